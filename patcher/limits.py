@@ -1,0 +1,17 @@
+"""Every limit on input and on the analysis. docs/values.md states them for users."""
+
+FILE_BYTES = 10_000_000
+SHELL_NESTING = 200
+# Levels of Python's own syntax tree, where each `elif` and each `+` is one.
+PYTHON_NESTING = 600
+# Pieces in one value, counting repeats.
+VALUE_PIECES = 10_000
+# Spellings of one word that are listed in full.
+SPELLINGS = 512
+# Nested calls of functions, sourced files and code in strings.
+CALL_DEPTH = 120
+# Statements that the analysis may visit: a base, and more for each character of input.
+BASE_STEPS = 60_000
+STEPS_PER_CHARACTER = 2
+# Python frames. Enough to recurse through the deepest value and the deepest nesting above.
+RECURSION = 60_000

@@ -1,0 +1,208 @@
+"""The safety net: faults that still stand after a rule has run, and may reach its tool.
+
+It starts from the text and from every literal, not from what the rule found, so it does not depend
+on the analysis being complete.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+
+from patcher.cursor import Cursor, word_starts
+from patcher.faults import Faults, faulty_globs
+from patcher.flags import describe, is_tool
+from patcher.guards import Fate, arms, is_live
+from patcher.policy import Report
+from patcher.recipe.model import Rule
+from patcher.skip import Needles
+from patcher.source import Span
+from patcher.targets import Target, flag_targets
+from patcher.tree import Call, Tree
+from patcher.values import Literal, Origin, Unknown, Value, concat, finder, leaves, text_of, unknowns
+from patcher.words import split
+
+_ASSIGNED = re.compile(r"(?<![\w-])\w*\+?=[^\s=]*\Z")
+Position = tuple[object, int]
+
+
+def _is_live(leaf: Value | Call | Target) -> bool:
+    guards = getattr(leaf, "guards", ())
+    return is_live(guards) and not arms(guards, Fate.UNDECIDED)
+
+
+class Net:
+    def __init__(self, rule: Rule, tree: Tree, targets: Sequence[Target], report: Report) -> None:
+        self._rule, self._tree, self._targets, self._report = rule, tree, targets, report
+        self._faults = Faults(rule)
+        self._name = "|".join(re.escape(name.strip("*")) for name in rule.tool.programs)
+        # What a target holds has been dealt with, in one way or another.
+        self._claimed: set[Position] = {
+            span[:2]
+            for target in targets
+            for pieces in [*target.spellings, target.argument.name if target.argument else ()]
+            for leaf in pieces
+            for span in self._faults.in_literal(leaf)
+        }
+
+    def cast(self) -> None:
+        for call in filter(_is_live, self._tree.calls):
+            if any(is_tool(program, self._rule.tool) for program in call.programs):
+                self._on_the_tool(call)
+            elif not call.passive and call.programs:
+                self._on_another_program(call)
+        self._by_unseen_ways()
+        self._in_unread_text()
+
+    def _loose(self, values: Iterable[Value]) -> Iterator[Span]:
+        for leaf in filter(_is_live, values):
+            yield from (s for s in self._faults.in_literal(leaf) if s[:2] not in self._claimed)
+
+    def _unresolved(self, span: Span, way: str) -> None:
+        self._claimed.add(span[:2])
+        label = self._rule.command[0] if self._faults.is_the_flag else self._rule.flag[0]
+        self._report.add(span, "unresolved", f"{span.text} may reach {label} {way}. Check it by hand.")
+
+    def _on_the_tool(self, call: Call) -> None:
+        """The flag and its faulty value are among the words, but not as a flag and its value."""
+        if self._rule.subcommand or " " in self._rule.command[0]:
+            return
+        faults = self._faults
+        if not (faults.find(call.words) or faults.find(call.reads)):
+            return
+        hidden = [v for u in unknowns(leaves(call.words)) if faults.find_flag(u) for v in u.inputs]
+        in_one_word = [
+            leaf
+            for leaf in leaves(call.words)
+            if isinstance(leaf, Literal) and faults.flag.search(leaf.text)
+        ]
+        fed = [call.reads] if any(p.name == "xargs" for p in call.programs) else []
+        for span in self._loose([*leaves(*hidden, *fed, deep=True), *in_one_word]):
+            self._unresolved(span, "by a way that is not followed")
+
+    def _on_another_program(self, call: Call) -> None:
+        rule, faults = self._rule, self._faults
+        if not (faults.find_flag(call.words) or faults.find_flag(call.reads)):
+            return
+        inputs = [leaf for u in unknowns(leaves(call.words, call.reads)) for leaf in u.inputs]
+        words = split(concat([call.words, call.reads]))
+        names_tool = finder(lambda v: isinstance(v, Literal) and bool(re.search(self._name, v.text)))
+        is_suspect = names_tool(words) or (
+            rule.action not in ("warn", "unresolved") and not any(p.name for p in call.programs)
+        )
+        on = Target("", call.span, call.guards, arguments=Cursor(words))
+        for name in rule.flag:
+            # A long flag that a tool's description knows is hardly another program's.
+            is_telling = name in rule.tool.flags and len(name) > 2
+            for target in filter(_is_live, flag_targets(on, describe(name, rule.tool, rule))):
+                if self._is_faulty(target, bool(is_suspect), is_telling):
+                    self._warn(call, target.span, name)
+        for span in self._loose(leaves(words, *inputs)) if faulty_globs(rule) else ():
+            line = span.source.text[span.source.line_start(span.start) : span.start]
+            if faults.flag.search(line) and names_tool(words):
+                self._warn(call, span, rule.flag[0])
+
+    def _is_faulty(self, target: Target, is_suspect: bool, is_telling: bool) -> bool:
+        rule, pieces = self._rule, [p for each in target.spellings for p in each]
+        if target.span[:2] in self._claimed:
+            return False
+        if faulty_globs(rule):
+            found = list(self._loose(pieces))
+            self._claimed |= {span[:2] for span in found}
+            return bool(found)
+        if rule.action == "set" and not (rule.when or rule.unless):
+            texts = {text_of(each) for each in target.spellings if not unknowns(each)}
+            return bool(texts - {str(rule.set)}) and (is_suspect or is_telling)
+        return self._faults.is_the_flag and is_suspect
+
+    def _warn(self, call: Call, span: Span, flag: str) -> None:
+        program = next((p.name for p in reversed(call.programs) if p.name), "an unknown program")
+        tool = self._rule.command[0]
+        text = f"{flag} goes to {program} here, so it was left. If that passes it on to {tool}, change it by hand."
+        self._report.add(span, "warning", text)
+
+    def _by_unseen_ways(self) -> None:
+        """The flag's value comes from somewhere unseen, and a faulty value stands in live code."""
+        tree = self._tree
+        hidden = [u for t in self._targets if _is_live(t) for p in t.spellings for u in unknowns(p)]
+        if not hidden or not faulty_globs(self._rule):
+            return
+        computed = [unknown for unknown in hidden if unknown.origin is not Origin.OUTSIDE]
+        self._claimed |= {s[:2] for v in leaves(*hidden, deep=True) for s in self._faults.in_literal(v)}
+        idle = [call for call in tree.calls if call.passive or not call.programs]
+        only_shown = set(leaves(*(value for call in idle for value in (call.words, call.reads))))
+        only_shown -= set(leaves(*(binding.value for binding in tree.bindings)))
+        for literal in tree.literals:
+            for span in self._loose([literal]):
+                before = literal.text[: span.start - literal.span.start]
+                if computed and literal not in only_shown:
+                    self._unresolved(span, f"through {computed[0].reason}")
+                elif _ASSIGNED.search(before) and not _is_printed(literal, tree):
+                    self._unresolved(span, "by an assignment that is not followed")
+
+    def _in_unread_text(self) -> None:
+        tree = self._tree
+        for source in tree.sources[:1]:
+            found = list(self._faults.in_text(source.text))
+            if not found or not re.search(self._name, source.text, re.IGNORECASE):
+                continue
+            spans = [*tree.inert, *(literal.span for literal in tree.literals)]
+            read = sorted({span[1:] for span in spans if span.source is source})
+            for match in found:
+                index = bisect_right(read, (match.start(), len(source.text)))
+                if not any(end > match.start() for _, end in read[max(index - 8, 0) : index]):
+                    self._unresolved(Span(source, *match.span()), "from code that was not followed")
+
+
+def _is_printed(literal: Literal, tree: Tree) -> bool:
+    source, start, _ = literal.span
+    return any(
+        call.passive and call.programs and call.span.source is source and literal in leaves(call.words, call.reads)
+        for call in tree.calls
+        if call.span.start <= start
+    )
+
+
+def report_blind_spots(rules: Sequence[Rule], tree: Tree, needles: Needles, report: Report) -> None:
+    """What kept the analysis from seeing a call whole, said once for all rules."""
+    relevant = any(needles.found_in(source.text.encode(errors="replace")) for source in tree.sources)
+    for span, reason in tree.gaps if relevant else ():
+        report.add(span, "unresolved", f"this was not followed: {reason}. Check it by hand.")
+    tools = {rule.tool.programs: rule.tool for rule in rules if rule.command}.values()
+    for tool in tools:
+        own = [rule for rule in rules if rule.tool.programs == tool.programs]
+        flags = [describe(name, tool) for rule in own for name in rule.flag]
+        names = [name.strip("*") for name in (*tool.programs, *tool.variables)]
+        for call in filter(_is_live, tree.calls):
+            programs = [program for program in call.programs if is_tool(program, tool)]
+            if call.cut_short and (programs or _starts_with(call, names)):
+                span, cause = call.cut_short
+                if not tool.general_purpose or relevant:
+                    report.add(span, "unresolved", f"{cause}.")
+            for program in programs if flags and not tool.general_purpose else ():
+                on = Target("", call.span, call.guards, arguments=program.arguments)
+                if not any(any(flag_targets(on, flag)) for flag in flags):
+                    _report_hidden_flags(call, program.arguments, own[0], report)
+                elif any(_is_capped(start.value) for start in word_starts(program.arguments)):
+                    _report_hidden_flags(call, program.arguments, own[0], report)
+
+
+def _starts_with(call: Call, names: Sequence[str]) -> bool:
+    """With a false space in it, the command's first word is no longer the tool's name."""
+    first = call.span.text.split(" ")[0 if call.span.text[:1] != " " else 1]
+    return not first.isascii() and any(name in first for name in names)
+
+
+def _is_capped(value: Value) -> bool:
+    return isinstance(value, Unknown) and value.origin is Origin.CAPPED
+
+
+def _report_hidden_flags(call: Call, arguments: Cursor, rule: Rule, report: Report) -> None:
+    whole = [s.value for s in word_starts(arguments) if s.rest.at_break or _is_capped(s.value)]
+    for unknown in unknowns(whole):
+        if _is_capped(unknown):
+            text = "the arguments here are too many to follow. Check them by hand."
+            report.add(call.span, "unresolved", text)
+        elif (unknown.many or unknown.split) and unknown.origin is not Origin.NEVER and rule.action != "add":
+            key = (call.span.source.path, call.span.line, f"any flag of {rule.command[0]}", unknown.reason)
+            report.outside.setdefault(key, {})
+            return

@@ -1,0 +1,67 @@
+"""Where recipes and tool descriptions are found."""
+
+import os
+from functools import cache
+from typing import NamedTuple
+
+from patcher.errors import PatcherError, suggestion
+from patcher.recipe.model import RecipeFile, Tool
+from patcher.recipe.validate import parse
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+# A wheel has the folder inside the package; a checkout has it beside the package.
+FOLDER = os.path.join(_PACKAGE, "recipes")
+if not os.path.isdir(FOLDER):
+    FOLDER = os.path.join(os.path.dirname(_PACKAGE), "recipes")
+
+
+class Entry(NamedTuple):
+    name: str  # as the user gives it
+    path: str
+    text: str
+    file: RecipeFile
+
+
+def _names_in(folder: str) -> list[str]:
+    return sorted(name.removesuffix(".toml") for name in os.listdir(folder) if name.endswith(".toml"))
+
+
+def built_in_names() -> list[str]:
+    return _names_in(FOLDER)
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return file.read()
+    except OSError as error:
+        raise PatcherError(f"cannot read the recipe: {error.strerror}. Check the path.", path) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise PatcherError("a recipe must be UTF-8. Save it as that.", path, line) from None
+
+
+def find(name: str, folder: str = "") -> Entry:
+    """A built-in recipe by its name, or a file by its path from the folder."""
+    if name.lower().endswith(".toml"):
+        path = os.path.normpath(os.path.join(folder, name))
+    elif name.lower() in built_in_names():
+        name = name.lower()
+        path = os.path.join(FOLDER, f"{name}.toml")
+    else:
+        hint = suggestion(name.lower(), built_in_names())
+        if os.path.exists(name):
+            hint = " The recipe comes first, then the files."
+        raise PatcherError(
+            f"there is no recipe '{name}'.{hint} `patcher list` shows the built-in ones; "
+            "the name of your own ends in .toml."
+        )
+    text = _read(path)
+    return Entry(name, path, text, parse(RecipeFile, text, path))
+
+
+@cache
+def described_tools() -> dict[str, Tool]:
+    folder = os.path.join(FOLDER, "tools")
+    paths = {name: os.path.join(folder, f"{name}.toml") for name in _names_in(folder)}
+    return {name: parse(Tool, _read(path), path) for name, path in paths.items()}

@@ -1,0 +1,1 @@
+"""The Bash front end."""

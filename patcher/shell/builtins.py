@@ -1,0 +1,257 @@
+"""Commands whose effect on variables, control flow or output the analysis follows."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from patcher.cursor import spellings
+from patcher.flow import Ending
+from patcher.shell import follow
+from patcher.shell.assignments import assign, assign_pieces, empty_table
+from patcher.shell.syntax import Command
+from patcher.shell.variables import ARGUMENTS, SOURCED, worked_out_path
+from patcher.source import Span
+from patcher.values import (
+    BREAK,
+    EMPTY,
+    Literal,
+    Origin,
+    Unknown,
+    Value,
+    concat,
+    either,
+    known_text,
+    text_of,
+)
+from patcher.words import first_word
+
+if TYPE_CHECKING:
+    from patcher.shell.run import Shell
+
+
+class Invocation(NamedTuple):
+    name: str
+    arguments: Value
+    span: Span
+
+    def options(self, valued: str = "") -> tuple[dict[str, Value], Value]:
+        """The leading options, by letter, and the words after them."""
+        found: dict[str, Value] = {}
+        words = self.arguments
+        while True:
+            word, rest = first_word(words)
+            text = known_text(word) if word else None
+            if text == "--":
+                return found, rest
+            if not text or not re.fullmatch(r"-[A-Za-z]+", text):
+                return found, words
+            found |= dict.fromkeys(text[1:], EMPTY)
+            if text[-1] in valued:
+                value, rest = first_word(rest)
+                found[text[-1]] = value or EMPTY
+            words = rest
+
+    def operand(self) -> Value | None:
+        return first_word(self.options()[1])[0]
+
+
+def _names(words: Value) -> list[str]:
+    names = []
+    while (word := first_word(words))[0] and (name := known_text(word[0])):
+        names.append(name)
+        words = word[1]
+    return names
+
+
+def declare(shell: Shell, command: Command) -> None:
+    """`export`, `local` and their like read their arguments as assignments, without splitting."""
+    builtin, *words = command.words
+    variables, name = shell.variables, builtin.span.text
+    options = "".join(word.span.text for word in words if word.span.text.startswith("-"))
+    local = name in ("local", "declare", "typeset") and "g" not in options
+    for word in words:
+        text = word.span.text
+        if text.startswith(("-", "+")):
+            continue
+        if text.isidentifier():
+            declared: str | None = text
+            if (local and variables.make_local(text)) or "A" in options:
+                unset = Literal("", shell.code.span(word.span.start, word.span.end))
+                variables.write(text, empty_table() if "A" in options else unset)
+        elif not (declared := assign(shell, word, local=local)):
+            value = shell.expand.text(word)
+            assigned = [assign_pieces(shell, pieces) for pieces in spellings(value)]
+            if not (declared := assigned[0]):
+                shell.record_reader(concat([value, BREAK]), shell.span(command))
+        if declared and (name == "export" or "x" in options):
+            variables.exported.add(declared)
+        if declared and name != "export":
+            _apply_attributes(shell, declared, options)
+
+
+def _apply_attributes(shell: Shell, name: str, options: str) -> None:
+    value = shell.variables.read(name)
+    if "n" in options and (target := known_text(value)):
+        shell.variables.references[name] = target
+    elif "A" in options and value is EMPTY:
+        shell.variables.write(name, empty_table())
+    elif "l" in options or "u" in options:
+        reason = f"${name}, whose letter case is changed"
+        shell.variables.write(name, Unknown(reason, Origin.TRANSFORMED, inputs=(value,)))
+
+
+def _unset(shell: Shell, call: Invocation) -> Value:
+    options, words = call.options()
+    for name in () if "f" in options else _names(words):
+        shell.variables.write(name, Literal("", call.span))
+    return EMPTY
+
+
+def _set(shell: Shell, call: Invocation) -> Value:
+    words = call.options("o")[1]
+    first = first_word(words)[0]
+    if (first and not (known_text(first) or "").startswith("+")) or _names(call.arguments) == ["--"]:
+        shell.variables.write(ARGUMENTS, words)
+    return EMPTY
+
+
+def _count(call: Invocation) -> int:
+    text = known_text(call.operand() or EMPTY) or ""
+    return int(text) if re.fullmatch("[0-9]{1,3}", text) else 1
+
+
+def _shift(shell: Shell, call: Invocation) -> Value:
+    if (count := call.operand()) and known_text(count) is None:
+        shell.variables.blur_arguments()
+    else:
+        shell.variables.write(ARGUMENTS, shell.variables.arguments_after(_count(call)))
+    return EMPTY
+
+
+def _read(shell: Shell, call: Invocation) -> Value:
+    options, words = call.options("adinNptuOsCc" if call.name != "read" else "adinNptu")
+    origin = Origin.OUTSIDE if shell.input is EMPTY else Origin.OUTPUT
+    unknown = Unknown(f"what `{call.name}` reads", origin, call.span, (shell.input,))
+    for name in [*_names(words), known_text(options.get("a", EMPTY))]:
+        if name:
+            shell.variables.write(name, unknown)
+    return EMPTY
+
+
+def _getopts(shell: Shell, call: Invocation) -> Value:
+    arguments = shell.variables.read(ARGUMENTS)
+    origin = arguments.origin if isinstance(arguments, Unknown) else Origin.TRANSFORMED
+    unknown = Unknown("an option that `getopts` reads", origin, call.span, (arguments,))
+    for name in ["OPTARG", *_names(call.arguments)[1:2]]:
+        shell.variables.write(name, unknown)
+    return EMPTY
+
+
+def _jump(shell: Shell, call: Invocation) -> Value:
+    if call.name in ("break", "continue"):
+        shell.flow.jump(call.name, levels=max(_count(call), 1))
+    else:
+        status = known_text(call.operand() or EMPTY)
+        shell.flow.jump(call.name, Ending.DONE if status in ("", "0", None) else Ending.FAILED)
+    return EMPTY
+
+
+def _echo(shell: Shell, call: Invocation) -> Value:
+    if not shell.captured:
+        return EMPTY
+    word, rest = first_word(call.arguments)
+    has_option = word and re.fullmatch("-[neE]+", known_text(word) or "")
+    return shell.expand.joined(rest if has_option else call.arguments, call.span)
+
+
+def _printf(shell: Shell, call: Invocation) -> Value:
+    options, words = call.options("v")
+    template, rest = first_word(words)
+    value, more = first_word(rest)
+    if known_text(template or EMPTY) not in ("%s", "%s\\n") or first_word(more)[0] or not value:
+        value = Unknown("the output of `printf`", Origin.TRANSFORMED, call.span, (words,))
+    if name := known_text(options.get("v", EMPTY)):
+        shell.variables.write(name, value)
+        return EMPTY
+    return value
+
+
+def _pass_on(shell: Shell, call: Invocation) -> Value | None:
+    return shell.input if call.name == "tee" or not call.operand() else None
+
+
+def _locate(shell: Shell, call: Invocation) -> Value | None:
+    """`which` and `realpath` give a path that still ends in the name that they were given."""
+    options, words = call.options()
+    if call.name in ("command", "type") and not options.keys() & {"v", "p", "P"}:
+        return None
+    return first_word(words)[0]
+
+
+def _dirname(shell: Shell, call: Invocation) -> Value | None:
+    path = known_text(call.operand() or EMPTY)
+    return worked_out_path(os.path.dirname(path.rstrip("/")) or ".", call.span) if path else None
+
+
+def _cd(shell: Shell, call: Invocation) -> Value:
+    here, there = known_text(shell.variables.read("PWD")), known_text(call.operand() or EMPTY)
+    folder: Value = Unknown("the current folder", Origin.OUTSIDE)
+    if there and (here or os.path.isabs(there)):
+        folder = worked_out_path(os.path.join(here or "", there), call.span)
+    shell.variables.write("PWD", folder)
+    return EMPTY
+
+
+def _source(shell: Shell, call: Invocation) -> Value:
+    word, arguments = first_word(call.arguments)
+    paths = [text_of(pieces) for pieces in spellings(word or EMPTY)]
+    names = [Literal(os.path.basename(p), call.span, guards=shell.flow.guards) for p in paths]
+    shell.variables.write(SOURCED, concat([shell.variables.peek(SOURCED) or EMPTY, either(names)]))
+    follow.source(shell, [path for path in paths if path and "\0" not in path], arguments, call.span)
+    return EMPTY
+
+
+def _eval(shell: Shell, call: Invocation) -> Value | None:
+    code = shell.expand.joined(call.arguments, call.span)
+    return EMPTY if follow.evaluate(shell, code, call.span) else None
+
+
+def _trap(shell: Shell, call: Invocation) -> Value:
+    shell.flow.isolated(lambda: follow.evaluate(shell, call.operand() or EMPTY, call.span))
+    return EMPTY
+
+
+def _let(shell: Shell, call: Invocation) -> Value:
+    unknown = Unknown("arithmetic", Origin.TRANSFORMED, call.span, (call.arguments,))
+    for name in re.findall(r"([A-Za-z_]\w*)\s*(?:[-+*/]?=|\+\+|--)", call.span.text):
+        shell.variables.write(name, unknown)
+    return EMPTY
+
+
+DECLARATIONS = ("export", "readonly", "local", "declare", "typeset")
+# Each gives what the command prints, or None where it is a program like any other after all.
+BUILTINS: dict[str, Callable[[Shell, Invocation], Value | None]] = {
+    **dict.fromkeys((":", "true", "false"), lambda shell, call: EMPTY),
+    **dict.fromkeys(("exit", "return", "break", "continue"), _jump),
+    **dict.fromkeys(("read", "mapfile", "readarray"), _read),
+    **dict.fromkeys(("which", "command", "type", "realpath", "readlink"), _locate),
+    **dict.fromkeys(("cat", "tee"), _pass_on),
+    **dict.fromkeys(("cd", "pushd", "popd"), _cd),
+    **dict.fromkeys(("source", "."), _source),
+    "dirname": _dirname,
+    "echo": _echo,
+    "eval": _eval,
+    "getopts": _getopts,
+    "let": _let,
+    "printf": _printf,
+    "pwd": lambda shell, call: shell.variables.read("PWD"),
+    "set": _set,
+    "shift": _shift,
+    "trap": _trap,
+    "unset": _unset,
+}
+# These act on the world with their words, so a change to those is worth a warning.
+ACTIVE = ("cd", "pushd", "source", ".")
