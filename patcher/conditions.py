@@ -45,7 +45,9 @@ class Conditions:
         for target in targets:
             kept = []
             for pieces in target.spellings or [()]:
-                wanted = _any(self._holds(c, target, pieces) for c in rule.when) if rule.when else True
+                wanted = (
+                    _any(self._holds(c, target, pieces) for c in rule.when) if rule.when else True
+                )
                 excused = _any(self._holds(c, target, pieces) for c in rule.unless)
                 answer = _all([wanted, not excused if isinstance(excused, bool) else excused])
                 if answer is True:

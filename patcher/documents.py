@@ -15,6 +15,9 @@ _EXTENSIONS: dict[str, Language] = {".sh": "shell", ".bash": "shell", ".py": "py
 # Shell code often has these too, but too often not to be picked from a folder by them.
 _SHELL_IF_NAMED = ("", ".env", ".conf", ".cfg", ".rc", ".inc", ".in", ".ksh", ".sbatch", ".slurm")
 _SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#![^\n]*?\b(?:(python)[0-9.]*|(?:ba|da|k|a)?sh)(?!\S)")
+_PYTHON_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s|#.*)*+(?:import \w|from [\w.]+ import |r?\"\"\"|r?''')"
+)
 _UTF_16 = re.compile(rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}")
 
 
@@ -28,6 +31,10 @@ def script_language(path: str, head: bytes = b"") -> Language | None:
         return language
     found = _SHEBANG.match(head)
     return ("python" if found[1] else "shell") if found else None
+
+
+def is_utf_16(data: bytes) -> bool:
+    return bool(_UTF_16.match(data))
 
 
 def matches_glob(path: str, globs: Sequence[str]) -> bool:
@@ -50,20 +57,33 @@ class Document(NamedTuple):
 
 def decode(path: str, data: bytes, text_globs: Sequence[str] = ()) -> Document:
     """Bytes that are not UTF-8 are carried through unchanged, so no encoding is ever guessed."""
-    if _UTF_16.match(data):
-        raise PatcherError("this file is UTF-16, which its tools cannot read. Save it as UTF-8.", path)
+    if is_utf_16(data):
+        raise PatcherError(
+            "this file is UTF-16, which its tools cannot read. Save it as UTF-8.", path
+        )
     if b"\0" in data:
         line = data.count(b"\n", 0, data.index(b"\0")) + 1
         raise PatcherError("this is a binary file (it has NUL bytes). Name a script.", path, line)
     language = script_language(path, data)
+    if not language and path == STDIN and _looks_like_python(data):
+        language = "python"
     if not language:
         is_shell = extension(path) in _SHELL_IF_NAMED and not matches_glob(path, text_globs)
         language = "shell" if is_shell else "text"
     encoding = _declared_encoding(path, data) if language == "python" else "utf-8"
-    document = Document(Source(path, data.decode(encoding, "surrogateescape")), data, language, encoding)
+    document = Document(
+        Source(path, data.decode(encoding, "surrogateescape")), data, language, encoding
+    )
     if encoding != "utf-8" and document.encode(document.source.text) != data:
-        raise PatcherError(f"{encoding} would not keep this file's bytes. Save it as UTF-8.", path, 1)
+        raise PatcherError(
+            f"{encoding} would not keep this file's bytes. Save it as UTF-8.", path, 1
+        )
     return document
+
+
+def _looks_like_python(data: bytes) -> bool:
+    """A piped script has no name. Its first statement tells, if that is an import or a docstring."""
+    return bool(_PYTHON_START.match(data))
 
 
 def _declared_encoding(path: str, data: bytes) -> str:

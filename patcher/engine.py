@@ -15,11 +15,11 @@ from patcher.errors import PatcherError
 from patcher.findings import Change, Finding
 from patcher.guards import IGNORED, is_live
 from patcher.ladders import without_dead_arms
+from patcher.needles import Needles
 from patcher.net import Net, report_blind_spots
 from patcher.policy import Policy, Report
 from patcher.readers import warn_of_readers
 from patcher.recipe.model import Recipe, Rule
-from patcher.skip import Needles
 from patcher.source import Edit, Source, Span
 from patcher.targets import Target, select
 from patcher.tree import Context, Tree
@@ -64,7 +64,11 @@ class Engine:
 
 class _Job:
     def __init__(
-        self, engine: Engine, paths: Sequence[str], workspace: Workspace, is_named: Callable[[str], bool]
+        self,
+        engine: Engine,
+        paths: Sequence[str],
+        workspace: Workspace,
+        is_named: Callable[[str], bool],
     ) -> None:
         self._engine, self._rules = engine, engine.recipe.rules
         self._paths, self._workspace, self._is_named = paths, workspace, is_named
@@ -93,15 +97,19 @@ class _Job:
 
     def _analyse(self, paths: Sequence[str]) -> list[Tree]:
         """A file that another one sources is seen through that one, with its values."""
-        trees: list[Tree] = []
+        trees: dict[Source, Tree] = {}
+        seen: set[Source] = set()
         for path in paths:
             source = self._workspace.load(path)
             if source is None:
                 raise PatcherError("there is no such file. Check the path.", path)
-            if not any(source in tree.sources for tree in trees):
-                tree = analyse(source, self._workspace.documents[source.path].language, self._context)
-                trees = [*(each for each in trees if each.sources[0] not in tree.sources), tree]
-        return trees
+            if source not in seen:
+                language = self._workspace.documents[source.path].language
+                trees[source] = analyse(source, language, self._context)
+                seen.update(trees[source].sources)
+                for sourced in trees[source].sources[1:]:
+                    trees.pop(sourced, None)
+        return list(trees.values())
 
     def _apply_rules(self, trees: list[Tree], report: Report) -> list[Tree]:
         """Each rule sees the files as those before it left them. A second pass must be idle."""
@@ -149,12 +157,16 @@ class _Job:
         targets = []
         for tree in trees:
             found = self._select(rule, tree)
-            live = list(conditions.filter(without_dead_arms([t for t in found if is_live(t.guards)])))
+            live = list(
+                conditions.filter(without_dead_arms([t for t in found if is_live(t.guards)]))
+            )
             paths = {source.path for source in tree.sources}
             report.seen |= paths if live else set()
             report.exempt |= {t.span.source.path for t in found if IGNORED in t.guards}
             targets += live
-        doubts = [Unseen(t, guards_of(t, [unknown]), unknown, "") for t, unknown in conditions.doubts]
+        doubts = [
+            Unseen(t, guards_of(t, [unknown]), unknown, "") for t, unknown in conditions.doubts
+        ]
         if not targets and not doubts:
             return {}
         policy = Policy(rule, report, self._is_named)

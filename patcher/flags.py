@@ -125,7 +125,9 @@ def _value_words(ends: list[Cursor], flag: Flag, starts: list[Cursor]) -> tuple[
                 starts.append(start)
                 # An empty word drops out, so the next one is read as the value, meant or not.
                 if in_doubt or vanishes(*pieces):
-                    pieces = tuple(p.but(doubtful=True) if isinstance(p, Literal) else p for p in pieces)
+                    pieces = tuple(
+                        p.but(doubtful=True) if isinstance(p, Literal) else p for p in pieces
+                    )
                 if vanishes(*pieces):
                     stack.append((after, earlier, count, not count))
                 value = (*earlier, end.value, *pieces) if earlier else pieces

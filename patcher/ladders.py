@@ -29,7 +29,9 @@ def without_dead_arms(targets: Sequence[Target]) -> list[Target]:
         return list(targets)
     groups: dict[object, list[Target]] = {}
     for target in targets:
-        groups.setdefault(target.call or target.use or (target.tree, target.label), []).append(target)
+        groups.setdefault(target.call or target.use or (target.tree, target.label), []).append(
+            target
+        )
     with_default = {arm.ladder for t in targets for arm in arms(t.guards, Fate.SHARED)}
     has_own_arm = any(arms(target.guards, Fate.OWN) for target in targets)
     kept = []

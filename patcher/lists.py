@@ -34,7 +34,12 @@ def items_of(pieces: Pieces, separators: Sequence[str]) -> list[Item]:
     gaps = [gap.span() for gap in re.finditer(f"{blanks}(?:(?:{between}){blanks})+", text)]
     gaps = [(0, 0), *gaps, (len(text), len(text))]
     return [
-        Item(text[left[1] : right[0]], cut(pieces, left[1], right[0]), cut(pieces, *left), cut(pieces, *right))
+        Item(
+            text[left[1] : right[0]],
+            cut(pieces, left[1], right[0]),
+            cut(pieces, *left),
+            cut(pieces, *right),
+        )
         for left, right in zip(gaps, gaps[1:], strict=False)
         if left[1] < right[0]
     ]

@@ -12,13 +12,23 @@ from patcher.cursor import Cursor, word_starts
 from patcher.faults import Faults, faulty_globs
 from patcher.flags import describe, is_tool
 from patcher.guards import Fate, arms, is_live
+from patcher.needles import Needles
 from patcher.policy import Report
 from patcher.recipe.model import Rule
-from patcher.skip import Needles
 from patcher.source import Span
 from patcher.targets import Target, flag_targets
 from patcher.tree import Call, Tree
-from patcher.values import Literal, Origin, Unknown, Value, concat, finder, leaves, text_of, unknowns
+from patcher.values import (
+    Literal,
+    Origin,
+    Unknown,
+    Value,
+    concat,
+    finder,
+    leaves,
+    text_of,
+    unknowns,
+)
 from patcher.words import split
 
 _ASSIGNED = re.compile(r"(?<![\w-])\w*\+?=[^\s=]*\Z")
@@ -60,7 +70,9 @@ class Net:
     def _unresolved(self, span: Span, way: str) -> None:
         self._claimed.add(span[:2])
         label = self._rule.command[0] if self._faults.is_the_flag else self._rule.flag[0]
-        self._report.add(span, "unresolved", f"{span.text} may reach {label} {way}. Check it by hand.")
+        self._report.add(
+            span, "unresolved", f"{span.text} may reach {label} {way}. Check it by hand."
+        )
 
     def _on_the_tool(self, call: Call) -> None:
         """The flag and its faulty value are among the words, but not as a flag and its value."""
@@ -85,7 +97,9 @@ class Net:
             return
         inputs = [leaf for u in unknowns(leaves(call.words, call.reads)) for leaf in u.inputs]
         words = split(concat([call.words, call.reads]))
-        names_tool = finder(lambda v: isinstance(v, Literal) and bool(re.search(self._name, v.text)))
+        names_tool = finder(
+            lambda v: isinstance(v, Literal) and bool(re.search(self._name, v.text))
+        )
         is_suspect = names_tool(words) or (
             rule.action not in ("warn", "unresolved") and not any(p.name for p in call.programs)
         )
@@ -127,7 +141,9 @@ class Net:
         if not hidden or not faulty_globs(self._rule):
             return
         computed = [unknown for unknown in hidden if unknown.origin is not Origin.OUTSIDE]
-        self._claimed |= {s[:2] for v in leaves(*hidden, deep=True) for s in self._faults.in_literal(v)}
+        self._claimed |= {
+            s[:2] for v in leaves(*hidden, deep=True) for s in self._faults.in_literal(v)
+        }
         idle = [call for call in tree.calls if call.passive or not call.programs]
         only_shown = set(leaves(*(value for call in idle for value in (call.words, call.reads))))
         only_shown -= set(leaves(*(binding.value for binding in tree.bindings)))
@@ -156,7 +172,10 @@ class Net:
 def _is_printed(literal: Literal, tree: Tree) -> bool:
     source, start, _ = literal.span
     return any(
-        call.passive and call.programs and call.span.source is source and literal in leaves(call.words, call.reads)
+        call.passive
+        and call.programs
+        and call.span.source is source
+        and literal in leaves(call.words, call.reads)
         for call in tree.calls
         if call.span.start <= start
     )
@@ -164,7 +183,9 @@ def _is_printed(literal: Literal, tree: Tree) -> bool:
 
 def report_blind_spots(rules: Sequence[Rule], tree: Tree, needles: Needles, report: Report) -> None:
     """What kept the analysis from seeing a call whole, said once for all rules."""
-    relevant = any(needles.found_in(source.text.encode(errors="replace")) for source in tree.sources)
+    relevant = any(
+        needles.found_in(source.text.encode(errors="replace")) for source in tree.sources
+    )
     for span, reason in tree.gaps if relevant else ():
         report.add(span, "unresolved", f"this was not followed: {reason}. Check it by hand.")
     tools = {rule.tool.programs: rule.tool for rule in rules if rule.command}.values()
@@ -180,9 +201,7 @@ def report_blind_spots(rules: Sequence[Rule], tree: Tree, needles: Needles, repo
                     report.add(span, "unresolved", f"{cause}.")
             for program in programs if flags and not tool.general_purpose else ():
                 on = Target("", call.span, call.guards, arguments=program.arguments)
-                if not any(any(flag_targets(on, flag)) for flag in flags):
-                    _report_hidden_flags(call, program.arguments, own[0], report)
-                elif any(_is_capped(start.value) for start in word_starts(program.arguments)):
+                if not any(any(flag_targets(on, flag)) for flag in flags) or any(_is_capped(start.value) for start in word_starts(program.arguments)):
                     _report_hidden_flags(call, program.arguments, own[0], report)
 
 
@@ -202,7 +221,16 @@ def _report_hidden_flags(call: Call, arguments: Cursor, rule: Rule, report: Repo
         if _is_capped(unknown):
             text = "the arguments here are too many to follow. Check them by hand."
             report.add(call.span, "unresolved", text)
-        elif (unknown.many or unknown.split) and unknown.origin is not Origin.NEVER and rule.action != "add":
-            key = (call.span.source.path, call.span.line, f"any flag of {rule.command[0]}", unknown.reason)
+        elif (
+            (unknown.many or unknown.split)
+            and unknown.origin is not Origin.NEVER
+            and rule.action != "add"
+        ):
+            key = (
+                call.span.source.path,
+                call.span.line,
+                f"any flag of {rule.command[0]}",
+                unknown.reason,
+            )
             report.outside.setdefault(key, {})
             return

@@ -46,7 +46,9 @@ class Policy:
         self._versions = VersionGuards(rule)
         self._faults = Faults(rule)
         self._from_outside = finder(
-            lambda leaf: isinstance(leaf, Unknown) and leaf.origin in (Origin.OUTSIDE, Origin.OUTPUT)
+            lambda leaf: (
+                isinstance(leaf, Unknown) and leaf.origin in (Origin.OUTSIDE, Origin.OUTPUT)
+            )
         )
 
     def settle(self, proposals: Iterable[Proposal]) -> dict[Source, list[Edit]]:
@@ -60,7 +62,9 @@ class Policy:
             elif isinstance(proposal, Unseen):
                 self._unseen(proposal)
             elif test := self._versions.around(proposal.guards):
-                what = proposal.aim if isinstance(proposal, Fix) else proposal.text.partition(":")[0]
+                what = (
+                    proposal.aim if isinstance(proposal, Fix) else proposal.text.partition(":")[0]
+                )
                 text = f"left alone, as line {test.line} may keep it for an older release: {what}."
                 self._report.add(proposal.span, "warning", text)
             elif isinstance(proposal, Remark):
@@ -81,7 +85,9 @@ class Policy:
         for edit in fix.edits:
             if not self._is_named(edit.span.source.path):
                 text = f"{fix.aim}, but it is written at {edit.span.place}. Name that file too."
-                self._report.add(fix.target.call.span if fix.target.call else fix.span, "unresolved", text)
+                self._report.add(
+                    fix.target.call.span if fix.target.call else fix.span, "unresolved", text
+                )
                 return False
         if fix.target.unsure:
             text = f"{fix.aim} if this object is the library's, which cannot be seen from here."
@@ -146,7 +152,11 @@ class Policy:
         tree, call = fix.target.tree, fix.target.call
         if fix.warning:
             self._report.add(fix.span, "warning", fix.warning)
-        if tree and tree.ladders and (arms(fix.guards, Fate.SHARED) or not arms(fix.guards, Fate.OWN)):
+        if (
+            tree
+            and tree.ladders
+            and (arms(fix.guards, Fate.SHARED) or not arms(fix.guards, Fate.OWN))
+        ):
             self._report.add(fix.span, "warning", "other chips get this change too.")
         for program in call.programs if call else ():
             is_other = program.name and not (program.wraps or program.guess)

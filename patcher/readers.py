@@ -44,7 +44,10 @@ def warn_of_readers(
             others = _other_words(meant[call])
             changed = [leaf for c in others if (leaf := changed_in(c.value))]
         for span in filter(None, map(_written, changed)):
-            if span.source is not call.span.source or not call.span.start <= span.start <= call.span.end:
+            if (
+                span.source is not call.span.source
+                or not call.span.start <= span.start <= call.span.end
+            ):
                 text = f"this also reads the value that is changed at {span.place}. Check that it still works."
                 report.add(call.span, "warning", text)
                 break
@@ -62,7 +65,9 @@ def _other_words(targets: Sequence[Target]) -> list[Cursor]:
     arguments = [target.argument for target in targets if target.argument]
     own = {start for each in arguments for start in (each.start, *each.value_starts)}
     # A name can have two words, as `-D NAME` has.
-    names = {piece.span[:2] for each in arguments for piece in each.name if isinstance(piece, Literal)}
+    names = {
+        piece.span[:2] for each in arguments for piece in each.name if isinstance(piece, Literal)
+    }
     assert targets[0].arguments
     starts = [
         start

@@ -27,7 +27,11 @@ def rows_for_board(
 
 
 def look_up(
-    flow: Flow, rows: Mapping[str | None, Value], key: Value, span: Span, default: Value | None = None
+    flow: Flow,
+    rows: Mapping[str | None, Value],
+    key: Value,
+    span: Span,
+    default: Value | None = None,
 ) -> Value | None:
     name = known_text(key)
     table = rows_for_board(flow, rows, span, default)

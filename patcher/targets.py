@@ -103,14 +103,17 @@ def select(rule: Rule, tree: Tree) -> Iterator[Target]:
         if binding.name in rule.variable:
             spellings, complete = _spelled(binding.value)
             separators = rule.separator or (",",)
-            yield Target(binding.name, binding.span, binding.guards, tree, spellings, complete, separators)
+            yield Target(
+                binding.name, binding.span, binding.guards, tree, spellings, complete, separators
+            )
     for uses, patterns in ((tree.api_calls, rule.call), (tree.api_assignments, rule.attribute)):
         for use in uses if patterns else ():
             yield from _api_targets(rule, tree, use, patterns)
     for module in tree.module_uses() if rule.module else ():
         for name in rule.module:
             if f"{module.name}.".startswith(f"{name}."):
-                yield Target(name, module.span, module.guards, tree, module=module)
+                spelled: Pieces = (Literal(module.name, module.span),)
+                yield Target(name, module.span, module.guards, tree, [spelled], module=module)
 
 
 def _api_targets(rule: Rule, tree: Tree, use: ApiUse, patterns: Sequence[str]) -> Iterator[Target]:
@@ -120,7 +123,8 @@ def _api_targets(rule: Rule, tree: Tree, use: ApiUse, patterns: Sequence[str]) -
         pattern
         for pattern in patterns
         if f"?.{pattern.rpartition('.')[2]}" in use.names
-        and pattern.partition(".")[0] in use.span.source.text
+        and not pattern.startswith("?")
+        and pattern.partition(".")[0].strip("*") in use.span.source.text
     ]
     if not sure and not alike:
         return

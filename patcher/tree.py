@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from patcher.chips import Board
+from patcher.constants import Constant
 from patcher.cursor import Cursor
 from patcher.guards import Guards, Ladder
-from patcher.constants import Constant
 from patcher.source import Edit, Source, Span
 from patcher.values import EMPTY, Literal, Pieces, Value
 

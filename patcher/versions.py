@@ -48,7 +48,9 @@ class VersionGuards:
             for leaf in leaves(*guard.reads, deep=True)
             if isinstance(leaf, Unknown | Literal) and leaf.span and not getattr(leaf, "text", "")
         ]
-        names = [u.reason.lower() for u in leaves(*guard.reads, deep=True) if isinstance(u, Unknown)]
+        names = [
+            u.reason.lower() for u in leaves(*guard.reads, deep=True) if isinstance(u, Unknown)
+        ]
         for text in [*re.split(r"&&|\|\||\band\b|\bor\b", written), *computed, *names]:
             if self._name.search(text) and _ASKS_THE_TOOL.search(text):
                 return True

@@ -59,7 +59,9 @@ def _add_flag(words: list[str], target: Target) -> Iterator[Proposal]:
     starts = word_starts(arguments)
     hidden = [s.value for s in starts if isinstance(s.value, Unknown) and s.value.many]
     if present:
-        yield remark(target, (), "unresolved", f"{aim}, but has it on only some paths. Add it by hand.")
+        yield remark(
+            target, (), "unresolved", f"{aim}, but has it on only some paths. Add it by hand."
+        )
     elif hidden:
         yield Unseen(target, target.guards, hidden[0], " ".join(words))
     elif not any(is_word(start, "--help") for start in starts):

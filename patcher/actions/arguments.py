@@ -71,7 +71,11 @@ def _rename(rule: Rule, target: Target) -> list[Edit]:
     assert argument and target.arguments
     first = _first(target)
     others = find_flag(target.arguments, describe(name, rule.tool), with_value=False)
-    if any(getattr(other.name[0], "guards", ()) == first.guards for other in others if other.start is not argument.start):
+    if any(
+        getattr(other.name[0], "guards", ()) == first.guards
+        for other in others
+        if other.start is not argument.start
+    ):
         raise CannotEdit(f"the call has {name} already")
     old = argument.name
     if any(isinstance(piece, Break) for piece in old):  # as in `-D NAME`
@@ -110,8 +114,12 @@ def replace(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
         proposal = propose(target, _name(target), aim, partial(edits, target))
         if isinstance(proposal, Fix):
             source, start, end = proposal.span
-            values = (p.span for pieces in target.spellings for p in pieces if isinstance(p, Literal))
-            if apart := [v for v in values if v.source is not source or not start - 1 <= v.start <= end]:
+            values = (
+                p.span for pieces in target.spellings for p in pieces if isinstance(p, Literal)
+            )
+            if apart := [
+                v for v in values if v.source is not source or not start - 1 <= v.start <= end
+            ]:
                 warning = f"the value at {apart[0].place} no longer decides this flag."
                 proposal = proposal._replace(warning=warning)
         yield proposal

@@ -29,7 +29,9 @@ class _List(NamedTuple):
 
 
 def _lists(targets: Sequence[Target]) -> list[_List]:
-    return [_List(t, pieces, items_of(pieces, t.separators)) for t in targets for pieces in t.spellings]
+    return [
+        _List(t, pieces, items_of(pieces, t.separators)) for t in targets for pieces in t.spellings
+    ]
 
 
 def _not_followed(rule: Rule, lists: list[_List], advice: str) -> Iterator[Proposal]:
@@ -45,7 +47,9 @@ def _not_followed(rule: Rule, lists: list[_List], advice: str) -> Iterator[Propo
 
 def replace_item(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
     def result(item: Item) -> str:
-        return next((new for glob, new in rule.replace_item.items() if item.matches(glob)), item.text)
+        return next(
+            (new for glob, new in rule.replace_item.items() if item.matches(glob)), item.text
+        )
 
     lists = _lists(targets)
     advice = ", ".join(f"{new} for {old}" for old, new in rule.replace_item.items())
@@ -66,7 +70,9 @@ def replace_item(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
                 yield propose(each.target, item.pieces, aim, partial(_take_out, each, item, going))
             elif result(item) != item.text:
                 aim = f"{item.text} in {each.target.label} should be {result(item)}"
-                yield propose(each.target, item.pieces, aim, partial(respell, item.pieces, result(item)))
+                yield propose(
+                    each.target, item.pieces, aim, partial(respell, item.pieces, result(item))
+                )
 
 
 def remove_item(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
@@ -124,7 +130,9 @@ def add_item(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
             yield propose(each.target, each.pieces, aim, partial(_fill, each, new))
             continue
         written = [item for item in reversed(each.items) if not unknowns(item.pieces)]
-        item = max(written, key=lambda i: (i.place in chosen, i.place not in taken, shared[i.place]))
+        item = max(
+            written, key=lambda i: (i.place in chosen, i.place not in taken, shared[i.place])
+        )
         chosen.add(item.place)
         yield propose(each.target, item.pieces, aim, partial(_append, each, item, new))
 

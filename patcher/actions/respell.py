@@ -20,9 +20,13 @@ def respell(pieces: Sequence[Value], new: str) -> list[Edit]:
     # Empty pieces matter only as the place for a value that has no text yet.
     empty = [piece for piece in written if piece.quote] or written
     changing = [piece for piece in written if piece.text] or empty[-1:]
-    while len(changing) > 1 and _stays(changing[0], changing[1]) and new.startswith(changing[0].text):
+    while (
+        len(changing) > 1 and _stays(changing[0], changing[1]) and new.startswith(changing[0].text)
+    ):
         new = new[len(changing.pop(0).text) :]
-    while len(changing) > 1 and _stays(changing[-1], changing[-2]) and new.endswith(changing[-1].text):
+    while (
+        len(changing) > 1 and _stays(changing[-1], changing[-2]) and new.endswith(changing[-1].text)
+    ):
         new = new.removesuffix(changing.pop().text)
 
     groups = [list(group) for _, group in groupby(changing, lambda piece: piece.home)]

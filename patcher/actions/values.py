@@ -65,7 +65,11 @@ def _change_objects(
     for option in options_of(keyword.value):
         own = [pieces for pieces in keyword.spellings(option)[0] if pieces in remaining]
         new = wanted(text_of(own[0])) if own else None
-        if new is None or any(map(unknowns, own)) or (isinstance(new, str) and keyword.is_text(option)):
+        if (
+            new is None
+            or any(map(unknowns, own))
+            or (isinstance(new, str) and keyword.is_text(option))
+        ):
             continue
         remaining[:] = [pieces for pieces in remaining if pieces not in own]
         if not keyword.equals(option, new):

@@ -23,7 +23,9 @@ class Entry(NamedTuple):
 
 
 def _names_in(folder: str) -> list[str]:
-    return sorted(name.removesuffix(".toml") for name in os.listdir(folder) if name.endswith(".toml"))
+    return sorted(
+        name.removesuffix(".toml") for name in os.listdir(folder) if name.endswith(".toml")
+    )
 
 
 def built_in_names() -> list[str]:
@@ -35,7 +37,9 @@ def _read(path: str) -> str:
         with open(path, encoding="utf-8-sig") as file:
             return file.read()
     except OSError as error:
-        raise PatcherError(f"cannot read the recipe: {error.strerror}. Check the path.", path) from None
+        raise PatcherError(
+            f"cannot read the recipe: {error.strerror}. Check the path.", path
+        ) from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise PatcherError("a recipe must be UTF-8. Save it as that.", path, line) from None

@@ -6,6 +6,11 @@ from typing import Any, Literal
 from patcher.constants import Constant
 
 Evidence = Literal["confirmed", "vendor", "derived"]
+EVIDENCE = {
+    "confirmed": "someone with the hardware reported that it worked",
+    "vendor": "the vendor's staff, docs or source say so",
+    "derived": "inferred from other facts",
+}
 Strings = tuple[str, ...]
 
 
@@ -122,7 +127,9 @@ class Reference:
 class Signature:
     line: str = key("A line as the log has it, for the catalogue")
     cause: str = key("What the line means")
-    pattern: str = key("A regular expression; default: the line. Groups set parameters", "", regex=True)
+    pattern: str = key(
+        "A regular expression; default: the line. Groups set parameters", "", regex=True
+    )
     strength: Literal["specific", "general", "hint", "red-herring"] = key(
         "How much the line proves", "specific"
     )

@@ -67,8 +67,14 @@ def resolve(entry: Entry, settings: Mapping[str, str] | None) -> Recipe:
         raise PatcherError("the recipe has no rules. Add a [[rule]] or an include.", entry.path)
     chips = [each.file.chips for each in entries if each.file.chips]
     labels = next((each.labels for each in chips if each.labels), ())
+    try:
+        labels = _filled(labels, values, ("chips",))
+    except Invalid as error:
+        raise located(error, entry.text, entry.path) from None
     pattern = next((each.pattern for each in chips if each.pattern), "")
-    return Recipe(entry.name, tuple(rules.values()), params, tuple(notes), Chips(labels, pattern), tools)
+    return Recipe(
+        entry.name, tuple(rules.values()), params, tuple(notes), Chips(labels, pattern), tools
+    )
 
 
 def valid_spelling(param: Param, value: str) -> str | None:
@@ -77,7 +83,9 @@ def valid_spelling(param: Param, value: str) -> str | None:
     return next((valid for valid in param.values if valid.lower() == value.lower()), None)
 
 
-def _values(recipe: str, params: Mapping[str, Param], settings: Mapping[str, str] | None) -> dict[str, str]:
+def _values(
+    recipe: str, params: Mapping[str, Param], settings: Mapping[str, str] | None
+) -> dict[str, str]:
     for name in sorted((settings or {}).keys() - params.keys()):
         known = f"It has: {', '.join(params)}." if params else "It has none: leave out --set."
         raise PatcherError(f"{recipe} has no parameter '{name}'.{suggestion(name, params)} {known}")
@@ -86,7 +94,9 @@ def _values(recipe: str, params: Mapping[str, Param], settings: Mapping[str, str
         given = (settings or {}).get(name, param.default)
         choices = f" It is one of: {', '.join(param.values)}." if param.values else ""
         if given is None and settings is not None:
-            raise PatcherError(f"{recipe} needs --set {name}=VALUE. {param.help.rstrip('.')}.{choices}")
+            raise PatcherError(
+                f"{recipe} needs --set {name}=VALUE. {param.help.rstrip('.')}.{choices}"
+            )
         value = f"{{{name}}}" if given is None else valid_spelling(param, str(given))
         if value is None:
             raise PatcherError(f"'{given}' is not a valid {name} for {recipe}.{choices}")

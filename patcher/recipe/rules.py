@@ -34,7 +34,9 @@ def action_of(rule: Rule, trail: Trail) -> str:
         choices = "; ".join(" and ".join(each) for each in _ACTIONS_BY_SELECTOR)
         raise Invalid(trail, f"a rule selects one of: {choices}.")
     allowed = _ACTIONS_BY_SELECTOR[selector]
-    actions = [n for n, key in keys_of(Rule).items() if "action" in key.metadata and _is_given(rule, n)]
+    actions = [
+        n for n, key in keys_of(Rule).items() if "action" in key.metadata and _is_given(rule, n)
+    ]
     if sorted(actions) == ["map", "rename"]:
         actions.remove("map")
     if len(actions) != 1 or actions[0] not in allowed:
@@ -60,10 +62,11 @@ def action_of(rule: Rule, trail: Trail) -> str:
 
 
 def _check_condition(condition: Condition, selector: tuple[str, ...], trail: Trail) -> None:
-    has_value = bool(condition.flag) or selector[-1] in ("flag", "variable", "keyword")
+    has_value = bool(condition.flag) or selector[-1] in ("flag", "variable", "keyword", "module")
     misfits = {
         "flag": condition.flag and "command" not in selector,
-        "value, item or chip": (condition.value or condition.item or condition.chip) and not has_value,
+        "value, item or chip": (condition.value or condition.item or condition.chip)
+        and not has_value,
         "passed-to": condition.passed_to and "variable" not in selector,
     }
     for name, misfit in misfits.items():

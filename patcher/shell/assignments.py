@@ -15,7 +15,6 @@ from patcher.values import (
     Literal,
     Origin,
     Pieces,
-    Unknown,
     Value,
     concat,
     either,
@@ -35,7 +34,9 @@ def _parts_between(word: Word, start: int, end: int) -> list[Part]:
     for part in word.parts:
         if start <= part.start and part.end <= end:
             kept.append(part)
-        elif isinstance(part, Text) and (low := max(start, part.start)) < (high := min(end, part.end)):
+        elif isinstance(part, Text) and (low := max(start, part.start)) < (
+            high := min(end, part.end)
+        ):
             text = part.text[low - part.start : high - part.start]
             kept.append(part._replace(start=low, end=high, text=text))
     return kept
@@ -43,7 +44,9 @@ def _parts_between(word: Word, start: int, end: int) -> list[Part]:
 
 def _right_side(word: Word, start: int) -> list[Part]:
     """With nothing after the `=`, an empty text marks where a value can be written."""
-    return _parts_between(word, start, word.span.end) or [Text(start, start, "", quoting.bare, False)]
+    return _parts_between(word, start, word.span.end) or [
+        Text(start, start, "", quoting.bare, False)
+    ]
 
 
 def assign(shell: Shell, word: Word, *, local: bool = False) -> str | None:
@@ -70,7 +73,9 @@ def assign(shell: Shell, word: Word, *, local: bool = False) -> str | None:
     if array or subscript is not None:
         variables.write(name, value)
     else:
-        reads_itself = any(isinstance(p, Parameter) and p.name == name and not p.operator for p in parts)
+        reads_itself = any(
+            isinstance(p, Parameter) and p.name == name and not p.operator for p in parts
+        )
         variables.assign(name, value, span, extends=bool(appends) or reads_itself)
     return name
 
@@ -116,5 +121,3 @@ def assign_pieces(shell: Shell, pieces: Pieces) -> str | None:
     empty = written[-1].slice(len(written[-1].text))
     shell.variables.assign(name, concat(value or [empty]), written[0].span)
     return name
-
-

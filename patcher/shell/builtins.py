@@ -113,7 +113,9 @@ def _unset(shell: Shell, call: Invocation) -> Value:
 def _set(shell: Shell, call: Invocation) -> Value:
     words = call.options("o")[1]
     first = first_word(words)[0]
-    if (first and not (known_text(first) or "").startswith("+")) or _names(call.arguments) == ["--"]:
+    if (first and not (known_text(first) or "").startswith("+")) or _names(call.arguments) == [
+        "--"
+    ]:
         shell.variables.write(ARGUMENTS, words)
     return EMPTY
 
@@ -210,7 +212,9 @@ def _source(shell: Shell, call: Invocation) -> Value:
     paths = [text_of(pieces) for pieces in spellings(word or EMPTY)]
     names = [Literal(os.path.basename(p), call.span, guards=shell.flow.guards) for p in paths]
     shell.variables.write(SOURCED, concat([shell.variables.peek(SOURCED) or EMPTY, either(names)]))
-    follow.source(shell, [path for path in paths if path and "\0" not in path], arguments, call.span)
+    follow.source(
+        shell, [path for path in paths if path and "\0" not in path], arguments, call.span
+    )
     return EMPTY
 
 

@@ -92,7 +92,9 @@ def _ask_bash(source: Source, offset: int) -> None:
             source.line(offset),
         ) from None
     if check.returncode:
-        complaints = re.findall(r"line (\d+): (?!warning)(.*)", check.stderr.decode(errors="replace"))
+        complaints = re.findall(
+            r"line (\d+): (?!warning)(.*)", check.stderr.decode(errors="replace")
+        )
         line, complaint = complaints[0] if complaints else (source.line(offset), "a syntax error")
         raise PatcherError(
             f"bash cannot parse this script: {complaint}. Mend that first (`bash -n` checks it).",

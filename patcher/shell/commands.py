@@ -138,7 +138,7 @@ def _cut_short(shell: Shell, command: Command) -> tuple[Span, str] | None:
             raw, span = text[part.start : part.end], code.span(part.start, part.end)
             if raw in ("\\ ", "\\\t") and _AFTER_BACKSLASH.match(text, part.end):
                 return span, "a space after the backslash ends the command here. Remove the space"
-            if not part.quoted and _FALSE_SPACE.search(raw) or raw == "\\\xa0":
+            if (not part.quoted and _FALSE_SPACE.search(raw)) or raw == "\\\xa0":
                 return span, "a no-break or wide space here does not part words. Type a plain one"
     end = code.span(command.end - 1, command.end)
     if _COMMENT_IN_CONTINUATION.match(text, command.end):

@@ -63,7 +63,9 @@ def case_test(subject: Word, arm: CaseArm, known: Known) -> Test:
     if "*" in labels:
         return True
     text = known(subject)
-    return Joined(tuple(None if label is None else Is("case", label, text) for label in labels), False)
+    return Joined(
+        tuple(None if label is None else Is("case", label, text) for label in labels), False
+    )
 
 
 def _expression(words: Sequence[Word], known: Known) -> Test:

@@ -91,9 +91,7 @@ def run_chain(shell: Shell, chain: Chain) -> None:
         run_if(shell, If(chain.start, chain.end, [([negated], [guarded])], []))
     elif _cannot_fail(condition):
         shell.run([condition, guarded])
-    elif len(rest) == 1 and all(_cannot_fail(link) for _, link in links[count:stop]):
-        run_if(shell, If(chain.start, chain.end, [([condition], [guarded])], [rest.pop()[1]]))
-    elif len(rest) == 1 and conditions.is_test(condition):
+    elif (len(rest) == 1 and all(_cannot_fail(link) for _, link in links[count:stop])) or (len(rest) == 1 and conditions.is_test(condition)):
         run_if(shell, If(chain.start, chain.end, [([condition], [guarded])], [rest.pop()[1]]))
     else:
         run_if(shell, If(chain.start, chain.end, [([condition], [guarded])], []))
@@ -104,14 +102,19 @@ def run_chain(shell: Shell, chain: Chain) -> None:
 def _known(shell: Shell, word: Word) -> str | None:
     match word.parts:
         case [Parameter(operator="", prefix="", subscript=None) as part]:
-            value = shell.expand.text(word) if part.name.isdigit() else shell.variables.peek(part.name)
+            value = (
+                shell.expand.text(word) if part.name.isdigit() else shell.variables.peek(part.name)
+            )
             if isinstance(value, Literal) and value.pinned and not value.doubtful:
                 return value.text
     return None
 
 
 def _arms(
-    shell: Shell, tests: Sequence[Test], bodies: Sequence[Sequence[Statement]], guards: Sequence[Guards]
+    shell: Shell,
+    tests: Sequence[Test],
+    bodies: Sequence[Sequence[Statement]],
+    guards: Sequence[Guards],
 ) -> list[Branch]:
     """Every arm is mended, but an argument is not followed into an arm that it rules out."""
 
@@ -153,7 +156,9 @@ def run_if(shell: Shell, statement: If) -> None:
     start = len(calls)
     flow.branch(_arms(shell, [*tests, True], bodies, guards), span)
     if not conditions.is_test(condition[-1]):
-        first_try.other_side = [call for call in calls[start : start + 50] if second_try in call.guards]
+        first_try.other_side = [
+            call for call in calls[start : start + 50] if second_try in call.guards
+        ]
 
 
 def run_case(shell: Shell, case: Case) -> None:
@@ -161,7 +166,9 @@ def run_case(shell: Shell, case: Case) -> None:
     patterns = [shell.expand.text(word) for arm in case.arms for word in arm.patterns]
     span = shell.code.span(case.start, case.subject.span.end)
     shell.record_reader(concat([subject, BREAK]), span)
-    shell.record_reader(concat(v for pattern in patterns for v in (pattern, BREAK)), span, passive=True)
+    shell.record_reader(
+        concat(v for pattern in patterns for v in (pattern, BREAK)), span, passive=True
+    )
     tests = [conditions.case_test(case.subject, arm, partial(_known, shell)) for arm in case.arms]
     bodies = [arm.body for arm in case.arms]
     for index in reversed(range(len(bodies) - 1)):

@@ -76,7 +76,12 @@ class Expander:
         values = []
         for word in words:
             only = word.parts[0] if len(word.parts) == 1 else None
-            if isinstance(only, Parameter) and only.name == "@" and only.quoted and not only.operator:
+            if (
+                isinstance(only, Parameter)
+                and only.name == "@"
+                and only.quoted
+                and not only.operator
+            ):
                 # The breaks inside are those of the caller, where its own words are written.
                 values += [self._variables.read(ARGUMENTS), BREAK]
             else:

@@ -66,7 +66,9 @@ def call_the_uncalled(shell: Shell) -> None:
         mentions = Counter(
             word
             for function, code, *_ in waiting
-            for word in re.findall(r"[^\s;&|()`]+", code.source.text[function.body.start : function.end])
+            for word in re.findall(
+                r"[^\s;&|()`]+", code.source.text[function.body.start : function.end]
+            )
         )
         for definition in sorted(waiting, key=lambda each: each.function.name in mentions):
             function = definition.function

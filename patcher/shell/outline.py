@@ -204,7 +204,9 @@ class _Outliner:
         count = 0
         while count < len(words) and ASSIGNMENT.match(text, *words[count].span[1:]):
             count += 1
-        return Command(start, start + len(mask), words[:count], as_elements(words[count:]), redirects)
+        return Command(
+            start, start + len(mask), words[:count], as_elements(words[count:]), redirects
+        )
 
     def _compound(self, node: Node, start: int, end: int) -> Statement:
         children = node.children
@@ -218,7 +220,9 @@ class _Outliner:
                 items = [self._case_arm(child) for child in children if child.type == "case_item"]
                 return Case(start, end, subject, items)
             case "while_statement":
-                return While(start, end, self._body(children[:-1]), self._body(children[-1].children))
+                return While(
+                    start, end, self._body(children[:-1]), self._body(children[-1].children)
+                )
             case "for_statement":
                 return self._for(node)
             case "function_definition":

@@ -37,11 +37,15 @@ _TERMINAL = re.compile(r"/dev/(null|stdout|stderr|tty)|[0-9-]")
 class Shell:
     """One shell process."""
 
-    def __init__(self, flow: Flow, parent: Shell | None = None, passed: Collection[str] = ()) -> None:
+    def __init__(
+        self, flow: Flow, parent: Shell | None = None, passed: Collection[str] = ()
+    ) -> None:
         self.flow = flow
         self.variables: Variables = Variables(flow, parent.variables if parent else None, passed)
         self.expand = Expander(self)
-        self.functions: dict[str, list[follow.Definition]] = dict(parent.functions) if parent else {}
+        self.functions: dict[str, list[follow.Definition]] = (
+            dict(parent.functions) if parent else {}
+        )
         self.uncalled: dict[Function, follow.Definition | None] = parent.uncalled if parent else {}
         self.file: Source = parent.file if parent else flow.tree.sources[0]
         self.code: Code

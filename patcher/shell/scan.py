@@ -63,7 +63,9 @@ class Scanner(PieceReader):
         parts += self.plain(position, end, quoting.bare, quoted=False)
         return Word(Span(self.source, start, end), parts)
 
-    def words(self, region: Region, start: int, end: int, word: re.Pattern[bytes] = _WORD) -> list[Word]:
+    def words(
+        self, region: Region, start: int, end: int, word: re.Pattern[bytes] = _WORD
+    ) -> list[Word]:
         base = region.start
         found = word.finditer(region.mask, start - base, end - base)
         return [self.word(region, base + each.start(), base + each.end()) for each in found]

@@ -23,7 +23,9 @@ def split_command(mask: bytes) -> Split | None:
     # bashlex is slow by the character, so it gets each run of filler or blanks as one.
     runs = list(_LONG_GAP_OR_WORD.finditer(mask))
     short = [b" " if run[1] else run[2] or b"x" for run in runs]
-    offsets = [run.start() + i for run, text in zip(runs, short, strict=True) for i in range(len(text))]
+    offsets = [
+        run.start() + i for run, text in zip(runs, short, strict=True) for i in range(len(text))
+    ]
     offsets.append(len(mask))
     shape = _parse(b"".join(short).decode())
     if shape is None:

@@ -89,7 +89,9 @@ class Variables:
         arguments = self.read(ARGUMENTS)
         if not isinstance(arguments, Unknown):
             reason = "the arguments that a loop shifts through"
-            self.write(ARGUMENTS, Unknown(reason, Origin.TRANSFORMED, None, (arguments,), many=True))
+            self.write(
+                ARGUMENTS, Unknown(reason, Origin.TRANSFORMED, None, (arguments,), many=True)
+            )
 
     @contextmanager
     def in_subshell(self) -> Iterator[None]:

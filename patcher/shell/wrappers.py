@@ -41,7 +41,14 @@ WRAPPERS = {
     **{
         f"{engine} {verb}": _CONTAINER
         for engine in ("docker", "podman", "nerdctl", "nvidia-docker", "docker-compose")
-        for verb in ("run", "exec", "container run", "container exec", "compose run", "compose exec")
+        for verb in (
+            "run",
+            "exec",
+            "container run",
+            "container exec",
+            "compose run",
+            "compose exec",
+        )
     },
     "apptainer exec": _IMAGE,
     "singularity exec": _IMAGE,

@@ -1,0 +1,78 @@
+"""`patcher undo`."""
+
+from __future__ import annotations
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+import click
+
+from patcher import files
+from patcher.cli import output
+from patcher.errors import PatcherError
+from patcher.findings import Finding
+
+if TYPE_CHECKING:
+    from patcher.undo import Run
+
+
+def _described(run: Run) -> str:
+    when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(run.time))
+    paths = [entry.path for entry in run.entries]
+    some = ", ".join(paths[:3]) + (f" and {len(paths) - 3:,} more" if len(paths) > 3 else "")
+    return output.visible(f"{when}  {run.recipe}  {output.counted(len(paths), 'file')}: {some}")
+
+
+@click.command(short_help="Take back the latest run made from this folder.")
+@click.option("--list", "only_list", is_flag=True, help="List the runs that can be taken back.")
+@click.option("--dry-run", is_flag=True, help="Say what would be restored, and write nothing.")
+def undo(only_list: bool, dry_run: bool) -> None:
+    """Take back the latest run that was made from this folder. Repeat it for the one before.
+
+    A file that was edited since the run is left alone and named, with exit 1.
+    """
+    from patcher import undo as history
+
+    with history.locked():
+        runs = history.runs_here()
+        run = next(runs, None)
+        if run is None:
+            output.say("Nothing to undo: no run that is kept was made from this folder.")
+        elif only_list:
+            for each in (run, *runs):
+                output.show(_described(each))
+        else:
+            sys.exit(_take_back(run, dry_run=dry_run))
+
+
+def _take_back(run: Run, *, dry_run: bool) -> int:
+    from patcher import undo as history
+
+    restored: list[str] = []
+    findings: list[Finding] = []
+    for step in history.steps(run):
+        try:
+            if step.current is None:
+                text = "this was edited or removed after that run, so it is left alone."
+                text += "" if dry_run else f" Its old text is in {history.keep_copy(run, step)}"
+                findings.append(Finding(step.path, None, "unresolved", text))
+                continue
+            if not dry_run:
+                files.write(files.real_path(step.path), step.current, step.old)
+            restored.append(step.path)
+        except PatcherError as error:
+            findings.append(Finding.of(error))
+    has_failed = any(finding.level == "error" for finding in findings)
+    if not dry_run and not has_failed:
+        history.forget(run)
+
+    verb = "would restore" if dry_run else "restored"
+    for path in restored:
+        output.show(f"{verb} {output.visible(path)}")
+    for finding in findings:
+        output.finding(finding)
+    again = " Run `patcher undo` again for the rest." * has_failed
+    count = output.counted(len(restored), "file")
+    output.say(f"undo: {verb} {count} from the run of {output.visible(run.recipe)}.{again}")
+    return 2 if has_failed else int(bool(findings))

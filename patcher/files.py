@@ -1,0 +1,123 @@
+"""Reading files, and writing them so that a crash leaves the old contents or the new."""
+
+import os
+import stat
+import zlib
+from contextlib import suppress
+
+from patcher import limits
+from patcher.errors import PatcherError
+
+
+def real_path(path: str) -> str:
+    """From the current folder, with symlinks resolved."""
+    return os.path.relpath(os.path.realpath(path))
+
+
+def read_bytes(path: str, head: int = 0) -> bytes | None:
+    """A file's contents, or only its head. None if there is no regular file."""
+    try:
+        # Opening a named pipe would otherwise wait for a writer.
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                return None
+            return os.read(descriptor, head or within_limit(status.st_size, path))
+        finally:
+            os.close(descriptor)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise failed("read", error, path) from None
+
+
+def read(path: str) -> tuple[str, bytes] | None:
+    data = read_bytes(path)
+    return None if data is None else (real_path(path), data)
+
+
+def within_limit(size: int, path: str) -> int:
+    if size > limits.FILE_BYTES:
+        limit = f"{limits.FILE_BYTES // 1_000_000} MB"
+        raise PatcherError(f"this is over the limit of {limit}. Split it, or --exclude it.", path)
+    return size
+
+
+def failed(verb: str, error: OSError, path: str) -> PatcherError:
+    cure = "Check its path" if verb == "read" else "Check the free space"
+    return PatcherError(f"cannot {verb} this: {error.strerror}. {cure} and permissions.", path)
+
+
+def check_writable(path: str) -> None:
+    with suppress(OSError):  # the write itself says what else is wrong
+        if not os.stat(path).st_mode & 0o222:
+            raise PatcherError("this file is read-only. Run `chmod u+w` on it first.", path)
+
+
+def temporary_path(path: str) -> str:
+    """Always the same for one file, so that what a killed run left behind can be found."""
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".patcher-{zlib.crc32(os.fsencode(name)):08x}.tmp")
+
+
+def write(path: str, old: bytes, new: bytes) -> None:
+    """Replace `old`, which the file must still hold. The path is a real one."""
+    check_writable(path)
+    current = read_bytes(path)
+    if current == new:  # by another hard link, or by another run
+        return
+    if current != old:
+        raise PatcherError("this file changed while patcher ran, so it was left. Run again.", path)
+    try:
+        status = os.stat(path)
+        # A rename asks only for the folder's permission, so ask for the file's too.
+        os.close(os.open(path, os.O_WRONLY))
+        if status.st_nlink > 1:
+            _write_in_place(path, old, new)
+        else:
+            _write_beside(path, status, new)
+    except OSError as error:
+        raise failed("write", error, path) from None
+
+
+def _write_in_place(path: str, old: bytes, new: bytes) -> None:
+    def overwrite(data: bytes) -> None:
+        with open(path, "r+b") as file:
+            file.write(data)
+            file.truncate()
+            os.fsync(file.fileno())
+
+    try:
+        overwrite(new)
+    except BaseException:
+        overwrite(old)  # its blocks are still the file's, so this works on a full disk
+        raise
+
+
+def _write_beside(path: str, status: os.stat_result, new: bytes) -> None:
+    from shutil import copystat
+
+    temporary = temporary_path(path)
+    discard(temporary)
+    try:
+        with open(temporary, "xb", opener=private) as file:
+            file.write(new)
+            file.flush()
+            os.chown(temporary, status.st_uid, status.st_gid)
+            copystat(path, temporary)
+            os.utime(temporary)
+            os.fsync(file.fileno())
+        os.replace(temporary, path)
+    finally:
+        discard(temporary)
+
+
+def private(path: str, flags: int) -> int:
+    """An opener for files that only the user can read."""
+    return os.open(path, flags, 0o600)
+
+
+def discard(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)

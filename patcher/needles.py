@@ -1,0 +1,130 @@
+"""The text without which no rule of a recipe can matter, worked out from the recipe."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from patcher.faults import faulty_globs
+from patcher.flags import describe
+from patcher.recipe.model import Recipe, Rule, Tool
+
+# One of these texts must occur, and whether in any letter case.
+Group = tuple[tuple[bytes, ...], bool]
+_PLAIN_VALUE = rb"""["']?((?:[\w.,?+-]|\$\w+|\$\{\w+\})++)["']?(?:[\s;)]|\Z)"""
+_VARIABLE = re.compile(rb"\$\{?(\w+)")
+
+
+def _fixed_part(glob: str) -> str:
+    return max(re.split(r"\[[^\]]*\]|[*?]", glob), key=len)
+
+
+def _stem(glob: str) -> str:
+    """A value's number may be written apart from its name, as in name$VERSION."""
+    found = re.match(r"[A-Za-z]{4,}", fixed := _fixed_part(glob))
+    return found[0] if found else fixed
+
+
+def _group(texts: Iterable[str], *, any_case: bool = False) -> Group:
+    """Short of any character whose bytes depend on the file's encoding."""
+    parts = (max(re.split(r"[^!-~]", text), key=len).encode() for text in texts)
+    return tuple(dict.fromkeys(part.lower() if any_case else part for part in parts)), any_case
+
+
+def _tool_names(tool: Tool) -> Group:
+    return _group([*map(_fixed_part, tool.programs), *tool.variables], any_case=True)
+
+
+def _flag_names(rule: Rule) -> list[str]:
+    return [each.split()[-1] for name in rule.flag for each in describe(name, rule.tool).spellings]
+
+
+def _clauses(rule: Rule) -> list[list[Group]]:
+    """A rule can change or report a file only if all the groups of one clause occur."""
+    if rule.variable:
+        return [[_group(rule.variable)]]
+    if rule.module:
+        return [[_group([part]) for part in name.split(".")] for name in rule.module]
+    if names := (*rule.call, *rule.attribute):
+        parts = [[_fixed_part(part.removesuffix("()")) for part in n.split(".")] for n in names]
+        return [[_group([each[0] or each[1]]), _group(each[-1:])] for each in parts]
+    if not rule.command:
+        return []
+    tool = _tool_names(rule.tool)
+    if not rule.flag or rule.action == "add":
+        return [[tool]]
+    flag = _group(name.lstrip("-") for name in _flag_names(rule))
+    if globs := faulty_globs(rule):
+        faulty = _group(map(_stem, globs))
+        return [[flag, faulty], [tool, faulty]]
+    is_telling = rule.action == "set" and all(name in rule.tool.flags for name in rule.flag)
+    return [[flag] if is_telling and min(map(len, flag[0])) > 1 else [tool, flag]]
+
+
+@cache
+def _assignments(name: bytes) -> re.Pattern[bytes]:
+    return re.compile(rb"%s(?:=%s|\+?=|\s+in\s)" % (name, _PLAIN_VALUE))
+
+
+class Needles:
+    """What a text holds is a set of bits, so that the bits of several files can be joined."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._bits: dict[Group, int] = {}
+        clauses = (clause for rule in recipe.rules for clause in _clauses(rule))
+        self._clauses = {sum(set(map(self._bit, clause))) for clause in clauses}
+        rules = [rule for rule in recipe.rules if rule.command and not rule.tool.general_purpose]
+        # A name of a few letters is in nearly every file, unless it is a word of its own.
+        tools = {_tool_names(rule.tool) for rule in rules}
+        self._tools = sum(map(self._bit, tools))
+        words = b"|".join(re.escape(name) for names, _ in tools for name in names if len(name) < 4)
+        self._long_names = [name for names, _ in tools for name in names if len(name) >= 4]
+        self._short_names = re.compile(rb"(?<![\w.-])(?:%s)(?![\w-])" % words) if words else None
+        flags = {name for rule in rules if faulty_globs(rule) for name in _flag_names(rule)}
+        self._flags = [
+            re.compile(rb"%s(?:[= ]%s)?" % (re.escape(flag.encode()), _PLAIN_VALUE))
+            for flag in flags
+            if not any(flag.endswith(other) for other in flags - {flag})
+        ]
+
+    def _bit(self, group: Group) -> int:
+        return self._bits.setdefault(group, 1 << len(self._bits))
+
+    def bits_of(self, data: bytes) -> int:
+        if b"\\" in data:
+            data = data.replace(b"\\\n", b"").replace(b"\\\r\n", b"")
+        lowered, bits = data.lower() if self._bits else data, 0
+        for (needles, any_case), bit in self._bits.items():
+            text = lowered if any_case else data
+            for needle in needles:
+                if needle in text:
+                    bits |= bit
+                    break
+        return bits
+
+    def suffice(self, bits: int) -> bool:
+        return any(bits & clause == clause for clause in self._clauses)
+
+    def names_tool(self, data: bytes, bits: int) -> bool:
+        if not bits & self._tools:
+            return False
+        if not self._short_names:
+            return True
+        text = data.lower()
+        return any(name in text for name in self._long_names) or bool(
+            self._short_names.search(text)
+        )
+
+    def found_in(self, data: bytes) -> bool:
+        bits = self.bits_of(data)
+        return self.suffice(bits) or self.names_tool(data, bits)
+
+    def values_are_plain(self, data: bytes) -> bool:
+        """Whether each flag's value is written out, at the flag or in a plain assignment."""
+        values = [value for flag in self._flags for value in flag.findall(data)]
+        if not values or not all(values) or b"\\ " in data or b"\xc2\xa0" in data:
+            return False
+        for name in set(_VARIABLE.findall(b" ".join(values))):
+            assigned = _assignments(name).findall(data)
+            if not assigned or not all(value and b"$" not in value for value in assigned):
+                return False
+        return True
