@@ -4,7 +4,7 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Sequence
-from typing import BinaryIO, NamedTuple
+from typing import IO, NamedTuple
 
 from patcher import logs
 from patcher.recipe.catalogue import Entry
@@ -42,13 +42,14 @@ def pattern_of(signature: Signature) -> str:
     return signature.pattern or re.escape(signature.line)
 
 
-def diagnose(log: BinaryIO, entries: Sequence[Entry]) -> Diagnosis:
+def diagnose(log: IO[bytes], entries: Sequence[Entry]) -> Diagnosis:
     users = Counter(pattern_of(s) for entry in entries for s in entry.file.signature)
     labels = _telling_labels(
         [e for e in entries if any(users[pattern_of(s)] > 1 for s in e.file.signature)]
     )
     hits, named = logs.search(log, users, labels)
-    matches, red_herrings = [], {}
+    matches = []
+    red_herrings: dict[int, tuple[Signature, logs.Hit]] = {}
     for entry in entries:
         found = [(s, hits[pattern_of(s)]) for s in entry.file.signature if pattern_of(s) in hits]
         red_herrings |= {hit.line: (s, hit) for s, hit in found if s.strength == "red-herring"}

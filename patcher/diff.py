@@ -4,7 +4,8 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, takewhile
+from operator import eq
 from typing import NamedTuple
 
 from patcher.draft import apply_changes
@@ -47,8 +48,9 @@ def quoted(path: str) -> str:
 
 
 def _shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
-    head = len(os.path.commonprefix([old, new]))
-    return head, len(os.path.commonprefix([old[head:][::-1], new[head:][::-1]]))
+    """How many items the two have in common at the start, and then at the end."""
+    head = sum(takewhile(bool, map(eq, old, new)))
+    return head, sum(takewhile(bool, map(eq, old[head:][::-1], new[head:][::-1])))
 
 
 def _marks(text: str, changes: Sequence[Change]) -> tuple[list[Range], list[Range]]:

@@ -82,7 +82,7 @@ def decode(path: str, data: bytes, text_globs: Sequence[str] = ()) -> Document:
 
 
 def _looks_like_python(data: bytes) -> bool:
-    """A piped script has no name. Its first statement tells, if that is an import or a docstring."""
+    """A piped script has no name. It is Python if it begins with an import or a docstring."""
     return bool(_PYTHON_START.match(data))
 
 

@@ -39,13 +39,13 @@ def analyse(source: Source, language: str, context: Context) -> Tree:
     """A parser is imported only when a file needs it."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.RECURSION))
     if language == "python":
-        from patcher.python import front as python
+        from patcher.python.front import analyse as analyse_python
 
-        return python.analyse(source, context)
+        return analyse_python(source, context)
     if language == "shell":
-        from patcher.shell import front as shell
+        from patcher.shell.front import analyse as analyse_shell
 
-        return shell.analyse(source, context)
+        return analyse_shell(source, context)
     return Tree([source])
 
 
@@ -139,7 +139,10 @@ class _Job:
                 return after
         except (PatcherError, UnicodeError):
             pass
-        text = f"the rule '{rule.id}' would break this file, so nothing was changed. Change it by hand."
+        text = (
+            f"the rule '{rule.id}' would break this file, so nothing was changed. "
+            "Change it by hand."
+        )
         raise _Unsafe(Finding(where.source.path, where.line, "unresolved", text))
 
     def _select(self, rule: Rule, tree: Tree) -> list[Target]:
@@ -178,7 +181,10 @@ class _Job:
         if document.language == "text":
             is_covered = matches_glob(source.path, self._engine.text_globs)
             if not is_covered and self._engine.needles.found_in(document.data):
-                text = "this is not a shell or Python script by its name or #! line, so it was not read."
+                text = (
+                    "this is not a shell or Python script by its name or #! line, so it was not "
+                    "read."
+                )
                 report.add(Span(source, 0, 0), "warning", text)
             return
         report_blind_spots(self._rules, tree, self._engine.needles, report)

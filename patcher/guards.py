@@ -65,7 +65,6 @@ class Retried:
 Guard = Ignored | Arm | Tested | Probed | Retried
 Guards = tuple[Guard, ...]
 IGNORED = Ignored()
-IGNORE_COMMENT = r"#[ \t]*patcher:[ \t]*ignore\b"
 
 
 def arms(guards: Guards, *fates: Fate) -> list[Arm]:

@@ -40,6 +40,10 @@ class Home:
         """Make one element of this one and the next."""
         raise NotImplementedError
 
+    def replace(self, span: Span, text: str) -> Edit:
+        """Other text, or none, in the place of words inside this string."""
+        return Edit(span, text)
+
     def sibling(self, distance: int) -> Home:
         if self.index + distance >= len(self.siblings):
             raise CannotEdit(APART)
@@ -103,7 +107,7 @@ def remove_words(first: Literal, count: int) -> Edit:
     span = _extent(first, count)
     if home.siblings and span == home.span and first.pinned:
         return Edit(span, '""')
-    return Edit(with_spacing(span), "")
+    return home.replace(with_spacing(span), "")
 
 
 def replace_words(first: Literal, count: int, words: Sequence[str]) -> Edit:
@@ -113,7 +117,7 @@ def replace_words(first: Literal, count: int, words: Sequence[str]) -> Edit:
             raise CannotEdit("the words after it would change their positions")
         span = Span(home.span.source, home.span.start, home.sibling(count - 1).span.end)
         return Edit(span, home.element(words))
-    return Edit(_extent(first, count), _as_string(first, words))
+    return home.replace(_extent(first, count), _as_string(first, words))
 
 
 def add_words(last: Literal, words: Sequence[str]) -> Edit:

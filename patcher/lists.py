@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from itertools import pairwise
 from typing import NamedTuple
 
 from patcher.cursor import cut
@@ -40,6 +41,6 @@ def items_of(pieces: Pieces, separators: Sequence[str]) -> list[Item]:
             cut(pieces, *left),
             cut(pieces, *right),
         )
-        for left, right in zip(gaps, gaps[1:], strict=False)
+        for left, right in pairwise(gaps)
         if left[1] < right[0]
     ]

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO, NamedTuple
+from typing import IO, NamedTuple
 
 _BLOCK = 1 << 20
 _OVERLAP = 4096  # of a line too long for a block, what the next block sees again
@@ -34,7 +34,7 @@ def fixed_text(pattern: re.Pattern[str]) -> str:
     return "" if pattern.flags & (re.IGNORECASE | re.VERBOSE) else max(runs, key=len)
 
 
-def _blocks(stream: BinaryIO) -> Iterator[tuple[int, str]]:
+def _blocks(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
     """Whole lines without colour codes, and the number of the first."""
     reader = io.BufferedReader(stream)  # type: ignore[type-var]
     # PowerShell's `>` writes UTF-16. In any other encoding, the ASCII that patterns match is ASCII.
@@ -60,7 +60,7 @@ def _hit(found: re.Match[str], number: int) -> Hit:
 
 
 def search(
-    stream: BinaryIO, patterns: Iterable[str], names: Iterable[str]
+    stream: IO[bytes], patterns: Iterable[str], names: Iterable[str]
 ) -> tuple[dict[str, Hit], set[str]]:
     """The first hit of each pattern, and the names that occur as words, in any letter case."""
     compiled = {each: re.compile(each, re.MULTILINE) for each in patterns}
@@ -68,7 +68,8 @@ def search(
     words = {
         n: re.compile(rf"{re.escape(n)}(?<![a-z0-9]{re.escape(n)})(?![a-z0-9])") for n in names
     }
-    hits, seen = {}, set()
+    hits: dict[str, Hit] = {}
+    seen: set[str] = set()
     for number, block in _blocks(stream):
         for each, fixed in list(waiting.items()):
             if fixed in block and (found := compiled[each].search(block)):

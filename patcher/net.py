@@ -131,7 +131,10 @@ class Net:
     def _warn(self, call: Call, span: Span, flag: str) -> None:
         program = next((p.name for p in reversed(call.programs) if p.name), "an unknown program")
         tool = self._rule.command[0]
-        text = f"{flag} goes to {program} here, so it was left. If that passes it on to {tool}, change it by hand."
+        text = (
+            f"{flag} goes to {program} here, so it was left. "
+            f"If that passes it on to {tool}, change it by hand."
+        )
         self._report.add(span, "warning", text)
 
     def _by_unseen_ways(self) -> None:
@@ -201,7 +204,9 @@ def report_blind_spots(rules: Sequence[Rule], tree: Tree, needles: Needles, repo
                     report.add(span, "unresolved", f"{cause}.")
             for program in programs if flags and not tool.general_purpose else ():
                 on = Target("", call.span, call.guards, arguments=program.arguments)
-                if not any(any(flag_targets(on, flag)) for flag in flags) or any(_is_capped(start.value) for start in word_starts(program.arguments)):
+                if not any(any(flag_targets(on, flag)) for flag in flags) or any(
+                    _is_capped(start.value) for start in word_starts(program.arguments)
+                ):
                     _report_hidden_flags(call, program.arguments, own[0], report)
 
 

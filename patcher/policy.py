@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from patcher.actions.proposals import Fix, Proposal, Remark, Unseen
 from patcher.faults import Faults
@@ -126,7 +127,7 @@ class Policy:
                 owners.setdefault(edit, []).append(fix)
         ordered = sorted(owners, key=lambda edit: (edit.span.source.path, *edit.span[1:]))
         clashing: set[int] = set()
-        for one, other in zip(ordered, ordered[1:], strict=False):
+        for one, other in pairwise(ordered):
             overlap = other.span.start < one.span.end or one.span == other.span
             if one.span.source is other.span.source and overlap and (one.text or other.text):
                 clashing |= {id(fix) for fix in owners[one] + owners[other]}
@@ -142,7 +143,10 @@ class Policy:
                 made.append(edit)
         for fix in fixes:
             if id(fix) in clashing:
-                text = f"{fix.aim}, but other uses of that text need another change. Change it by hand."
+                text = (
+                    f"{fix.aim}, but other uses of that text need another change. "
+                    "Change it by hand."
+                )
                 self._report.add(fix.span, "unresolved", text)
             else:
                 self._warn_of_side_effects(fix)

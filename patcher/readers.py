@@ -34,7 +34,10 @@ def warn_of_readers(
     for target in targets:
         if target.call and IGNORED not in target.guards:
             meant.setdefault(target.call, []).append(target)
+    api_calls = {target.use.span for target in targets if target.use}
     for call in tree.calls:
+        if call.span in api_calls:
+            continue
         if call.passive or not (found := changed_in(call.words) or changed_in(call.reads)):
             continue
         if arms(call.guards, Fate.OTHER, Fate.UNDECIDED):
@@ -48,7 +51,10 @@ def warn_of_readers(
                 span.source is not call.span.source
                 or not call.span.start <= span.start <= call.span.end
             ):
-                text = f"this also reads the value that is changed at {span.place}. Check that it still works."
+                text = (
+                    f"this also reads the value that is changed at {span.place}. "
+                    "Check that it still works."
+                )
                 report.add(call.span, "warning", text)
                 break
 

@@ -9,7 +9,7 @@ from patcher.flags import Argument, after_subcommand, describe, find_flag, is_to
 from patcher.guards import Guards
 from patcher.recipe.model import Flag, Rule, Tool
 from patcher.source import Span
-from patcher.tree import ApiUse, Call, Keyword, ModuleUse, Tree
+from patcher.tree import ApiUse, Call, Keyword, ModuleUse, Tree, is_within
 from patcher.values import Literal, Origin, Pieces, Unknown, Value, options_of, unknowns
 
 _IGNORES_VALUE = ("remove", "rename", "add", "warn", "unresolved")
@@ -106,26 +106,28 @@ def select(rule: Rule, tree: Tree) -> Iterator[Target]:
             yield Target(
                 binding.name, binding.span, binding.guards, tree, spellings, complete, separators
             )
-    for uses, patterns in ((tree.api_calls, rule.call), (tree.api_assignments, rule.attribute)):
+    for uses, patterns in ((tree.api_calls, rule.call), (tree.api_attributes, rule.attribute)):
         for use in uses if patterns else ():
             yield from _api_targets(rule, tree, use, patterns)
-    for module in tree.module_uses() if rule.module else ():
+    for module in tree.module_uses if rule.module else ():
         for name in rule.module:
-            if f"{module.name}.".startswith(f"{name}."):
+            # A chain is left as it is where moving its import is enough.
+            if is_within(module.name, name) and not is_within(module.imported, name):
                 spelled: Pieces = (Literal(module.name, module.span),)
                 yield Target(name, module.span, module.guards, tree, [spelled], module=module)
 
 
+def _may_be(use: ApiUse, pattern: str) -> bool:
+    """An object of unknown type may be the library's, in a file that uses the library."""
+    library, last = pattern.partition(".")[0].strip("*"), pattern.rpartition(".")[2]
+    names = [name for name in use.names if name.endswith(f".{last}")]
+    is_unknown = any(n[0] == "?" or ("()" in n and not n.startswith(library)) for n in names)
+    return is_unknown and bool(library) and library in use.span.source.text
+
+
 def _api_targets(rule: Rule, tree: Tree, use: ApiUse, patterns: Sequence[str]) -> Iterator[Target]:
     sure = [p for p in patterns if any(fnmatchcase(name, p) for name in use.names)]
-    # An object of unknown type may be the library's, in a file that uses the library.
-    alike = [
-        pattern
-        for pattern in patterns
-        if f"?.{pattern.rpartition('.')[2]}" in use.names
-        and not pattern.startswith("?")
-        and pattern.partition(".")[0].strip("*") in use.span.source.text
-    ]
+    alike = [pattern for pattern in patterns if _may_be(use, pattern)]
     if not sure and not alike:
         return
     target = Target((sure or alike)[0].rpartition(".")[2], use.span, use.guards, tree, use=use)

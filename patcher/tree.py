@@ -87,7 +87,7 @@ class Keyword(Protocol):
 
 @dataclass(eq=False)
 class ApiUse:
-    """A call of a library, or an assignment to an attribute of one of its objects."""
+    """A call of a library, or a use of an attribute of one of its objects."""
 
     span: Span
     names: tuple[str, ...]  # like pkg.Class().method; with a leading ? if the object is unknown
@@ -105,6 +105,11 @@ class ModuleUse(NamedTuple):
     name: str  # in full, whatever alias is written
     guards: Guards
     move: Callable[[str, str], list[Edit]]
+    imported: str = ""  # for a chain, the part of the name that its import stands for
+
+
+def is_within(name: str, module: str) -> bool:
+    return f"{name}.".startswith(f"{module}.")
 
 
 @dataclass(eq=False)
@@ -113,8 +118,8 @@ class Tree:
     calls: list[Call] = field(default_factory=list)
     bindings: list[Binding] = field(default_factory=list)
     api_calls: list[ApiUse] = field(default_factory=list)
-    api_assignments: list[ApiUse] = field(default_factory=list)
-    module_uses: Callable[[], list[ModuleUse]] = list
+    api_attributes: list[ApiUse] = field(default_factory=list)
+    module_uses: list[ModuleUse] = field(default_factory=list)
     ladders: list[Ladder] = field(default_factory=list)
     literals: list[Literal] = field(default_factory=list)  # every one that was evaluated
     inert: list[Span] = field(default_factory=list)  # comments and the like

@@ -69,7 +69,8 @@ def vanishes(*parts: Value) -> bool:
 
 def first_word(words: Value) -> tuple[Value | None, Value]:
     """The first word, or None where there can be none, and the words after it."""
-    heads, rests = [], []
+    heads: list[Value] = []
+    rests: list[Value] = []
     stack: list[tuple[Cursor, tuple[Value, ...]]] = [(Cursor(words), ())]
     seen = set()
     while stack:

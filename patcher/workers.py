@@ -30,11 +30,13 @@ def in_workers(
 ) -> Iterator[Answer]:
     """Answers, in no fixed order. Workers are forked, so they start with the parsers loaded."""
     size = max(1, min(_LARGEST_BATCH, len(items) // (8 * jobs)))
-    waiting = [items[start : start + size] for start in range(0, len(items), size)]
+    waiting: list[Sequence[Item]] = [
+        items[start : start + size] for start in range(0, len(items), size)
+    ]
     while waiting:
         waiting = yield from _until_broken(work, waiting, jobs)
         # The item at fault is in one of the batches that were running. Alone, it shows itself.
-        suspects = [[item] for batch in waiting[:jobs] for item in batch]
+        suspects: list[Sequence[Item]] = [[item] for batch in waiting[:jobs] for item in batch]
         del waiting[:jobs]
         while suspects := (yield from _until_broken(work, suspects, 1)):
             yield died(suspects.pop(0)[0])

@@ -83,7 +83,8 @@ def _insert(arguments: Cursor, words: list[str]) -> list[Edit]:
             if is_end and following:
                 break
         cursor = cursor.rest if isinstance(cursor.value, Choice) else cursor.next[0]
-    for _, place in sorted(reversed(places), key=lambda each: -each[0]):
+    places.sort(key=lambda each: each[0])
+    for _, place in reversed(places):
         try:
             if place.home:
                 return [place.home.insert_after(words)]

@@ -41,7 +41,10 @@ def _not_followed(rule: Rule, lists: list[_List], advice: str) -> Iterator[Propo
         for item in items:
             found = next(faults.in_text(item.text.replace("\0", " ")), None)
             if found and not any(map(item.matches, globs)):
-                text = f"{found[0]} is inside {shown(item.pieces)}, not an item of {target.label} on its own. Check it by hand."
+                text = (
+                    f"{found[0]} is inside {shown(item.pieces)}, not an item of {target.label} on "
+                    "its own. Check it by hand."
+                )
                 yield remark(target, item.pieces, "unresolved", text)
 
 

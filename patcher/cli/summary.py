@@ -1,6 +1,6 @@
 """What a run came to, in words and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from patcher.batch import Plan
 from patcher.cli.output import counted
@@ -8,7 +8,7 @@ from patcher.outcomes import Outcome
 from patcher.recipe.model import Recipe, Rule
 from patcher.source import Source
 
-_PASSED_OVER = {
+_PASSED_OVER: dict[str, Callable[[int], str]] = {
     "other": lambda count: f"{counted(count, 'file')} of other kinds",
     "ignored": lambda count: f"{count:,} by .gitignore (--no-ignore takes them in)",
     "excluded": lambda count: f"{count:,} by --exclude",
@@ -36,7 +36,7 @@ def counts(plan: Plan) -> dict[str, int]:
 def selected_by(rule: Rule) -> list[str]:
     """What a rule looks for, as a user would name it."""
     names = [*rule.call, *rule.attribute]
-    shown = [name for name in names if not name.startswith("?")][: 1 if rule.keyword else None]
+    shown = [name for name in names if not name.startswith("*")][: 1 if rule.keyword else None]
     keyword = f"({rule.keyword}=)" if rule.keyword else ""
     commands = [" ".join([each, "|".join(rule.subcommand)]).strip() for each in rule.command]
     flags = [f"{command} {flag}" for command in commands for flag in rule.flag] or commands
@@ -93,7 +93,7 @@ def _file_json(outcome: Outcome) -> dict[str, object]:
 
 
 def as_json(recipe: Recipe, plan: Plan, *, written: bool) -> dict[str, object]:
-    skipped = [
+    skipped: list[dict[str, object]] = [
         {"path": p, "status": "unchanged", "edits": (), "messages": ()} for p in plan.skipped
     ]
     listed = sorted([*map(_file_json, plan.outcomes), *skipped], key=lambda each: str(each["path"]))

@@ -8,10 +8,11 @@ from itertools import product
 from math import prod
 
 from patcher.errors import CannotEdit, PatcherError
+from patcher.exemptions import Exemptions
 from patcher.guards import Guards
 from patcher.home import Home
 from patcher.shell import quoting
-from patcher.shell.outline import Exemptions, outline
+from patcher.shell.outline import outline
 from patcher.shell.pieces import ScanError
 from patcher.shell.scan import Scanner
 from patcher.shell.syntax import Region, Statement, Text, Unread, Word
@@ -46,7 +47,7 @@ class Code:
         except ScanError as error:
             self._doubt(error.args[0])
             region = Region(0, outline=[Unread(0, len(source.text))])
-        self._exemptions = Exemptions(self.scanner)
+        self._exemptions = Exemptions(source, self.scanner.comments)
         self.statements = self.outline(region)
 
     def outline(self, region: Region) -> list[Statement]:
@@ -126,7 +127,7 @@ class StringCode(Code):
         pass
 
     def _between(self, start: int, end: int) -> list[Value]:
-        found = []
+        found: list[Value] = []
         for index in range(max(bisect_right(self._starts, start) - 1, 0), len(self._starts)):
             piece, offset = self._pieces[index], self._starts[index]
             if offset >= max(end, start + 1):

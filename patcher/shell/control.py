@@ -91,7 +91,9 @@ def run_chain(shell: Shell, chain: Chain) -> None:
         run_if(shell, If(chain.start, chain.end, [([negated], [guarded])], []))
     elif _cannot_fail(condition):
         shell.run([condition, guarded])
-    elif (len(rest) == 1 and all(_cannot_fail(link) for _, link in links[count:stop])) or (len(rest) == 1 and conditions.is_test(condition)):
+    elif (len(rest) == 1 and all(_cannot_fail(link) for _, link in links[count:stop])) or (
+        len(rest) == 1 and conditions.is_test(condition)
+    ):
         run_if(shell, If(chain.start, chain.end, [([condition], [guarded])], [rest.pop()[1]]))
     else:
         run_if(shell, If(chain.start, chain.end, [([condition], [guarded])], []))

@@ -1,14 +1,13 @@
 """Statements, from tree-sitter's outline of the mask."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from patcher import limits
-from patcher.guards import IGNORE_COMMENT
+from patcher.exemptions import Exemptions
 from patcher.shell.scan import Scanner
 from patcher.shell.split import split_command
 from patcher.shell.syntax import (
@@ -35,37 +34,10 @@ _REDIRECTION = re.compile(r"[0-9]*(?:<<[<-]?|&>>?|[<>][>&|]?)")
 _NOT_A_SIMPLE_COMMAND = re.compile(rb"[^x0-9<> \t]")
 _PATTERN = re.compile(rb"[^\s|()]+")
 _COMMAND_END = re.compile(rb"function\s+\S+|([x0-9][ \t]*+)\n(?!\s*+(?:in|;))")
-_COMMENT_LINES = re.compile(r"(?:\n[ \t]*#[^\n]*)*\n")
 
 
 class _Misread(Exception):
     """tree-sitter took something that Bash may not."""
-
-
-class Exemptions:
-    """Which statements a `# patcher: ignore` comment covers."""
-
-    def __init__(self, scanner: Scanner) -> None:
-        self._source = source = scanner.source
-        self._lines_below: set[int] = set()
-        self._trailing: list[int] = []
-        for comment in scanner.comments if "patcher:" in source.text else ():
-            if not re.search(IGNORE_COMMENT, comment.text):
-                continue
-            if source.text[source.line_start(comment.start) : comment.start].strip():
-                self._trailing.append(comment.start)
-            elif below := _COMMENT_LINES.match(source.text, comment.end):
-                self._lines_below.add(below.end())
-        self._trailing.sort()
-
-    def cover(self, statement: Statement) -> bool:
-        if self._lines_below and self._source.line_start(statement.start) in self._lines_below:
-            return True
-        first = statement.start if isinstance(statement, Command) else statement.end
-        index = bisect_left(self._trailing, first)
-        if index == len(self._trailing):
-            return False
-        return self._source.line_start(self._trailing[index]) <= statement.end
 
 
 def outline(
@@ -143,9 +115,13 @@ class _Outliner:
         chain = [(operator, self._pipeline(stages)) for operator, stages in links]
         whole = chain[0][1] if len(chain) == 1 else Chain(*self._range(node), chain)
         self.depth -= 1
-        if self.exemptions.cover(whole):
+        if self._is_exempt(whole):
             return Block(whole.start, whole.end, [whole], ignored=True)
         return whole
+
+    def _is_exempt(self, statement: Statement) -> bool:
+        is_simple = isinstance(statement, Command)
+        return self.exemptions.cover(statement.start, statement.end, from_inside=is_simple)
 
     def _elements(self, node: Node) -> list[tuple[str, Node, int]]:
         """Commands in order, each with the operator before it and the end of its redirections.
@@ -174,7 +150,7 @@ class _Outliner:
         whole = stages[0] if len(stages) == 1 else Pipeline(start, end, stages)
         if start in self.scanner.negations:
             whole = Block(start, end, [whole], negated=True)
-        return Block(start, end, [whole], ignored=True) if self.exemptions.cover(whole) else whole
+        return Block(start, end, [whole], ignored=True) if self._is_exempt(whole) else whole
 
     def _element(self, node: Node, last: int) -> Statement:
         start, end = self._range(node)

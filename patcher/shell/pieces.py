@@ -23,6 +23,7 @@ _PARENTHESES = re.compile(r"[()]")
 _IN_QUOTES = re.compile(r'[\\$`"]')
 _IN_HEREDOC = re.compile(r"[\\$`]")
 _IN_BRACKETS = re.compile(r"""[\\$`"'()\[\]}]""")
+_ESCAPABLE: dict[Quoter, str] = {quoting.heredoc: "\\$`", quoting.double: '\\$`"'}
 Read = tuple[int, list[Part]]  # where a piece ends, and its parts
 
 
@@ -95,7 +96,7 @@ class PieceReader:
         if joint := _ESCAPED_NEWLINE.match(self.text, start, limit):
             return joint.end(), []
         escaped = self.text[start + 1 : min(start + 2, limit)]
-        special = {quoting.heredoc: "\\$`", quoting.double: '\\$`"'}.get(quote, '\\$`"}')
+        special = _ESCAPABLE.get(quote, '\\$`"}')
         if escaped and (quote is quoting.bare or escaped in special):
             return start + 2, [self._text(start, start + 2, escaped, quote)]
         return start + 1, self.plain(start, start + 1, quote, quoted=True)

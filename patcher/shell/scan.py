@@ -31,8 +31,7 @@ _DELIMITER = re.compile(r"""[ \t]*((?:[^\s;&|<>()'"\\]|\\.|'[^']*'|"[^"]*")+)"""
 _TIME_OPTION = re.compile(r"[ \t]+-p\b|(?![ \t]+-)")
 _ARRAY_NAME = re.compile(r"\w\]?\+?=\Z")
 _WORD = re.compile(rb"\S+")
-_BEFORE_COMMAND = (b"if", b"then", b"else", b"do", b"while", b"until", b"{", b"}")
-_BEFORE_COMMAND += (b"fi", b"done", b"esac")
+_BEFORE_COMMAND = tuple(b"if then else do while until { } fi done esac".split())
 _SEPARATORS = b" \t\n;&|<>()"
 
 

@@ -1,0 +1,30 @@
+"""From a Python file to its argument tree."""
+
+from patcher.flow import Flow
+from patcher.python import processes
+from patcher.python.run import Interpreter
+from patcher.python.syntax import Parsed
+from patcher.shell.variables import unset_value
+from patcher.source import Source
+from patcher.tree import Context, Tree
+
+
+def analyse(source: Source, context: Context) -> Tree:
+    parsed = Parsed(source)
+    tree = Tree([source], inert=list(parsed.comments))
+    flow = Flow(tree, context, unset_value)
+    py = Interpreter(parsed, flow)
+
+    def run_module() -> None:
+        for statement in parsed.module.body:
+            py.run([statement])
+            # The rest is mended as if the program went on.
+            flow.ending = None
+
+    flow.enter(source, py.start, run_module)
+    py.uncalled.call_all()
+    # What a module defines and never reads is there for those that import it.
+    for name, span in py.globals.items():
+        if name not in py.read_names and (value := flow.get((py.module, name))):
+            processes.note_reader(py, [value], span, "other modules")
+    return tree

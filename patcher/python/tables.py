@@ -1,0 +1,70 @@
+"""Dicts, and the environment, which is one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import libcst as cst
+
+from patcher.python.objects import Item, Record, Table
+from patcher.source import Span
+from patcher.tables import look_up, rows_for_board
+from patcher.values import Literal, Origin, Unknown, Value, either, known_text, marked, options_of
+
+if TYPE_CHECKING:
+    from patcher.python.run import Interpreter
+
+
+def key_of(py: Interpreter, node: cst.BaseExpression) -> Value:
+    """A constant like Chip.NAME is known by its name, whatever its value is."""
+    key = py.evaluate(node)
+    if isinstance(node, cst.Attribute) and node.attr.value.isupper() and not known_text(key):
+        return Literal(node.attr.value, py.span(node.attr))
+    return key
+
+
+def store(py: Interpreter, table: Table, key: Value, value: Value, span: Span) -> None:
+    name = known_text(key)
+    py.heap.put(table, name, value, key)
+    if name and table.cell is py.environment.cell:
+        py.shell.variables.assign(name, py.heap.text(value), span)
+        py.shell.variables.exported.add(name)
+
+
+def update(py: Interpreter, table: Table, other: Value) -> None:
+    options = options_of(other)
+    rows: dict[str | None, list[Value]] = {}
+    for option in options:
+        if isinstance(option, Record):
+            table.is_environment |= isinstance(option, Table) and option.is_environment
+            for name, value in py.heap.rows(option).items():
+                rows.setdefault(name, []).append(value)
+                table.keys.setdefault(name, option.keys[name])
+        else:
+            unknown = py.heap.opaque(option)
+            py.heap.put(table, None, unknown, unknown)
+    for name, values in rows.items():
+        if len(values) < len(options) and (kept := py.heap.get(table, name)):
+            values.insert(0, kept)
+        store(py, table, table.keys[name], either(values), table.span or py.start)
+
+
+def fetch(py: Interpreter, table: Table, key: Value, span: Span, default: Value | None) -> Value:
+    name = known_text(key)
+    if table.is_environment:
+        if name and (value := py.heap.get(table, name)):
+            return value
+        outside = Unknown(
+            f"${name}, which is set elsewhere" if name else "the environment", Origin.OUTSIDE
+        )
+        return py.flow.held(name or "", either([outside, default]) if default else outside, span)
+    found = look_up(py.flow, py.heap.rows(table), key, table.span or span, default)
+    return found or Unknown("a key that is not in the dict", Origin.NEVER)
+
+
+def entries(py: Interpreter, table: Table) -> Iterator[tuple[Value, Item]]:
+    """Each key with its row, short of other chips' rows."""
+    for name, row, is_live in rows_for_board(py.flow, py.heap.rows(table), table.span or py.start):
+        if is_live:
+            yield table.keys[name], Item(row if name else marked(row, doubtful=True), True)
