@@ -1,0 +1,9 @@
+- id: patcher
+  name: patcher
+  description: Mend scripts by the recipe that is given in `args`.
+  entry: patcher apply
+  language: python
+  types: [text]
+  files: (?i)(\.(sh|bash|py|ya?ml|yawl)|(^|/)[^./]+)$
+  # Scripts that share a sourced file have to be in one run.
+  require_serial: true
