@@ -13,6 +13,7 @@ from patcher.conditions import Conditions
 from patcher.documents import Document, matches_glob
 from patcher.errors import PatcherError
 from patcher.findings import Change, Finding
+from patcher.flags import is_tool
 from patcher.guards import IGNORED, is_live
 from patcher.ladders import without_dead_arms
 from patcher.needles import Needles
@@ -22,7 +23,7 @@ from patcher.readers import warn_of_readers
 from patcher.recipe.model import Recipe, Rule
 from patcher.source import Edit, Source, Span
 from patcher.targets import Target, select
-from patcher.tree import Context, Tree
+from patcher.tree import ApiUse, Call, Context, Tree
 from patcher.workspace import Reader, Workspace
 
 
@@ -57,6 +58,11 @@ class Engine:
         self.text_globs = [glob for rule in recipe.rules for glob in rule.files]
         self.holders = frozenset(name.upper() for r in recipe.rules for name in r.tool.variables)
 
+    def watches(self, call: Call | ApiUse) -> bool:
+        if isinstance(call, ApiUse):
+            return any(rule.keyword in call.keywords for rule in self.recipe.rules)
+        return any(is_tool(p, rule.tool) for p in call.programs for rule in self.recipe.rules)
+
     def mend(self, paths: Sequence[str], read: Reader, is_named: Callable[[str], bool]) -> Result:
         """Raises PatcherError if one of the paths cannot be read or parsed."""
         return _Job(self, paths, Workspace(read, self.text_globs), is_named).run()
@@ -72,7 +78,9 @@ class _Job:
     ) -> None:
         self._engine, self._rules = engine, engine.recipe.rules
         self._paths, self._workspace, self._is_named = paths, workspace, is_named
-        self._context = Context(workspace.load, is_named, engine.board, engine.holders)
+        self._context = Context(
+            workspace.load, is_named, engine.board, engine.holders, engine.watches
+        )
         self._selected: dict[tuple[str, Tree], list[Target]] = {}
 
     def run(self) -> Result:

@@ -15,7 +15,15 @@ from patcher.chips import Test
 from patcher.guards import Arm, Fate, Guard, Guards, Probed, Tested
 from patcher.source import Source, Span
 from patcher.tree import Binding, Context, Tree
-from patcher.values import Holder, Literal, Value, concat, either, known_text, leaves
+from patcher.values import (
+    Holder,
+    Literal,
+    Value,
+    concat,
+    either,
+    known_text,
+    leaves,
+)
 
 Changes = dict[Hashable, Value | None]
 Action = Callable[[], object]
@@ -61,6 +69,7 @@ class Flow:
         self._journal: list[tuple[Hashable, Value | None]] = []
         self._landings: list[_Landing] = []
         self._reads: list[tuple[Hashable, Value | None]] = []
+        self._partly_set: set[tuple[Hashable, Value | None]] = set()  # by a branch in a loop
         self._loops = 0
         self._repeating = False
         self._running: list[Hashable] = []
@@ -141,13 +150,18 @@ class Flow:
             for key, value in outcome.changes.items():
                 options.setdefault(key, []).append(value)
         for key, values in options.items():
-            if len(values) < len(flowing):
+            is_partly_set = len(values) < len(flowing)
+            if is_partly_set:
                 values.insert(0, self._state.get(key))
-            if any(values):
+            if len(values) == 1:
+                self.set(key, values[0])
+            elif any(values):
                 present = (value or self.unset(key) for value in values)
                 self.set(key, either(value for value in present if value))
             else:
                 self.set(key, None)
+            if self._loops and (is_partly_set or any((key, v) in self._partly_set for v in values)):
+                self._partly_set.add((key, self._state[key]))
 
     def branch(self, branches: Sequence[Branch], span: Span) -> None:
         """Take one of several arms. The last one's test is True."""
@@ -190,35 +204,52 @@ class Flow:
             landings[0].arrivals.append(Outcome(self._since(landings[0].mark), None))
         self.ending = self.ending or ending
 
-    def loop(self, body: Action, *, at_least_once: bool) -> None:
+    def loop(self, body: Action, span: Span, *, at_least_once: bool) -> None:
         def turn() -> None:
             self.land("continue", body)
 
         def turns() -> None:
-            mark, first_read, born = len(self._journal), len(self._reads), Value().age
+            mark, first_read = len(self._journal), len(self._reads)
+            calls, uses = len(self.tree.calls), len(self.tree.api_calls)
             self._loops += 1
             if at_least_once:
                 turn()
             else:
                 self.maybe(turn)
-            # A value that one turn leaves for the next needs a further turn to reach its use.
-            written = self._since(mark)
-            carried = {
-                key
-                for key, value in self._reads[first_read:]
-                if key in written and (value is None or value.age < born)
-                if written[key] is not value
-            }
-            if not self._repeating:
-                self._repeating = True
-                for _ in range(min(len(carried), LOOP_REPEATS) if self.steps > 0 else 0):
-                    self.maybe(turn)
-                self._repeating = False
+            # A value that one turn leaves for the next needs a further turn to reach its use:
+            # a call that a rule is about, or another variable.
+            written, carried = self._since(mark), self._carried(mark, first_read)
+            if (carried and not self._repeating) and (
+                any(map(self.context.watches, self.tree.calls[calls:]))
+                or any(map(self.context.watches, self.tree.api_calls[uses:]))
+                or _is_copied(carried, written)
+            ):
+                self._repeat(turn, min(len(carried), LOOP_REPEATS), span)
             self._loops -= 1
             if not self._loops:
                 self._reads.clear()
+                self._partly_set.clear()
 
         self.land("break", turns)
+
+    def _carried(self, mark: int, first_read: int) -> Changes:
+        """What a turn found in the keys that it may have read before it changed them."""
+        found = dict(reversed(self._journal[mark:]))
+        carried: Changes = {}
+        for key, read in dict.fromkeys(self._reads[first_read:]):
+            is_changed = key in found and found[key] is not self._state[key]
+            if is_changed and (read is found[key] or (key, read) in self._partly_set):
+                carried[key] = found[key]
+        return carried
+
+    def _repeat(self, turn: Action, count: int, span: Span) -> None:
+        if self.steps < 0:
+            self.tree.gaps.append((span, "there is too much code to follow this loop's turns"))
+            return
+        self._repeating = True
+        for _ in range(count):
+            self.maybe(turn)
+        self._repeating = False
 
     def enter(self, what: Hashable, span: Span, run: Action, *, repeats: int = 1) -> bool:
         """Follow a call into a function, a file or a string. False where that has to stop."""
@@ -231,3 +262,16 @@ class Flow:
         run()
         self._running.pop()
         return True
+
+
+def _is_copied(carried: Changes, written: Changes) -> bool:
+    """Whether a loop puts a value that it carries into another variable, as it is."""
+
+    def known(value: Value | None) -> list[object]:
+        found = leaves(value) if value else ()
+        return [getattr(leaf, "span", None) or leaf for leaf in found if leaf.is_followed]
+
+    owners = {place: key for key, old in carried.items() for place in known(old)}
+    return bool(owners) and any(
+        owners.get(place, key) != key for key, value in written.items() for place in known(value)
+    )

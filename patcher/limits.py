@@ -12,6 +12,6 @@ SPELLINGS = 512
 CALL_DEPTH = 120
 # Statements that the analysis may visit: a base, and more for each character of input.
 BASE_STEPS = 60_000
-STEPS_PER_CHARACTER = 2
+STEPS_PER_CHARACTER = 1
 # Python frames. Enough to recurse through the deepest value and the deepest nesting above.
 RECURSION = 60_000

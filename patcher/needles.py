@@ -31,7 +31,9 @@ def _group(texts: Iterable[str], *, any_case: bool = False) -> Group:
 
 
 def _tool_names(tool: Tool) -> Group:
-    return _group([*map(_fixed_part, tool.programs), *tool.variables], any_case=True)
+    # A few letters of a glob are not a word, so they say nothing.
+    parts = [part if len(part := _fixed_part(n)) > 3 or part == n else "" for n in tool.programs]
+    return _group([*parts, *tool.variables], any_case=True)
 
 
 def _flag_names(rule: Rule) -> list[str]:
@@ -60,6 +62,12 @@ def _clauses(rule: Rule) -> list[list[Group]]:
     return [[flag] if is_telling and min(map(len, flag[0])) > 1 else [tool, flag]]
 
 
+def _is_word(name: bytes, text: bytes) -> bool:
+    """A tool's name of a few letters is in nearly every file, though not as a word of its own."""
+    name = re.escape(name)
+    return bool(re.search(rb"%s(?<!\w%s)(?!\w)" % (name, name), text))
+
+
 @cache
 def _assignments(name: bytes) -> re.Pattern[bytes]:
     return re.compile(rb"%s(?:=%s|\+?=|\s+in\s)" % (name, _PLAIN_VALUE))
@@ -73,12 +81,7 @@ class Needles:
         clauses = (clause for rule in recipe.rules for clause in _clauses(rule))
         self._clauses = {sum(set(map(self._bit, clause))) for clause in clauses}
         rules = [rule for rule in recipe.rules if rule.command and not rule.tool.general_purpose]
-        # A name of a few letters is in nearly every file, unless it is a word of its own.
-        tools = {_tool_names(rule.tool) for rule in rules}
-        self._tools = sum(map(self._bit, tools))
-        words = b"|".join(re.escape(name) for names, _ in tools for name in names if len(name) < 4)
-        self._long_names = [name for names, _ in tools for name in names if len(name) >= 4]
-        self._short_names = re.compile(rb"(?<![\w.-])(?:%s)(?![\w-])" % words) if words else None
+        self._tools = sum({self._bit(_tool_names(rule.tool)) for rule in rules})
         flags = {name for rule in rules if faulty_globs(rule) for name in _flag_names(rule)}
         self._flags = [
             re.compile(rb"%s(?:[= ]%s)?" % (re.escape(flag.encode()), _PLAIN_VALUE))
@@ -96,7 +99,9 @@ class Needles:
         for (needles, any_case), bit in self._bits.items():
             text = lowered if any_case else data
             for needle in needles:
-                if needle in text:
+                if needle in text and (
+                    not (any_case and 0 < len(needle) < 4) or _is_word(needle, text)
+                ):
                     bits |= bit
                     break
         return bits
@@ -104,19 +109,12 @@ class Needles:
     def suffice(self, bits: int) -> bool:
         return any(bits & clause == clause for clause in self._clauses)
 
-    def names_tool(self, data: bytes, bits: int) -> bool:
-        if not bits & self._tools:
-            return False
-        if not self._short_names:
-            return True
-        text = data.lower()
-        return any(name in text for name in self._long_names) or bool(
-            self._short_names.search(text)
-        )
+    def names_tool(self, bits: int) -> bool:
+        return bool(bits & self._tools)
 
     def found_in(self, data: bytes) -> bool:
         bits = self.bits_of(data)
-        return self.suffice(bits) or self.names_tool(data, bits)
+        return self.suffice(bits) or self.names_tool(bits)
 
     def values_are_plain(self, data: bytes) -> bool:
         """Whether each flag's value is written out, at the flag or in a plain assignment."""

@@ -53,6 +53,12 @@ class Net:
             for leaf in pieces
             for span in self._faults.in_literal(leaf)
         }
+        self._open_ended = {
+            target.call
+            for target in targets
+            for text in map(text_of, target.spellings)
+            if not text or text.endswith(tuple(target.separators))
+        }
 
     def cast(self) -> None:
         for call in filter(_is_live, self._tree.calls):
@@ -88,7 +94,9 @@ class Net:
             if isinstance(leaf, Literal) and faults.flag.search(leaf.text)
         ]
         fed = [call.reads] if any(p.name == "xargs" for p in call.programs) else []
-        for span in self._loose([*leaves(*hidden, *fed, deep=True), *in_one_word]):
+        # As in `--flag=a, b`, where the shell ends the value at the space.
+        parted = leaves(call.words) if call in self._open_ended else ()
+        for span in self._loose([*leaves(*hidden, *fed, deep=True), *in_one_word, *parted]):
             self._unresolved(span, "by a way that is not followed")
 
     def _on_another_program(self, call: Call) -> None:
@@ -129,7 +137,8 @@ class Net:
         return self._faults.is_the_flag and is_suspect
 
     def _warn(self, call: Call, span: Span, flag: str) -> None:
-        program = next((p.name for p in reversed(call.programs) if p.name), "an unknown program")
+        names = (p.name for p in reversed(call.programs) if p.name and not p.guess)
+        program = next(names, "an unknown program")
         tool = self._rule.command[0]
         text = (
             f"{flag} goes to {program} here, so it was left. "

@@ -39,7 +39,7 @@ class Sieve:
         bits, names = self._note(path, data, path)
         if self._needles.suffice(bits) or is_utf_16(data):
             self._wanted.add(path)
-        elif self._needles.names_tool(data, bits):
+        elif self._needles.names_tool(bits):
             if not self._strict and self._needles.values_are_plain(data):
                 self._plain.append(path)
             else:

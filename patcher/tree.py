@@ -22,6 +22,7 @@ class Context:
     is_named: Callable[[str], bool] = lambda path: True
     board: Board = field(default_factory=Board)
     holders: frozenset[str] = frozenset()  # variables that usually hold a tool, in upper case
+    watches: Callable[[Call | ApiUse], bool] = lambda call: True  # whether a rule is about it
 
 
 class Program(NamedTuple):

@@ -29,6 +29,7 @@ _clock = count()
 class Value:
     size = 1
     has_breaks = False
+    is_followed = False  # a leaf whose contents are known
     age: int = field(default_factory=_clock.__next__, init=False, repr=False)
 
 
@@ -54,6 +55,7 @@ class Literal(Value):
     pinned: bool = False  # it was picked by its position among several words
     solid: bool = False  # a path that we worked out, which word splitting leaves whole
     doubtful: bool = False  # another word may have been picked instead
+    is_followed = True
 
     def but(self, **changes: object) -> Literal:
         other = object.__new__(type(self))

@@ -1,6 +1,7 @@
 """Values that are sequences of words: splitting, joining, and picking by position."""
 
 import re
+from collections import deque
 
 from patcher import limits
 from patcher.cursor import END, Cursor, next_words, spell, word_starts
@@ -45,15 +46,25 @@ def split(value: Value, separators: str = BLANKS, memo: dict[Value, Value] | Non
 
 
 def trimmed(words: Value) -> Value:
-    """The words without the break that ends the last of them."""
+    """The words without the breaks before the first and after the last."""
+    return _without_breaks_at(_without_breaks_at(words, -1), 0)
+
+
+def _without_breaks_at(words: Value, end: int) -> Value:
     if isinstance(words, Break):
         return EMPTY
     if not words.has_breaks:
         return words
     if isinstance(words, Choice):
-        return either([trimmed(option) for option in words.parts])
+        return either([_without_breaks_at(option, end) for option in words.parts])
     assert isinstance(words, Concat)
-    return concat([*words.parts[:-1], trimmed(words.parts[-1])])
+    parts = deque(words.parts)
+    while parts:
+        parts[end] = _without_breaks_at(parts[end], end)
+        if parts[end] is not EMPTY:
+            break
+        del parts[end]
+    return words if tuple(parts) == words.parts else concat(parts)
 
 
 def join(words: Value, separator: Value) -> Value:

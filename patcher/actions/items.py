@@ -55,7 +55,7 @@ def replace_item(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
         )
 
     lists = _lists(targets)
-    advice = ", ".join(f"{new} for {old}" for old, new in rule.replace_item.items())
+    advice = ", ".join(f"{new} in place of {old}" for old, new in rule.replace_item.items())
     yield from _not_followed(rule, lists, advice)
     # An item goes, and is not replaced, only if that would make a duplicate in each of its lists.
     needed = set()

@@ -27,7 +27,9 @@ def map_value(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
     def wanted(text: str) -> Constant | None:
         return next((new for glob, new in rule.map.items() if fnmatchcase(text, glob)), None)
 
-    advice = ", ".join(f"{' '.join(as_words(new))} for {old}" for old, new in rule.map.items())
+    advice = ", ".join(
+        f"{' '.join(as_words(new))} in place of {old}" for old, new in rule.map.items()
+    )
     for target in targets:
         yield from _change(target, wanted, advice, by_position=False)
 

@@ -20,7 +20,7 @@ from patcher.python import (
 )
 from patcher.python.objects import List, Nothing, Object, Scalar, Table, is_text, items_in, picked
 from patcher.python.processes import note_reader
-from patcher.python.syntax import inner_expressions
+from patcher.python.syntax import dotted, inner_expressions
 from patcher.values import (
     BREAK,
     Literal,
@@ -179,6 +179,7 @@ def _subscript(py: Interpreter, node: cst.Subscript) -> Value:
 def _walrus(py: Interpreter, node: cst.NamedExpr) -> Value:
     value = py.evaluate(node.value)
     py.assign(node.target, value)
+    py.read_names.add(dotted(node.target))
     return value
 
 

@@ -178,6 +178,19 @@ def _getattr(py: Interpreter, arguments: Arguments) -> Value | None:
     return _probe(py, arguments) if default else None
 
 
+def _setattr(py: Interpreter, arguments: Arguments) -> Value | None:
+    owner, name, value = arguments.get(0), arguments.get(1) or EMPTY, arguments.get(2)
+    if not (isinstance(owner, Instance) and value):
+        return None
+    if key := known_text(name):
+        py.heap.put(owner, key, value, name)
+    else:
+        unknown = Unknown("`setattr`", Origin.OUTPUT, arguments.span, py.heap.inside(value))
+        for key, old in py.heap.rows(owner).items():
+            py.heap.put(owner, key, either([old, unknown]), name)
+    return Nothing("None", Origin.NEVER)
+
+
 def _field(py: Interpreter, arguments: Arguments) -> Value | None:
     factory = arguments.keywords.get("default_factory")
     if isinstance(factory, Function):
@@ -235,6 +248,7 @@ _FUNCTIONS: dict[str, Known] = {
     "builtins.enumerate": _enumerate,
     "builtins.getattr": _getattr,
     "builtins.int": _same_number,
+    "builtins.setattr": _setattr,
     "builtins.vars": _vars,
     "dataclasses.field": _field,
     "functools.partial": _partial,

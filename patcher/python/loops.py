@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from patcher.python.run import Interpreter
 
 _MOST_TURNS = 200
+_FEW_TURNS = 4  # for a list of numbers, which is seldom a command's
 _KEEP_WORDS = ("str", "os.fspath", "shlex.quote", "quote")
 Comprehension = cst.ListComp | cst.SetComp | cst.GeneratorExp
 
@@ -26,6 +27,7 @@ def for_each(
 ) -> None:
     flow, outer = py.flow, py.turns
     items = items_in(py.heap.words(source))
+    has_strings = any(py.find_string(item.value) for item in items)
 
     def turn(item: Item) -> None:
         py.assign(target, picked(item))
@@ -45,10 +47,12 @@ def for_each(
         flow.isolated(partial(turn, Item(Unknown("an empty list", Origin.NEVER), False)))
     elif any(getattr(item.value, "many", False) for item in items):
         any_item = either(_mixed(py, item) if len(items) > 1 else picked(item) for item in items)
-        flow.loop(partial(turn, Item(any_item, False)), at_least_once=False)
-    elif len(items) * outer > _MOST_TURNS or flow.steps < 0:
+        flow.loop(partial(turn, Item(any_item, False)), py.span(target), at_least_once=False)
+    elif len(items) * outer > (_MOST_TURNS if has_strings else _FEW_TURNS) or flow.steps < 0:
         flow.loop(
-            partial(turn, Item(either(_mixed(py, i) for i in items), False)), at_least_once=False
+            partial(turn, Item(either(_mixed(py, i) for i in items), False)),
+            py.span(target),
+            at_least_once=False,
         )
     else:
         flow.land("break", unrolled)

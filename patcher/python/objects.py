@@ -84,6 +84,7 @@ class List(Object):
     """A list, a tuple or a set. Its cell holds its items as words."""
 
     is_written: bool = False  # its span is its own brackets
+    is_followed = True
 
 
 @dataclass(eq=False)

@@ -19,7 +19,7 @@ from patcher.python.syntax import Parsed
 from patcher.shell.run import Shell
 from patcher.shell.variables import NOT_THIS_CALL
 from patcher.source import Span
-from patcher.values import EMPTY, Origin, Unknown, Value, finder, options_of
+from patcher.values import EMPTY, Literal, Origin, Unknown, Value, finder, options_of
 
 _REASON_LENGTH = 60
 
@@ -36,6 +36,7 @@ class Interpreter:
         self.star_imports: list[str] = []
         self.globals: dict[str, Span] = {}
         self.find_probe = finder(lambda leaf: isinstance(leaf, Probe))
+        self.find_string = finder(lambda leaf: type(leaf) is Literal)
         self.fallbacks: dict[cst.CSTNode, Guards] = {}
         self.read_names: set[str] = set()
         self.joined: dict[Value, Value] = {}  # the words of each string that is a joined command

@@ -182,7 +182,7 @@ def _while(py: Interpreter, node: cst.While) -> None:
         py.evaluate(node.test)
         py.run(node.body.body)
 
-    py.flow.loop(turn, at_least_once=False)
+    py.flow.loop(turn, py.span(node.test), at_least_once=False)
     if node.orelse:
         py.flow.maybe(partial(py.run, node.orelse.body.body))
 

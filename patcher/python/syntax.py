@@ -34,11 +34,12 @@ class Parsed:
         self._scopes = wrapper.resolve(ScopeProvider)
         line_ends = re.finditer(r"\r\n?|\n", source.text)
         self._lines = [0, len(source.text) - len(text), *(found.end() for found in line_ends)]
+        self.span = cache(self._span)
         self.comments = [self.span(n) for n in self._positions if isinstance(n, cst.Comment)]
         self.exemptions = Exemptions(source, self.comments)
         self.owner = cache(_owner)
 
-    def span(self, node: cst.CSTNode) -> Span:
+    def _span(self, node: cst.CSTNode) -> Span:
         """Without the parentheses around an expression."""
         place, last = self._positions[node], len(self._lines) - 1
         start = self._lines[min(place.start.line, last)] + place.start.column

@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from patcher.cursor import spellings
+from patcher.cursor import cut, spellings
 from patcher.flow import Ending
 from patcher.shell import follow
 from patcher.shell.assignments import assign, assign_pieces, empty_table
 from patcher.shell.syntax import Command
-from patcher.shell.variables import ARGUMENTS, SOURCED, worked_out_path
+from patcher.shell.variables import ALIAS, ARGUMENTS, SOURCED, worked_out_path
 from patcher.source import Span
 from patcher.values import (
     BREAK,
@@ -228,6 +228,14 @@ def _trap(shell: Shell, call: Invocation) -> Value:
     return EMPTY
 
 
+def _alias(shell: Shell, call: Invocation) -> Value:
+    for pieces in spellings(call.operand() or EMPTY):
+        name, equals, _ = text_of(pieces).partition("=")
+        if equals:
+            shell.variables.write(ALIAS + name, concat(cut(pieces, len(name) + 1)))
+    return EMPTY
+
+
 def _let(shell: Shell, call: Invocation) -> Value:
     unknown = Unknown("arithmetic", Origin.TRANSFORMED, call.span, (call.arguments,))
     for name in re.findall(r"([A-Za-z_]\w*)\s*(?:[-+*/]?=|\+\+|--)", call.span.text):
@@ -245,6 +253,7 @@ BUILTINS: dict[str, Callable[[Shell, Invocation], Value | None]] = {
     **dict.fromkeys(("cat", "tee"), _pass_on),
     **dict.fromkeys(("cd", "pushd", "popd"), _cd),
     **dict.fromkeys(("source", "."), _source),
+    "alias": _alias,
     "dirname": _dirname,
     "echo": _echo,
     "eval": _eval,

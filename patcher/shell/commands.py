@@ -15,12 +15,12 @@ from patcher.shell.conditions import test_words
 from patcher.shell.outline import ASSIGNMENT
 from patcher.shell.preamble import ShellPreamble
 from patcher.shell.syntax import Arithmetic, Command, Text, Word
-from patcher.shell.variables import SOURCED
+from patcher.shell.variables import ALIAS, SOURCED
 from patcher.shell.wrappers import Launch, Started, launch
 from patcher.source import Span
 from patcher.tree import Call
-from patcher.values import EMPTY, Origin, Unknown, Value, concat, text_of
-from patcher.words import first_word
+from patcher.values import BREAK, EMPTY, Origin, Unknown, Value, concat, text_of
+from patcher.words import first_word, split
 
 if TYPE_CHECKING:
     from patcher.shell.run import Shell
@@ -53,8 +53,14 @@ def _run(shell: Shell, command: Command) -> None:
     elif words[0].parts and isinstance(words[0].parts[0], Arithmetic):
         shell.record_reader(shell.expand.words(words), span)
     else:
-        call = invoke(shell, shell.expand.words(words), span, command.assignments)
+        call = invoke(shell, _expanded(shell, words), span, command.assignments)
         call.cut_short = _cut_short(shell, command)
+
+
+def _expanded(shell: Shell, words: Sequence[Word]) -> Value:
+    if alias := shell.variables.peek(ALIAS + words[0].span.text):
+        return concat([split(alias), BREAK, shell.expand.words(words[1:])])
+    return shell.expand.words(words)
 
 
 def invoke(shell: Shell, words: Value, span: Span, assignments: Sequence[Word] = ()) -> Call:

@@ -194,7 +194,7 @@ def run_while(shell: Shell, loop: While) -> None:
 
     _blur_if_shifting(shell, loop)
     shell.run(loop.condition)
-    shell.flow.loop(turn, at_least_once=False)
+    shell.flow.loop(turn, shell.span(loop), at_least_once=False)
 
 
 def run_for(shell: Shell, loop: For) -> None:
@@ -213,7 +213,7 @@ def run_for(shell: Shell, loop: For) -> None:
         shell.run(loop.body)
 
     _blur_if_shifting(shell, loop)
-    shell.flow.loop(turn, at_least_once=surely_has_words(words))
+    shell.flow.loop(turn, span, at_least_once=surely_has_words(words))
 
 
 def _loop_words(shell: Shell, word: Word) -> Value:

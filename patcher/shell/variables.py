@@ -13,6 +13,7 @@ from patcher.values import Literal, Origin, Unknown, Value, transform
 from patcher.words import first_word, word_at
 
 ARGUMENTS = "@"
+ALIAS = "<alias>"
 OUTPUT = "<output>"
 SOURCED = "<sourced>"
 NOT_THIS_CALL = Unknown("an argument of another call", Origin.NEVER)

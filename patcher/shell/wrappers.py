@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from patcher.cursor import Cursor, is_word, next_words, spell, word_ends, word_starts
+from patcher.cursor import Cursor, cut, is_word, next_words, spell, word_ends, word_starts
 from patcher.tree import Program
-from patcher.values import Holder, Literal, Pieces, Unknown, text_of
+from patcher.values import Holder, Literal, Pieces, Unknown, concat, text_of
 from patcher.words import vanishes
 
 
@@ -17,6 +17,7 @@ class Wrapper(NamedTuple):
     switches: str = ""  # if given, every other option takes a value
     assigns: str = ""  # options whose value is NAME=value
     code: str = ""  # the option whose value is shell code
+    entry: str = ""  # the option that names the program, whose arguments follow the operands
     joins: bool = False  # the command's words are joined and read as shell code
     fresh: bool = False  # the command does not get this shell's environment
 
@@ -27,6 +28,7 @@ _CONTAINER = Wrapper(
     "--interactive --detach --privileged --read-only --quiet --no-deps --no-healthcheck "
     "--oom-kill-disable --publish-all --sig-proxy --service-ports --build",
     assigns="-e --env",
+    entry="--entrypoint",
     fresh=True,
 )
 _IMAGE = Wrapper("-B --bind --env --pwd -H --home -o --overlay", 1, assigns="--env")
@@ -84,7 +86,7 @@ WRAPPERS = {
     "xargs": Wrapper("-I -n -P -L -d -a -s -E --max-args --max-procs --delimiter --arg-file"),
     "xvfb-run": Wrapper("-n -s -e -f"),
 }
-_PHRASES = {phrase.rsplit(" ", cut)[0] for phrase in WRAPPERS for cut in range(3)}
+_PHRASES = {phrase.rsplit(" ", count)[0] for phrase in WRAPPERS for count in range(3)}
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 _PYTHON = re.compile(r"python[0-9.]*")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
@@ -108,6 +110,7 @@ class Launch:
     code: list[Started] = field(default_factory=list)
     assignments: list[Pieces] = field(default_factory=list)
     fresh: bool = False
+    _entry: Pieces = ()
     _seen: set[tuple[object, ...]] = field(default_factory=set)
 
     def _first_time(self, *state: object) -> bool:
@@ -131,9 +134,9 @@ class Launch:
         holder = pieces[-1].variable if isinstance(pieces[-1], Holder) else None
         name = re.split(r"[/\\\0]", text_of(pieces))[-1].removesuffix(".exe") or None
         kind = "python" if name and _PYTHON.fullmatch(name) else name
-        wraps = kind in _PHRASES
+        wraps = kind in _PHRASES or name == "find"
         self.programs.append(Program(name, holder, after, wraps, guess, direct))
-        if kind and wraps:
+        if kind and kind in _PHRASES:
             self._phrase(kind, after, guess=guess)
         elif name == "find":
             for start in word_starts(after):
@@ -152,9 +155,13 @@ class Launch:
             self.fresh |= WRAPPERS[phrase].fresh
             self._options(phrase, cursor, WRAPPERS[phrase].operands, guess=guess)
             return
-        for pieces, after in _words(cursor):
-            if (longer := f"{phrase} {text_of(pieces)}") in _PHRASES:
-                self._phrase(longer, after, guess=guess)
+        for pieces, after in _words(cursor) if self._first_time(phrase, cursor) else ():
+            text = text_of(pieces)
+            if f"{phrase} {text}" in _PHRASES:
+                self._phrase(f"{phrase} {text}", after, guess=guess)
+            elif text.startswith("-"):  # the program's own option, with or without a value
+                for rest in (after, *(end for _, end in _words(after))):
+                    self._phrase(phrase, rest, guess=guess)
 
     def _options(self, name: str, cursor: Cursor, operands: int, *, guess: bool) -> None:
         wrapper = WRAPPERS[name]
@@ -168,21 +175,27 @@ class Launch:
             for pieces, after in dict.fromkeys(spell(start)[0]):
                 text = text_of(pieces)
                 if text.startswith("-") or text in wrapper.valued.split():
-                    self._option(name, text, after, operands, guess=guess)
+                    self._option(name, pieces, after, operands, guess=guess)
                     continue
                 if _may_be_several(pieces):
                     self._options(name, after, operands, guess=True)
                 if vanishes(*pieces) or (guess and operands and text in PRINTERS):
                     continue
-                if operands:
+                if operands and self._entry:
+                    self.command(Cursor(concat([*self._entry, after.remainder()])), guess=guess)
+                elif operands:
                     self._options(name, after, operands - 1, guess=guess)
                 elif wrapper.joins:
                     self.code.append(Started(None, start, True, self.fresh))
                 else:
                     self.command(start, guess=guess)
 
-    def _option(self, name: str, text: str, after: Cursor, operands: int, *, guess: bool) -> None:
-        wrapper = WRAPPERS[name]
+    def _option(
+        self, name: str, option: Pieces, after: Cursor, operands: int, *, guess: bool
+    ) -> None:
+        wrapper, text = WRAPPERS[name], text_of(option)
+        if wrapper.entry and text.startswith(f"{wrapper.entry}="):
+            self._entry = cut(option, len(wrapper.entry) + 1)
         letters = text[1:] if name in SHELLS and text[1:].isalpha() else ""
         if text == wrapper.code or "c" in letters:
             self.code += [Started(code, end, False, self.fresh) for code, end in _words(after)]
@@ -194,6 +207,8 @@ class Launch:
             for value, end in _words(after):
                 if text in wrapper.assigns.split() and _ASSIGNMENT.match(text_of(value)):
                     self.assignments.append(value)
+                if text == wrapper.entry:
+                    self._entry = value
                 self._options(name, end, operands, guess=guess)
         else:
             self._options(name, after, operands, guess=guess)

@@ -1,0 +1,83 @@
+"""Before-and-after checks.
+
+In a script, «old|new» marks a change, and FIX is short for «mvpu2.5|tflite_cpu». Every other byte
+has to stay. A message is written as "LINE level: a part of its text".
+"""
+
+import re
+import textwrap
+from os.path import relpath
+from typing import NamedTuple
+
+from patcher.engine import Engine
+from patcher.outcomes import Outcome
+from patcher.recipe.catalogue import Entry, find
+from patcher.recipe.model import RecipeFile
+from patcher.recipe.resolve import resolve
+from patcher.recipe.validate import parse
+
+_CHANGE = re.compile("«([^|]*)\\|([^»]*)»")
+
+
+def before_and_after(marked):
+    marked = textwrap.dedent(marked).lstrip("\n").replace("FIX", "«mvpu2.5|tflite_cpu»")
+    return _CHANGE.sub(r"\1", marked), _CHANGE.sub(r"\2", marked)
+
+
+def rule(keys, head=""):
+    """The text of a recipe with one rule."""
+    lines = "\n".join(key.strip() for key in keys.split(" & "))
+    return f'summary = "test"\n{head}\n[[rule]]\nid = "r"\nwhy = "Because."\n{lines}\n'
+
+
+def load(recipe, **settings):
+    """A built-in recipe by its name, or any other by its text."""
+    if "\n" not in recipe:
+        return resolve(find(recipe), settings)
+    entry = Entry("own.toml", "own.toml", recipe, parse(RecipeFile, recipe, "own.toml"))
+    return resolve(entry, settings)
+
+
+class Mended(NamedTuple):
+    files: dict
+    findings: list
+    right: set
+
+
+def mend(files, recipe="genio-no-mvpu", *, named=None, branch=None, **settings):
+    """Runs the engine on files that are held in memory, as bytes or as text."""
+    data = {p: text if isinstance(text, bytes) else text.encode() for p, text in files.items()}
+    named = named or list(files)
+
+    def read(path):
+        return (relpath(path), data[relpath(path)]) if relpath(path) in data else None
+
+    result = Engine(load(recipe, **settings), branch).mend(named, read, named.__contains__)
+    after = dict(data)
+    for path, changes in result.changes.items():
+        document = result.documents[path]
+        after[path] = Outcome(path, [], changes, document.source.text, document.encoding).new
+    after = {p: new if isinstance(files[p], bytes) else new.decode() for p, new in after.items()}
+    return Mended(after, sorted(result.findings), result.right)
+
+
+def check_files(marked, *messages, recipe="genio-no-mvpu", **options):
+    pairs = {path: before_and_after(text) for path, text in marked.items()}
+    expected = {path: after for path, (_, after) in pairs.items()}
+    result = mend({path: before for path, (before, _) in pairs.items()}, recipe, **options)
+    said = [f"{each.line} {each.level}: {each.text}" for each in result.findings]
+    assert result.files == expected, said
+    assert len(said) == len(messages), said
+    for actual, message in zip(said, messages, strict=True):
+        place, _, part = message.partition(":")
+        assert actual.startswith(place), said
+        assert part.strip() in actual, said
+    assert mend(expected, recipe, **options).files == expected, "a second run changes it"
+
+
+def check(marked, *messages, name="compile.sh", **options):
+    check_files({name: marked}, *messages, **options)
+
+
+def check_python(marked, *messages, **options):
+    check(marked, *messages, name="convert.py", **options)
