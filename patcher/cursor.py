@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from patcher import limits
@@ -188,15 +190,23 @@ def spellings(value: Value) -> list[Pieces]:
     return list(dict.fromkeys(found.pieces for found in spell(Cursor(value))[0]))
 
 
+def cutter(pieces: Pieces) -> Callable[[int, int | None], Pieces]:
+    """A function that gives the pieces which spell text_of(pieces)[start:end]."""
+    lengths = (len(piece.text) if isinstance(piece, Literal) else 1 for piece in pieces)
+    offsets = [0, *accumulate(lengths)]
+
+    def between(start: int, end: int | None) -> Pieces:
+        kept: list[Value] = []
+        end = offsets[-1] if end is None else min(end, offsets[-1])
+        for index in range(bisect_right(offsets, start) - 1, bisect_left(offsets, end)):
+            piece, offset = pieces[index], offsets[index]
+            low, high = max(start, offset) - offset, min(end, offsets[index + 1]) - offset
+            if low < high:
+                kept.append(piece.slice(low, high) if isinstance(piece, Literal) else piece)
+        return tuple(kept)
+
+    return between
+
+
 def cut(pieces: Pieces, start: int, end: int | None = None) -> Pieces:
-    """The pieces that spell text_of(pieces)[start:end]."""
-    kept: list[Value] = []
-    offset = 0
-    for piece in pieces:
-        length = len(piece.text) if isinstance(piece, Literal) else 1
-        low = max(start - offset, 0)
-        high = length if end is None else min(end - offset, length)
-        if low < high:
-            kept.append(piece.slice(low, high) if isinstance(piece, Literal) else piece)
-        offset += length
-    return tuple(kept)
+    return cutter(pieces)(start, end)

@@ -265,12 +265,15 @@ class Flow:
 
 
 def _is_copied(carried: Changes, written: Changes) -> bool:
-    """Whether a loop puts a value that it carries into another variable, as it is."""
+    """Whether a loop may put a value that it carries into another variable, as it is."""
 
     def known(value: Value | None) -> list[object]:
         found = leaves(value) if value else ()
         return [getattr(leaf, "span", None) or leaf for leaf in found if leaf.is_followed]
 
+    # A key that the loop gives its first value has no old one to trace.
+    if any(old is None and known(written[key]) for key, old in carried.items()):
+        return True
     owners = {place: key for key, old in carried.items() for place in known(old)}
     return bool(owners) and any(
         owners.get(place, key) != key for key, value in written.items() for place in known(value)

@@ -110,6 +110,14 @@ def remove_words(first: Literal, count: int) -> Edit:
     return home.replace(with_spacing(span), "")
 
 
+def remove_element(only: Literal) -> Edit:
+    """Take out the element of a list that holds this literal and nothing else."""
+    home = _home(only)
+    if only.pinned or not home.siblings or "".join(c for *_, c in home.characters()) != only.text:
+        raise CannotEdit("it is not an element of the list on its own")
+    return home.remove_elements(home)
+
+
 def replace_words(first: Literal, count: int, words: Sequence[str]) -> Edit:
     home = _home(first)
     if _is_element(first):

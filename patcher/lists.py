@@ -6,13 +6,14 @@ from fnmatch import fnmatchcase
 from itertools import pairwise
 from typing import NamedTuple
 
-from patcher.cursor import cut
+from patcher.cursor import cutter
 from patcher.values import Break, Literal, Pieces, text_of
 
 _BETWEEN_WORDS = "\1"
 
 
 class Item(NamedTuple):
+    number: int
     text: str  # with a NUL for each unknown piece
     pieces: Pieces
     before: Pieces  # the separators on each side
@@ -34,13 +35,9 @@ def items_of(pieces: Pieces, separators: Sequence[str]) -> list[Item]:
     blanks = "[ \t]*" if separators else ""
     gaps = [gap.span() for gap in re.finditer(f"{blanks}(?:(?:{between}){blanks})+", text)]
     gaps = [(0, 0), *gaps, (len(text), len(text))]
+    bounds = [(left, right) for left, right in pairwise(gaps) if left[1] < right[0]]
+    cut = cutter(pieces)
     return [
-        Item(
-            text[left[1] : right[0]],
-            cut(pieces, left[1], right[0]),
-            cut(pieces, *left),
-            cut(pieces, *right),
-        )
-        for left, right in pairwise(gaps)
-        if left[1] < right[0]
+        Item(number, text[left[1] : right[0]], cut(left[1], right[0]), cut(*left), cut(*right))
+        for number, (left, right) in enumerate(bounds)
     ]

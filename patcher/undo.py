@@ -77,10 +77,10 @@ def _no_history(error: OSError) -> PatcherError:
 def write_all(outcomes: Sequence[Outcome], recipe: str) -> None:
     """Record the old contents, then write. A file that cannot be written fails on its own."""
     with locked():
-        # Another run may have got there first, and then the change is that run's to take back.
-        pending = [outcome for outcome in outcomes if _contents(outcome.path) != outcome.new]
+        # A file that another run or an editor got to first is not this run's to take back.
+        pending = [outcome for outcome in outcomes if _contents(outcome.path) == outcome.old]
         record = _record(pending, recipe)
-        for outcome in pending:
+        for outcome in outcomes:
             try:
                 files.write(outcome.path, outcome.old, outcome.new)
             except PatcherError as error:

@@ -252,17 +252,18 @@ def finder(wanted: Callable[[Value], bool]) -> Callable[[Value], Value | None]:
         return value.inputs if isinstance(value, Unknown) else ()
 
     def find(root: Value) -> Value | None:
-        stack = [root]
+        stack, opened = [root], set()  # an object may hold itself
         while stack:
             value = stack[-1]
             if value in memo:
                 stack.pop()
+            elif value in opened:
+                memo[value] = next(filter(None, map(memo.get, below(value))), None)
             elif not isinstance(value, Compound) and wanted(value):
                 memo[value] = value
-            elif waiting := [part for part in below(value) if part not in memo]:
-                stack += waiting
             else:
-                memo[value] = next((memo[part] for part in below(value) if memo[part]), None)
+                opened.add(value)
+                stack += [part for part in below(value) if part not in opened]
         return memo[root]
 
     return find

@@ -5,10 +5,17 @@ has to stay. A message is written as "LINE level: a part of its text".
 """
 
 import re
+import subprocess
+import sys
 import textwrap
 from os.path import relpath
+from pathlib import Path
 from typing import NamedTuple
 
+from click.testing import CliRunner
+from hypothesis import strategies as st
+
+from patcher.cli import main
 from patcher.engine import Engine
 from patcher.outcomes import Outcome
 from patcher.recipe.catalogue import Entry, find
@@ -16,6 +23,8 @@ from patcher.recipe.model import RecipeFile
 from patcher.recipe.resolve import resolve
 from patcher.recipe.validate import parse
 
+ROOT = Path(__file__).parent.parent
+FAULTY, FIXED = (f"ncc-tflite --arch=mdla5.3,{item} m\n" for item in ("mvpu2.5", "tflite_cpu"))
 _CHANGE = re.compile("«([^|]*)\\|([^»]*)»")
 
 
@@ -81,3 +90,40 @@ def check(marked, *messages, name="compile.sh", **options):
 
 def check_python(marked, *messages, **options):
     check(marked, *messages, name="convert.py", **options)
+
+
+def shapes(*templates, **holes):
+    """One of the templates, with a drawn text for each <<hole>> in it."""
+
+    @st.composite
+    def filled(draw):
+        first, *rest = draw(st.sampled_from(templates)).split("<<")
+        pairs = (part.split(">>", 1) for part in rest)
+        return first + "".join(draw(holes[name]) + tail for name, tail in pairs)
+
+    return filled()
+
+
+def write(files):
+    """Saves files, given as text or bytes, under the current folder."""
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def tree():
+    """Every file under the current folder."""
+    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def patcher(*arguments, stdin=None):
+    """Runs the command in this process."""
+    words = [str(each) for each in arguments]
+    return CliRunner().invoke(main, words, input=stdin, prog_name="patcher", catch_exceptions=False)
+
+
+def spawn(*arguments, prelude="", **options):
+    """Starts the command as a process. `prelude` is Python code that runs in it first."""
+    code = f"{prelude}\nfrom patcher.cli import main\nmain(prog_name='patcher')"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([sys.executable, "-c", code, *arguments], **(pipes | options))

@@ -48,6 +48,8 @@ MENDED = [
     "A = 'mdla5.3'\nA += ',FIX'" + run("A"),
     "T = ['mdla5.3', 'FIX']" + run("','.join(T)"),
     "T = ['mdla5.3']\nif x:\n    T.append('FIX')" + run("','.join(T)"),
+    "T = ['tflite_cpu'«, 'mvpu2.5'|»]\nos.system('ncc-tflite --arch=' + ','.join(T))",
+    "T = ['tflite_cpu', '«mvpu2.5,|»a']\nos.system('ncc-tflite --arch=' + ','.join(T))",
     "A, B = 'FIX', 'mvpu2.5'" + run("A"),
     "A = 'FIX' if x else 'mdla5.3,FIX'" + run("A"),
     "C = {'arch': 'FIX', 'name': 'mvpu2.5'}" + run("C['arch']"),
@@ -66,6 +68,9 @@ MENDED = [
     "a, b = 'x', 'y'\nwhile go():\n    a = b\n    b = 'FIX'" + "\n    work()" * 40 + run("a"),
     "a = 'x'\nwhile go():" + "\n    work()" * 40 + "\n    " + run("a")[1:] + "\n    a = 'FIX'",
     "while go():\n    if first:\n        a = 'x'\n    " + run("a")[1:] + "\n    a = 'FIX'",
+    "T = {}\nwhile go():\n    a = T.get('k', 'x')\n    T['k'] = 'FIX'" + run("a"),
+    "T = {}\nwhile go():\n    subprocess.run(['ncc-tflite', *T.values()])\n"
+    "    T['k'] = '--arch=FIX'",
     # Functions and classes.
     "def f(name, a):" + run("a").replace("\n", "\n    ") + "\nf('mvpu2.5', a='FIX')",
     "def f(a='FIX'):" + run("a").replace("\n", "\n    ") + "\nf()",
@@ -85,6 +90,8 @@ MENDED = [
     + run("self.A").replace("\n", "\n        ")
     + "\nclass C(B):\n    A = 'FIX'\nC().go()",
     "import dataclasses\n@dataclasses.dataclass\nclass C:\n    a: str = 'FIX'" + run("C().a"),
+    "class C:\n    def __init__(self):\n        self.me, self.a = self, 'FIX'\nif C():"
+    + run("C().me.a").replace("\n", "\n    "),
     "def f(n):" + run("'FIX'").replace("\n", "\n    ") + "\n    f(n - 1)\nf(3)",
 ]
 

@@ -75,6 +75,7 @@ MENDED = [
     "T=(mvpu2.5 FIX); ncc-tflite --arch=${T[1]}",
     'T=(mdla5.3 FIX); IFS=,; ncc-tflite --arch="${T[*]}"',
     'T=(mdla5.3 FIX); A=$(IFS=,; echo "${T[*]}"); ncc-tflite --arch=$A',
+    'T=(tflite_cpu« "mvpu2.5"|»); A=$(IFS=,; echo "${T[*]}"); ncc-tflite --arch=$A',
     'T=(a FIX); for t in "${T[@]}"; do ncc-tflite --arch=$t; done',
     "declare -A T=([fp]=FIX [int]=mvpu2.5); ncc-tflite --arch=${T[fp]}",
     'declare -A T; T[fp]=FIX; ncc-tflite --arch="${T[$1]}"',

@@ -14,7 +14,7 @@ from patcher.actions.respell import literals_only, respell
 from patcher.actions.values import too_many
 from patcher.errors import CannotEdit
 from patcher.faults import Faults
-from patcher.home import add_words, remove_words
+from patcher.home import add_words, remove_element, remove_words
 from patcher.lists import Item, items_of
 from patcher.recipe.model import Rule
 from patcher.source import Edit
@@ -66,11 +66,11 @@ def replace_item(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
                 needed.add(item.place)
             present.add(result(item))
     for each in lists:
-        going = [i for i in each.items if result(i) != i.text and i.place not in needed]
+        staying = [i.number for i in each.items if result(i) == i.text or i.place in needed]
         for item in each.items:
-            if item in going:
+            if result(item) != item.text and item.place not in needed:
                 aim = f"{item.text} should leave {each.target.label}"
-                yield propose(each.target, item.pieces, aim, partial(_take_out, each, item, going))
+                yield propose(each.target, item.pieces, aim, partial(_take_out, item, staying))
             elif result(item) != item.text:
                 aim = f"{item.text} in {each.target.label} should be {result(item)}"
                 yield propose(
@@ -89,28 +89,31 @@ def remove_item(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
         for item in items
     }
     for each, items in zip(lists, going, strict=True):
+        leaving = {item.number for item in items}
+        staying = [item.number for item in each.items if item.number not in leaving]
         for item in items:
             aim = f"{item.text} should leave {each.target.label}"
             if item.place in last_ones:
                 text = f"{aim}, but that would leave the list empty. Choose another item."
                 yield remark(each.target, item.pieces, "unresolved", text)
             else:
-                yield propose(each.target, item.pieces, aim, partial(_take_out, each, item, items))
+                yield propose(each.target, item.pieces, aim, partial(_take_out, item, staying))
 
 
-def _take_out(whole: _List, item: Item, going: list[Item]) -> list[Edit]:
+def _take_out(item: Item, staying: list[int]) -> list[Edit]:
     """An item goes with one of its separators, which must be written in the same place."""
     written = literals_only(item.pieces)
-    index = whole.items.index(item)
     # At the start of the list, the separator before an item goes with the item before.
-    leads = all(other in going for other in whole.items[:index])
-    ends = all(other in going for other in whole.items[index + 1 :])
-    for side in [item.before] * (not leads) + [item.after] * (not ends):
-        if any(isinstance(piece, Break) or not getattr(piece, "quote", None) for piece in side):
+    sides = [item.before] * (item.number > staying[0]) + [item.after] * (item.number < staying[-1])
+    for side in sides:
+        if any(isinstance(piece, Break) for piece in side):
             return [remove_words(written[0], 1)]
         separator = literals_only(side)
-        if all(piece.home is written[0].home for piece in [*separator, *written]):
+        if all(piece.quote and piece.home is written[0].home for piece in [*separator, *written]):
             return [piece.erase() for piece in [*separator, *written]]
+    # The script joins the elements of an array, so the separators are not written at all.
+    if len(written) == 1 and not any(getattr(p, "quote", None) for p in item.before + item.after):
+        return [remove_element(written[0])]
     raise CannotEdit("it and its separator are written in different places")
 
 

@@ -1,5 +1,7 @@
 """`patcher inspect`."""
 
+import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,14 +10,26 @@ import click
 from patcher import files
 from patcher.cli import output
 from patcher.cli.arguments import ANY_PATH
-from patcher.cursor import Cursor, spell, word_starts
+from patcher.cursor import END, Cursor, spell
 from patcher.engine import analyse
 from patcher.errors import PatcherError
 from patcher.guards import IGNORED
 from patcher.recipe.catalogue import described_tools
 from patcher.source import Source, Span
 from patcher.tree import ApiUse, Call, Context
-from patcher.values import Literal, Pieces, Unknown, Value, options_of, text_of
+from patcher.values import (
+    BREAK,
+    EMPTY,
+    Choice,
+    Concat,
+    Literal,
+    Pieces,
+    Unknown,
+    Value,
+    concat,
+    options_of,
+    text_of,
+)
 from patcher.workspace import Workspace
 
 _MOST_SPELLINGS = 12
@@ -42,7 +56,7 @@ def inspect(path: str) -> None:
         raise PatcherError("this is not a shell or Python script by its name or #! line.", path)
     holders = frozenset(v.upper() for tool in described_tools().values() for v in tool.variables)
     tree = analyse(source, language, Context(workspace.load, holders=holders))
-    roots = [(call.span, _call(call)) for call in tree.calls if call.programs]
+    roots = [(call.span, _call(call)) for call in tree.calls if _is_command(call)]
     roots += [(use.span, _api_call(use)) for use in tree.api_calls if _is_worth_showing(use)]
     roots += [(span, _Node(f"{span.place}: not followed: {why}")) for span, why in tree.gaps]
     roots.sort(key=lambda root: (tree.sources.index(root[0].source), root[0].start))
@@ -66,15 +80,59 @@ def _call(call: Call) -> _Node:
     label = f"{call.span.place}: {' > '.join(dict.fromkeys(names))}"
     label += " (patcher: ignore)" * (IGNORED in call.guards)
     label += f" (cut short: {call.cut_short[1]})" if call.cut_short else ""
-    words = []
-    for start in word_starts(Cursor(call.words)):
-        found, complete = spell(start)
-        words.append(_word([each.pieces for each in found], complete, call.span))
-    return _Node(label, words)
+    return _Node(label, _words(call.words, call.span))
+
+
+def _flat(value: Value) -> Iterator[Value]:
+    if isinstance(value, Concat) and value.has_breaks:
+        yield from (inner for part in value.parts for inner in _flat(part))
+    else:
+        yield value
+
+
+def _words(words: Value, at: Span) -> list[_Node]:
+    """In their order. A choice between several words holds each option's own."""
+    nodes: list[_Node] = []
+    word: list[Value] = []
+
+    def end_word() -> None:
+        if (value := concat(word)) is not EMPTY:
+            found, complete = spell(Cursor(value))
+            nodes.append(_word([each.pieces for each in found], complete, at))
+        word.clear()
+
+    parts = deque([*_flat(words), BREAK])
+    while parts:
+        part = parts.popleft()
+        if not part.has_breaks:
+            word.append(part)
+        elif not isinstance(part, Choice):
+            end_word()
+        else:
+            # An option that does not begin or end with a break is joined to its neighbour.
+            options = [list(_flat(option)) for option in part.parts if option is not EMPTY]
+            if all(option[0].has_breaks for option in options):
+                end_word()
+            rest = []
+            while not (parts[0].has_breaks or all(option[-1].has_breaks for option in options)):
+                rest.append(parts.popleft())
+            drawn = [_words(concat([*word, option, *rest]), at) for option in part.parts]
+            nodes.append(_Node("one of", [_sequence(each) for each in drawn]))
+            word.clear()
+    return nodes
+
+
+def _sequence(words: list[_Node]) -> _Node:
+    return words[0] if len(words) == 1 else _Node("these words" if words else "nothing", words)
+
+
+def _is_command(call: Call) -> bool:
+    return any(program.arguments is not END for program in call.programs)
 
 
 def _is_worth_showing(use: ApiUse) -> bool:
-    return bool(use.keywords) and not use.names[0].startswith(("?", "builtins.", "subprocess."))
+    library = use.names[0].partition(".")[0]
+    return bool(use.keywords) and library != "?" and library not in sys.stdlib_module_names
 
 
 def _api_call(use: ApiUse) -> _Node:

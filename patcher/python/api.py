@@ -153,8 +153,8 @@ def _to_method(
     method: str,
     before: Sequence[str],
 ) -> list[Edit]:
-    if by is None:
-        raise CannotEdit("it is read here, not set")
+    if by is None or isinstance(by, cst.AugAssign):
+        raise CannotEdit("its value is read here")
     if not isinstance(by, cst.Assign) or [each.target for each in by.targets] != [node]:
         raise CannotEdit("this is not a plain assignment to it alone")
     value = py.parsed.outer_span(by.value)

@@ -53,8 +53,9 @@ class Statement(NamedTuple):
     takes_one: bool  # as `append` does
 
     def remove(self) -> Edit:
-        is_alone = indentation(self.span) is not None and _line_end(self.span.source, self.span.end)
-        if self.is_whole_block or not is_alone:
+        indent = indentation(self.span)
+        is_alone = indent is not None and _line_end(self.span.source, self.span.end)
+        if (indent and self.is_whole_block) or not is_alone:
             return Edit(self.span, "pass")
         return Edit(with_spacing(self.span), "")
 

@@ -29,6 +29,9 @@ from patcher.values import (
     options_of,
 )
 
+# Set when a record gets a key and read with its rows, so that a loop sees what it carries.
+_KEYS = object()
+
 
 @dataclass(eq=False)
 class Frame:
@@ -203,7 +206,9 @@ class Heap:
         return value and guarded(value, record.guards)
 
     def put(self, record: Record, key: str | None, value: Value, written: Value) -> None:
-        record.keys.setdefault(key, written)
+        if key not in record.keys:
+            record.keys[key] = written
+            self._flow.set((record.cell, _KEYS), Value())
         if key is None and (earlier := self._flow.get(self._place(record, None))):
             value = either([earlier, value])
         self._flow.set(self._place(record, key), value)
@@ -213,6 +218,7 @@ class Heap:
 
     def rows(self, record: Record) -> dict[str | None, Value]:
         self._flow.steps -= len(record.keys) // 20
+        self._flow.get((record.cell, _KEYS))
         return {key: value for key in record.keys if (value := self.get(record, key))}
 
     @staticmethod

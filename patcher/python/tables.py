@@ -52,8 +52,9 @@ def update(py: Interpreter, table: Table, other: Value) -> None:
 
 def fetch(py: Interpreter, table: Table, key: Value, span: Span, default: Value | None) -> Value:
     name = known_text(key)
+    value = py.heap.get(table, name) if name else None
     if table.is_environment:
-        if name and (value := py.heap.get(table, name)):
+        if value:
             return value
         outside = Unknown(
             f"${name}, which is set elsewhere" if name else "the environment", Origin.OUTSIDE

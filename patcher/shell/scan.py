@@ -31,6 +31,7 @@ _DELIMITER = re.compile(r"""[ \t]*((?:[^\s;&|<>()'"\\]|\\.|'[^']*'|"[^"]*")+)"""
 _TIME_OPTION = re.compile(r"[ \t]+-p\b|(?![ \t]+-)")
 _ARRAY_NAME = re.compile(r"\w\]?\+?=\Z")
 _WORD = re.compile(rb"\S+")
+_OPERATOR = re.compile(rb"[;&|<>()]")
 _BEFORE_COMMAND = tuple(b"if then else do while until { } fi done esac".split())
 _SEPARATORS = b" \t\n;&|<>()"
 
@@ -175,6 +176,8 @@ class _RegionScan:
 
     def _word_list(self, start: int, inside: int, closer: str) -> int:
         region, stop = self.scanner.region(inside, self.limit, closer)
+        if closer == "array" and _OPERATOR.search(region.mask):
+            raise ScanError(start)
         words = as_elements(self.scanner.words(region, inside, stop))
         end = stop + inside - start
         return self._construct(start, end, [WordList(start, end, words)])

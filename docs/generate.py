@@ -1,0 +1,72 @@
+"""Writes the pages that are derived from the recipes and their model. Run it with `make docs`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from patcher.recipe.catalogue import Entry, built_in_names, find
+from patcher.recipe.model import EVIDENCE, RecipeFile
+from patcher.recipe.resolve import resolve
+from patcher.recipe.validate import json_schema
+
+FOLDER = Path(__file__).parent
+_STRENGTHS = {"hint": " This is only a hint.", "red-herring": " This is a red herring."}
+
+
+def _recipe(entry: Entry) -> Iterator[str]:
+    written, recipe = entry.file, resolve(entry, None)
+    required = "".join(f" --set {n}=VALUE" for n, p in recipe.params.items() if p.default is None)
+    yield f"## {entry.name}"
+    yield f"{written.summary}. Evidence: {written.evidence}."
+    yield f"    patcher apply {entry.name}{required} PATH"
+    if written.signature:
+        yield "Error lines:"
+        yield "\n".join(
+            f"- `{each.line}`  \n  {each.cause}{_STRENGTHS.get(each.strength, '')}"
+            for each in written.signature
+        )
+    if recipe.params:
+        yield "Parameters:"
+        yield "\n".join(
+            f"- `{name}`: {param.help} ({', '.join(param.values) or f'default: {param.default}'})"
+            for name, param in recipe.params.items()
+        )
+    example = next(each for each in written.example if each.after)
+    for title, text in (("Before", example.before), ("After", example.after or "")):
+        yield f"{title}:"
+        yield f"```\n{text.strip()}\n```"
+    yield from recipe.notes
+    yield "Sources:"
+    yield "\n".join(
+        f"- {f'[{each.title}]({each.url})' if each.url else each.title}"
+        + (f" ({each.evidence})" if each.evidence else "")
+        for each in written.source
+    )
+
+
+def _catalogue() -> Iterator[str]:
+    yield "<!-- Generated from recipes/ by `make docs`. -->\n# Catalogue"
+    yield (
+        "Search this page for your error, or run `patcher diagnose LOG`. `patcher show RECIPE` "
+        "lists a recipe's rules. We have none of these boards, so each fix has a level of evidence:"
+    )
+    yield "\n".join(f"- **{level}**: {meaning}" for level, meaning in EVIDENCE.items())
+    for name in built_in_names():
+        yield from _recipe(find(name))
+
+
+def pages() -> dict[Path, str]:
+    schema = {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "A patcher recipe",
+        **json_schema(RecipeFile),
+    }
+    return {
+        FOLDER / "catalogue.md": "\n\n".join(_catalogue()) + "\n",
+        FOLDER / "recipe.schema.json": json.dumps(schema, indent=1) + "\n",
+    }
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text)
