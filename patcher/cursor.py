@@ -8,7 +8,18 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from patcher import limits
-from patcher.values import BREAK, Break, Choice, Compound, Concat, Literal, Pieces, Value, concat
+from patcher.values import (
+    BREAK,
+    Break,
+    Choice,
+    Compound,
+    Concat,
+    Literal,
+    Pieces,
+    Value,
+    capped,
+    concat,
+)
 
 
 class Cursor:
@@ -156,7 +167,7 @@ def spell(start: Cursor) -> tuple[list[Spelling], bool]:
         if cursor.at_break:
             found.append(Spelling(tuple(path), cursor))
             distinct.add(found[-1].pieces)
-            if len(distinct) > limits.SPELLINGS or steps > 4 * limits.VALUE_PIECES:
+            if len(distinct) > limits.SPELLINGS or steps > limits.SPELLED_PIECES:
                 return _sample(start), False
             continue
         if _in_word(cursor):
@@ -169,6 +180,7 @@ def _sample(start: Cursor) -> list[Spelling]:
     found = []
     visited: set[Cursor] = set()
     waiting: list[tuple[Cursor, list[Value], int]] = [(start, [], 0)]
+    pieces = 0
     while waiting:
         cursor, earlier, length = waiting.pop()
         if cursor in visited:
@@ -183,6 +195,9 @@ def _sample(start: Cursor) -> list[Spelling]:
             cursor = (fresh or cursor.next)[0]
         visited.add(cursor)
         found.append(Spelling(tuple(path), cursor))
+        if (pieces := pieces + len(path)) > limits.SPELLED_PIECES:
+            unknown = capped(start.remainder())
+            return [Spelling((unknown,), end) for end in word_ends(start)]
     return found
 
 

@@ -8,6 +8,8 @@ PYTHON_NESTING = 600
 VALUE_PIECES = 10_000
 # Spellings of one word that are listed in full.
 SPELLINGS = 512
+# Pieces in all of those.
+SPELLED_PIECES = 40_000
 # Nested calls of functions, sourced files and code in strings.
 CALL_DEPTH = 120
 # Statements that the analysis may visit: a base, and more for each character of input.

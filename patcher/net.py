@@ -124,7 +124,7 @@ class Net:
                 self._warn(call, span, rule.flag[0])
 
     def _is_faulty(self, target: Target, is_suspect: bool, is_telling: bool) -> bool:
-        rule, pieces = self._rule, [p for each in target.spellings for p in each]
+        rule, pieces = self._rule, dict.fromkeys(p for each in target.spellings for p in each)
         if target.span[:2] in self._claimed:
             return False
         if faulty_globs(rule):

@@ -51,11 +51,16 @@ class Literal(Value):
     home: Home | None = None
     guards: Guards = ()
     split: bool = False  # it went through word splitting
-    embedded: bool = False  # it is part of a string that is run as code
+    embedded: tuple[Home, ...] = ()  # the words that hold it, in strings that are run as code
     pinned: bool = False  # it was picked by its position among several words
     solid: bool = False  # a path that we worked out, which word splitting leaves whole
     doubtful: bool = False  # another word may have been picked instead
     is_followed = True
+
+    @property
+    def homes(self) -> tuple[Home | None, ...]:
+        """Pieces that have the same homes always go together."""
+        return self.home, *self.embedded
 
     def but(self, **changes: object) -> Literal:
         other = object.__new__(type(self))

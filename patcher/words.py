@@ -2,6 +2,8 @@
 
 import re
 from collections import deque
+from functools import cache
+from math import prod
 
 from patcher import limits
 from patcher.cursor import END, Cursor, next_words, spell, word_starts
@@ -10,6 +12,7 @@ from patcher.values import (
     EMPTY,
     Break,
     Choice,
+    Compound,
     Concat,
     Literal,
     Pieces,
@@ -141,10 +144,11 @@ def _starts_in_doubt(words: Value) -> bool:
 
 def any_word(words: Value) -> Value | None:
     """A choice of every word, as a loop sees them."""
-    options = []
+    options: list[Value] = []
     for start in word_starts(Cursor(words)):
         found, complete = spell(start)
-        if not complete:
+        # As many words as are written out are fine. More come from choices that multiply.
+        if not complete or len(options) > max(words.size, limits.SPELLINGS):
             return capped(words)
         for pieces in dict.fromkeys(spelling.pieces for spelling in found):
             if not vanishes(*pieces):
@@ -171,3 +175,20 @@ def join_pieces(words: Value) -> tuple[list[Pieces], bool]:
 def surely_has_words(words: Value) -> bool:
     first = next_words(Cursor(words))
     return len(first) == 1 and isinstance(first[0].value, Literal) and not _starts_in_doubt(words)
+
+
+def spelling_cost(words: Value) -> int:
+    """About how many more pieces the words' spellings have than the words themselves."""
+
+    @cache
+    def ways(value: Value) -> int:
+        each = map(ways, value.parts) if isinstance(value, Compound) else ()
+        return min(sum(each) if isinstance(value, Choice) else prod(each), limits.SPELLINGS)
+
+    @cache
+    def cost(value: Value) -> int:
+        if isinstance(value, Compound) and value.has_breaks:
+            return sum(map(cost, value.parts))
+        return min((ways(value) - 1) * value.size, limits.SPELLED_PIECES)
+
+    return cost(words)

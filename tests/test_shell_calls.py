@@ -61,6 +61,7 @@ def test_the_program_is_found(program):
         "bash -c 'ncc-tflite --arch=$1' _ FIX",
         "docker run -e A=FIX sdk bash -c 'ncc-tflite --arch=$A'",
         'C="ncc-tflite --arch=FIX \'a b\'"; echo "$C"; eval "$C"',
+        "f() { bash -c 'ncc-tflite --arch=$A m'; }; A=FIX f",
         "eval 'A=FIX'; ncc-tflite --arch=$A",
         "bash <<EOF\nncc-tflite --arch=FIX m\nEOF",
         "A=FIX\nssh host <<-EOF\n\tncc-tflite --arch=$A m\n\tEOF",

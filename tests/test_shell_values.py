@@ -58,6 +58,7 @@ MENDED = [
     "f() { A=FIX; }; A=mvpu2.5; f; ncc-tflite --arch=$A",
     "g() { ncc-tflite --arch=$A; }; f() { local A=FIX; g; }; A=mvpu2.5; f",
     "f() { ncc-tflite --arch=$A; }; A=FIX f",
+    "f() { unset A; ncc-tflite --arch=$A; }; A=FIX; A=a f",
     "f() { ncc-tflite --arch=${1:-FIX}; }; f",
     "f() { ncc-tflite --arch=${1:-mvpu2.5}; }; f FIX",
     "f() { ncc-tflite --arch=FIX; }",
@@ -143,6 +144,7 @@ def test_a_value_from_outside_is_a_warning(script, origin):
     [
         "A=mvpu2.5x; B=mvpu2.5,x; ncc-tflite --arch=${B%,x}",
         "A=mvpu2.5; ncc-tflite --arch=${A/x/y}",
+        "bash -c 'ncc-tflite --arch=tflite_cpu,${B:-mvpu2.5}'",
         "V=2.5; ncc-tflite --arch=mdla5.3,mvpu$V",
         "ncc-tflite --arch=mdla5.3, mvpu2.5",
         "A=mvpu2.5; ncc-tflite --arch=${A,,}",

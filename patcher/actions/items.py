@@ -109,7 +109,7 @@ def _take_out(item: Item, staying: list[int]) -> list[Edit]:
         if any(isinstance(piece, Break) for piece in side):
             return [remove_words(written[0], 1)]
         separator = literals_only(side)
-        if all(piece.quote and piece.home is written[0].home for piece in [*separator, *written]):
+        if all(piece.quote and piece.homes == written[0].homes for piece in [*separator, *written]):
             return [piece.erase() for piece in [*separator, *written]]
     # The script joins the elements of an array, so the separators are not written at all.
     if len(written) == 1 and not any(getattr(p, "quote", None) for p in item.before + item.after):

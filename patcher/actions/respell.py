@@ -29,7 +29,7 @@ def respell(pieces: Sequence[Value], new: str) -> list[Edit]:
     ):
         new = new.removesuffix(changing.pop().text)
 
-    groups = [list(group) for _, group in groupby(changing, lambda piece: piece.home)]
+    groups = [list(group) for _, group in groupby(changing, lambda piece: piece.homes)]
     edits = []
     for group, following in zip(groups, [*groups[1:], None], strict=True):
         length = _boundary(group[-1].text, following[0].text, new) if following else len(new)
@@ -42,7 +42,7 @@ def respell(pieces: Sequence[Value], new: str) -> list[Edit]:
 
 
 def _stays(piece: Literal, neighbour: Literal) -> bool:
-    return piece.home is not neighbour.home or piece.quote is not neighbour.quote
+    return piece.homes != neighbour.homes or piece.quote is not neighbour.quote
 
 
 def _boundary(left: str, right: str, new: str) -> int:

@@ -106,7 +106,7 @@ def _apply_attributes(shell: Shell, name: str, options: str) -> None:
 def _unset(shell: Shell, call: Invocation) -> Value:
     options, words = call.options()
     for name in () if "f" in options else _names(words):
-        shell.variables.write(name, Literal("", call.span))
+        shell.variables.unset(name, call.span)
     return EMPTY
 
 

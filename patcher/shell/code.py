@@ -154,7 +154,9 @@ class StringCode(Code):
             if not isinstance(leaf, Literal):
                 return leaf
             quote = leaf.quote and quoting.layered(part.quote, leaf.quote)
-            return leaf.but(quote=quote, embedded=True, guards=leaf.guards + guards)
+            return leaf.but(
+                quote=quote, embedded=(*leaf.embedded, home), guards=leaf.guards + guards
+            )
 
         pieces = []
         for piece in self._between(part.start, part.end):

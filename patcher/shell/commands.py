@@ -65,6 +65,7 @@ def _expanded(shell: Shell, words: Sequence[Word]) -> Value:
 
 def invoke(shell: Shell, words: Value, span: Span, assignments: Sequence[Word] = ()) -> Call:
     """Note a call, and follow it where it leads to more code."""
+    words = shell.flow.afford(words, span)
     variables, started = shell.variables, launch(Cursor(words))
     call = Call(span, words, started.programs, shell.flow.guards, shell.input)
     position = None if started.fresh else shell.position
@@ -74,14 +75,12 @@ def invoke(shell: Shell, words: Value, span: Span, assignments: Sequence[Word] =
     # Assignments before a command last only as long as the command.
     names = [found[1] for word in assignments if (found := ASSIGNMENT.match(word.span.text))]
     names += [text_of(pieces).partition("=")[0] for pieces in started.assignments]
-    earlier = {name: variables.peek(name) for name in names}
-    for word in assignments:
-        assign(shell, word)
-    for pieces in started.assignments:
-        assign_pieces(shell, pieces)
-    output = _follow(shell, call, started, names)
-    for name, value in earlier.items():
-        variables.write(name, value)
+    with variables.passing(names):
+        for word in assignments:
+            assign(shell, word)
+        for pieces in started.assignments:
+            assign_pieces(shell, pieces)
+        output = _follow(shell, call, started, names)
 
     call.passive = output is not None and not shell.to_file and _name(started) not in ACTIVE
     if shell.captured:

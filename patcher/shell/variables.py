@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from patcher.flow import Flow
 from patcher.source import Span
-from patcher.values import Literal, Origin, Unknown, Value, transform
+from patcher.values import Literal, Origin, Unknown, Value, either, transform
 from patcher.words import first_word, word_at
 
 ARGUMENTS = "@"
@@ -40,6 +40,7 @@ class Variables:
         self._flow, self._parent, self._passed = flow, parent, passed
         self._environment: dict[str, Value] = {}
         self._frames: list[dict[str, Value | None]] = []
+        self._hidden: list[dict[str, Value | None]] = []  # by assignments before a command
         self.exported: set[str] = {"PWD", *passed}
         self.references: dict[str, str] = {}
         # Set inside an arm that a function's arguments rule out for the call at hand.
@@ -93,6 +94,22 @@ class Variables:
             self.write(
                 ARGUMENTS, Unknown(reason, Origin.TRANSFORMED, None, (arguments,), many=True)
             )
+
+    @contextmanager
+    def passing(self, names: Collection[str]) -> Iterator[None]:
+        """For one command, these variables are exported and may have other values."""
+        unexported = set(names) - self.exported
+        self._hidden.append({name: self.peek(name) for name in names})
+        self.exported |= unexported
+        yield
+        self.exported -= unexported
+        for name, value in self._hidden.pop().items():
+            self.write(name, value)
+
+    def unset(self, name: str, span: Span) -> None:
+        """That may uncover the value which a caller's own has hidden."""
+        hidden = (scope.get(name) for scope in (*self._frames[:-1], *self._hidden))
+        self.write(name, either([Literal("", span), *filter(None, hidden)]))
 
     @contextmanager
     def in_subshell(self) -> Iterator[None]:
