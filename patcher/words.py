@@ -6,7 +6,7 @@ from functools import cache
 from math import prod
 
 from patcher import limits
-from patcher.cursor import END, Cursor, next_words, spell, word_starts
+from patcher.cursor import END, Cursor, next_words, reach, spell, word_starts
 from patcher.values import (
     BREAK,
     EMPTY,
@@ -111,16 +111,22 @@ def first_word(words: Value) -> tuple[Value | None, Value]:
     return (either(heads) if heads else None), either(rests)
 
 
-def word_at(words: Value, index: int) -> Value | None:
+def word_at(words: Value, index: int, missing: Value) -> Value:
     """A word by position. Where the position itself is uncertain, the word is doubtful."""
-    word, doubtful = None, False
+    word, doubtful, may_be_missing = None, False, False
     for _ in range(index + 1):
         doubtful |= _starts_in_doubt(words)
+        may_be_missing |= END in reach([Cursor(words)], _is_part_of_a_word)
         word, words = first_word(words)
         if word is None:
-            return None
+            return missing
     assert word is not None
-    return marked(word, pinned=True, doubtful=True) if doubtful else marked(word, pinned=True)
+    word = marked(word, pinned=True, doubtful=True) if doubtful else marked(word, pinned=True)
+    return either([word, missing]) if may_be_missing else word
+
+
+def _is_part_of_a_word(cursor: Cursor) -> bool:
+    return not (isinstance(cursor.value, Compound | Break) or vanishes(cursor.value))
 
 
 def with_word(words: Value, index: int, value: Value) -> Value:
@@ -145,10 +151,12 @@ def _starts_in_doubt(words: Value) -> bool:
 def any_word(words: Value) -> Value | None:
     """A choice of every word, as a loop sees them."""
     options: list[Value] = []
+    # As many pieces as are written out are fine. More come from choices that multiply.
+    allowance = words.size + 4 * limits.SPELLINGS
     for start in word_starts(Cursor(words)):
         found, complete = spell(start)
-        # As many words as are written out are fine. More come from choices that multiply.
-        if not complete or len(options) > max(words.size, limits.SPELLINGS):
+        allowance -= sum(len(spelling.pieces) for spelling in found)
+        if not complete or allowance < 0:
             return capped(words)
         for pieces in dict.fromkeys(spelling.pieces for spelling in found):
             if not vanishes(*pieces):

@@ -23,7 +23,7 @@ def calls_of(command, **environment):
     log = Path("../calls.log").resolve()
     log.write_bytes(b"")
     path = f"{Path('../bin').resolve()}:{os.environ['PATH']}"
-    environment |= {"PATH": path, "CALL_LOG": str(log)}
+    environment |= {"PATH": path, "FUNCNEST": "20", "CALL_LOG": str(log)}
     done = subprocess.run(
         command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=60
     )

@@ -93,7 +93,7 @@ SCRIPT = shapes(
     """CC=ncc-tflite A=<<item>> B=<<item>> C=<<item>> F= G=() L=(a b)
 unset U; set -- a
 run() { "$@"; }
-pick() { echo "$1"; }
+pick() { echo "$1"; }; export -f pick
 g() {\n<<g>>\n}
 f() {\n<<f>>\n}
 <<main>>

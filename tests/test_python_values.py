@@ -71,6 +71,10 @@ MENDED = [
     "T = {}\nwhile go():\n    a = T.get('k', 'x')\n    T['k'] = 'FIX'" + run("a"),
     "T = {}\nwhile go():\n    subprocess.run(['ncc-tflite', *T.values()])\n"
     "    T['k'] = '--arch=FIX'",
+    # A key or an attribute that only some paths set.
+    "T = {}\nif x:\n    T['k'] = 'a'" + run("T.get('k', 'FIX')"),
+    "T, U = {'k': 'FIX'}, {}\nif x:\n    U['k'] = 'a'\nT.update(U)" + run("T['k']"),
+    "class C:\n    a = 'FIX'\nc = C()\nif x:\n    c.a = 'a'" + run("c.a"),
     # Functions and classes.
     "def f(name, a):" + run("a").replace("\n", "\n    ") + "\nf('mvpu2.5', a='FIX')",
     "def f(a='FIX'):" + run("a").replace("\n", "\n    ") + "\nf()",

@@ -67,6 +67,7 @@ MENDED = [
     'targets() { echo "mdla5.3,FIX"; }; ncc-tflite --arch="$(targets)"',
     'f() { ncc-tflite "${@:2}"; }; f mvpu2.5 --arch=FIX',
     'run() { echo "+ $*"; "$@"; }; run ncc-tflite --arch=FIX',
+    "set -- a; x && set -- a b; ncc-tflite --arch=${2:-FIX}",
     "set -- FIX m; ncc-tflite --arch=$1 $2",
     "f() { ncc-tflite --arch=FIX; f; }; f",
     # Arrays, and strings of flags.

@@ -106,8 +106,9 @@ def _bound(value: Value, owner: Instance | Class, holder: Class, kind: Class | N
 
 def _of_own(py: Interpreter, node: cst.Attribute, owner: Instance | Class) -> Value | None:
     name = node.attr.value
-    value = py.heap.get(owner, name) if isinstance(owner, Instance) else None
-    value = value or member(py, owner, name)
+    value = member(py, owner, name)
+    if isinstance(owner, Instance):
+        value = py.heap.get_or(owner, name, value)
     if isinstance(value, Function) and {"property", "cached_property"} & {*value.decorators}:
         return functions.call(py, value, Arguments(py.span(node)))
     return value

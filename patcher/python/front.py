@@ -2,6 +2,7 @@
 
 from patcher.flow import Flow
 from patcher.python import processes
+from patcher.python.objects import absent_value
 from patcher.python.run import Interpreter
 from patcher.python.syntax import Parsed
 from patcher.shell.variables import unset_value
@@ -12,7 +13,7 @@ from patcher.tree import Context, Tree
 def analyse(source: Source, context: Context) -> Tree:
     parsed = Parsed(source)
     tree = Tree([source], inert=list(parsed.comments))
-    flow = Flow(tree, context, unset_value)
+    flow = Flow(tree, context, lambda key: absent_value(key) or unset_value(key))
     py = Interpreter(parsed, flow)
 
     def run_module() -> None:

@@ -164,6 +164,19 @@ def items_in(words: Value, *, is_sure: bool = True) -> list[Item]:
     return items
 
 
+class _Place(NamedTuple):
+    cell: object
+    key: str | None
+
+
+_ABSENT = Value()
+
+
+def absent_value(key: Hashable) -> Value | None:
+    """What marks a record's key on a path that does not set it."""
+    return _ABSENT if isinstance(key, _Place) else None
+
+
 class Heap:
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
@@ -202,28 +215,36 @@ class Heap:
         return Table("a dict", Origin.TRANSFORMED, span, is_environment=is_environment)
 
     def get(self, record: Record, key: str | None) -> Value | None:
-        value = self._flow.get(self._place(record, key))
+        value = self._flow.get(_Place(record.cell, key))
+        if value and _ABSENT in options_of(value):
+            value = either(option for option in options_of(value) if option is not _ABSENT)
         return value and guarded(value, record.guards)
+
+    def surely_has(self, record: Record, key: str | None) -> bool:
+        return _ABSENT not in options_of(self._flow.get(_Place(record.cell, key)) or _ABSENT)
+
+    def get_or(self, record: Record, key: str, otherwise: Value | None) -> Value | None:
+        """The value, and the other one too if some path leaves the key unset."""
+        value = self.get(record, key)
+        if value and otherwise and not self.surely_has(record, key):
+            return either([value, otherwise])
+        return value or otherwise
 
     def put(self, record: Record, key: str | None, value: Value, written: Value) -> None:
         if key not in record.keys:
             record.keys[key] = written
             self._flow.set((record.cell, _KEYS), Value())
-        if key is None and (earlier := self._flow.get(self._place(record, None))):
+        if key is None and (earlier := self._flow.get(_Place(record.cell, None))):
             value = either([earlier, value])
-        self._flow.set(self._place(record, key), value)
+        self._flow.set(_Place(record.cell, key), value)
 
     def remove(self, record: Record, key: str) -> None:
-        self._flow.set(self._place(record, key), None)
+        self._flow.set(_Place(record.cell, key), None)
 
     def rows(self, record: Record) -> dict[str | None, Value]:
         self._flow.steps -= len(record.keys) // 20
         self._flow.get((record.cell, _KEYS))
         return {key: value for key in record.keys if (value := self.get(record, key))}
-
-    @staticmethod
-    def _place(record: Record, key: str | None) -> Hashable:
-        return record.cell, key
 
     def inside(self, *values: Value) -> tuple[Value, ...]:
         """The values, with what their lists and dicts hold now."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import libcst as cst
@@ -35,32 +37,39 @@ def store(py: Interpreter, table: Table, key: Value, value: Value, span: Span) -
 def update(py: Interpreter, table: Table, other: Value) -> None:
     options = options_of(other)
     rows: dict[str | None, list[Value]] = {}
+    keys: dict[str | None, Value] = {}
+    sure: Counter[str | None] = Counter()
     for option in options:
         if isinstance(option, Record):
             table.is_environment |= isinstance(option, Table) and option.is_environment
             for name, value in py.heap.rows(option).items():
                 rows.setdefault(name, []).append(value)
-                table.keys.setdefault(name, option.keys[name])
+                sure[name] += py.heap.surely_has(option, name)
+                keys.setdefault(name, option.keys[name])
         else:
             unknown = py.heap.opaque(option)
             py.heap.put(table, None, unknown, unknown)
     for name, values in rows.items():
-        if len(values) < len(options) and (kept := py.heap.get(table, name)):
-            values.insert(0, kept)
-        store(py, table, table.keys[name], either(values), table.span or py.start)
+        put = partial(store, py, table, keys[name], either(values), table.span or py.start)
+        if sure[name] < len(options):
+            py.flow.maybe(put)
+        else:
+            put()
 
 
 def fetch(py: Interpreter, table: Table, key: Value, span: Span, default: Value | None) -> Value:
     name = known_text(key)
-    value = py.heap.get(table, name) if name else None
+    is_there = bool(name) and py.heap.surely_has(table, name)
     if table.is_environment:
-        if value:
-            return value
         outside = Unknown(
             f"${name}, which is set elsewhere" if name else "the environment", Origin.OUTSIDE
         )
-        return py.flow.held(name or "", either([outside, default]) if default else outside, span)
-    found = look_up(py.flow, py.heap.rows(table), key, table.span or span, default)
+        given = py.flow.held(name or "", either([outside, default]) if default else outside, span)
+        return (name and py.heap.get_or(table, name, given)) or given
+    rows = py.heap.rows(table)
+    found = look_up(py.flow, rows, key, table.span or span, default)
+    if found and default and name and name in rows and not is_there:
+        return either([found, default])
     return found or Unknown("a key that is not in the dict", Origin.NEVER)
 
 

@@ -166,7 +166,7 @@ class Expander:
                 return self._all(value, subscript, part)
             key = self.text(part.subscript)
             return either([self._element(each, key, part) for each in options_of(value)])
-        return (word_at(value, 0) or self._nothing(part)) if value.has_breaks else value
+        return word_at(value, 0, self._nothing(part)) if value.has_breaks else value
 
     def _nothing(self, part: Part) -> Value:
         return Literal("", self._span(part))
@@ -186,8 +186,9 @@ class Expander:
         if isinstance(array, Unknown):
             return array
         index = known_text(key) or ""
-        is_number = index.isascii() and index.isdigit() and len(index) < 4
-        return (word_at(array, int(index)) if is_number else any_word(array)) or self._nothing(part)
+        if index.isascii() and index.isdigit() and len(index) < 4:
+            return word_at(array, int(index), self._nothing(part))
+        return any_word(array) or self._nothing(part)
 
     def _transformed(self, part: Parameter, value: Value) -> Value:
         span, operand = self._span(part), part.operand

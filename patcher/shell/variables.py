@@ -75,7 +75,7 @@ class Variables:
         if isinstance(arguments, Unknown):
             reason = f"${number}, one of {arguments.reason}"
             return arguments.but(reason=reason, span=span, many=False)
-        word = word_at(arguments, number - 1) or Literal("", span)
+        word = word_at(arguments, number - 1, Literal("", span))
         if self.ruled_out:
             return NOT_THIS_CALL
         return word

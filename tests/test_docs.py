@@ -1,0 +1,60 @@
+"""The docs say what the program does."""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, write
+
+from patcher.cli import main
+from patcher.recipe import model
+from patcher.recipe.validate import keys_of
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", (ROOT / page).read_text())
+
+
+def replay(page):
+    """Runs each command that the page shows, and compares what it prints."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    assert blocks(page, "console")
+    for block in blocks(page, "console"):
+        command, _, shown = block.removeprefix("$ ").partition("\n")
+        script = ["bash", "-c", f"{command} 2>&1"]
+        assert subprocess.check_output(script, env=os.environ | {"PATH": path}, text=True) == shown
+
+
+def test_the_readme_shows_real_output():
+    shutil.copytree(ROOT / "fixtures/clip-text", ".", dirs_exist_ok=True)
+    replay("README.md")
+
+
+def test_the_tutorial():
+    page = "docs/tutorial.md"
+    write({"build.sh": blocks(page, "sh")[0], "lab.toml": blocks(page, "toml")[0]})
+    replay(page)
+
+
+def test_the_generated_pages_are_current():
+    for path, text in runpy.run_path(str(ROOT / "docs/generate.py"))["pages"]().items():
+        assert path.read_text() == text, "run `make docs`"
+
+
+@pytest.mark.parametrize(
+    "table", ["RecipeFile", "Rule", "Condition", "Tool", "Flag", "Param", "Example", "Signature"]
+)
+def test_every_recipe_key_is_documented(table):
+    page = (ROOT / "docs/recipes.md").read_text()
+    assert [key for key in keys_of(getattr(model, table)) if f"`{key}" not in page] == []
+
+
+def test_every_option_is_documented():
+    page = (ROOT / "docs/command-line.md").read_text()
+    options = {name for c in main.commands.values() for p in c.params for name in p.opts}
+    assert [name for name in options if name.startswith("-") and name not in page] == []
