@@ -56,7 +56,8 @@ class Net:
         self._open_ended = {
             target.call
             for target in targets
-            for text in map(text_of, target.spellings)
+            for text in map(text_of, target.spellings or [()])
+            if target.argument and faulty_globs(rule)
             if not text or text.endswith(tuple(target.separators))
         }
 

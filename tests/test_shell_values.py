@@ -58,6 +58,7 @@ MENDED = [
     "f() { A=FIX; }; A=mvpu2.5; f; ncc-tflite --arch=$A",
     "g() { ncc-tflite --arch=$A; }; f() { local A=FIX; g; }; A=mvpu2.5; f",
     "f() { ncc-tflite --arch=$A; }; A=FIX f",
+    "f() { export A=FIX; }; A=a; A=b f; ncc-tflite --arch=$A",
     "f() { unset A; ncc-tflite --arch=$A; }; A=FIX; A=a f",
     "f() { ncc-tflite --arch=${1:-FIX}; }; f",
     "f() { ncc-tflite --arch=${1:-mvpu2.5}; }; f FIX",
@@ -165,6 +166,12 @@ def test_a_way_that_is_not_followed_is_unresolved(script):
     result = mend({"a.sh": script})
     assert result.files == {"a.sh": script}
     assert (1, "unresolved") in [finding[1:3] for finding in result.findings]
+
+
+def test_a_duplicate_stays_where_a_list_that_is_not_followed_needs_it():
+    script = "A=a,FIX\nncc-tflite --arch=$A,tflite_cpu\nncc-tflite --arch=${A%x}\n"
+    before, after = before_and_after(script)
+    assert mend({"a.sh": before}).files == {"a.sh": after}
 
 
 def test_another_reader_is_named():

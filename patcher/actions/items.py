@@ -19,7 +19,7 @@ from patcher.lists import Item, items_of
 from patcher.recipe.model import Rule
 from patcher.source import Edit
 from patcher.targets import Target
-from patcher.values import Break, Pieces, text_of, unknowns
+from patcher.values import Break, Pieces, literals, text_of, unknowns
 
 
 class _List(NamedTuple):
@@ -58,11 +58,14 @@ def replace_item(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
     advice = ", ".join(f"{new} in place of {old}" for old, new in rule.replace_item.items())
     yield from _not_followed(rule, lists, advice)
     # An item goes, and is not replaced, only if that would make a duplicate in each of its lists.
+    hidden = [unknown for each in lists for unknown in unknowns(each.pieces)]
+    in_unseen_lists = {literal.home for literal in literals(*hidden, deep=True)}
     needed = set()
     for target, _, items in lists:
         present = {item.text for item in items if result(item) == item.text}
         for item in items:
-            if result(item) not in present or not target.complete:
+            is_shared = any(getattr(p, "home", None) in in_unseen_lists for p in item.pieces)
+            if result(item) not in present or is_shared or not target.complete:
                 needed.add(item.place)
             present.add(result(item))
     for each in lists:

@@ -47,7 +47,7 @@ def run_command(
     def run() -> None:
         for name, value in passed.items():
             shell.variables.assign(name, value, span)
-            shell.variables.exported.add(name)
+            shell.variables.export(name)
         for option in options:
             if isinstance(option, List) or option in py.joined:
                 invoke(shell, py.joined.get(option) or py.heap.words(option), span)

@@ -31,7 +31,7 @@ def store(py: Interpreter, table: Table, key: Value, value: Value, span: Span) -
     py.heap.put(table, name, value, key)
     if name and table.cell is py.environment.cell:
         py.shell.variables.assign(name, py.heap.text(value), span)
-        py.shell.variables.exported.add(name)
+        py.shell.variables.export(name)
 
 
 def update(py: Interpreter, table: Table, other: Value) -> None:

@@ -87,7 +87,7 @@ def declare(shell: Shell, command: Command) -> None:
             if not (declared := assigned[0]):
                 shell.record_reader(concat([value, BREAK]), shell.span(command))
         if declared and (name == "export" or "x" in options):
-            variables.exported.add(declared)
+            variables.export(declared)
         if declared and name != "export":
             _apply_attributes(shell, declared, options)
 

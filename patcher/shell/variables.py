@@ -41,6 +41,7 @@ class Variables:
         self._environment: dict[str, Value] = {}
         self._frames: list[dict[str, Value | None]] = []
         self._hidden: list[dict[str, Value | None]] = []  # by assignments before a command
+        self._outlasting: set[str] = set()
         self.exported: set[str] = {"PWD", *passed}
         self.references: dict[str, str] = {}
         # Set inside an arm that a function's arguments rule out for the call at hand.
@@ -104,12 +105,26 @@ class Variables:
         yield
         self.exported -= unexported
         for name, value in self._hidden.pop().items():
+            if name in self._outlasting:
+                value = either([value or self.inherited(name), self.read(name)])
             self.write(name, value)
+        if not self._hidden:
+            self._outlasting.clear()
+
+    def export(self, name: str) -> None:
+        self.exported.add(name)
+        self._may_outlast(name)
+
+    def _may_outlast(self, name: str) -> None:
+        """After `export` or `unset` in a function, a value can outlast the command it was for."""
+        if any(name in scope for scope in self._hidden):
+            self._outlasting.add(name)
 
     def unset(self, name: str, span: Span) -> None:
         """That may uncover the value which a caller's own has hidden."""
         hidden = (scope.get(name) for scope in (*self._frames[:-1], *self._hidden))
         self.write(name, either([Literal("", span), *filter(None, hidden)]))
+        self._may_outlast(name)
 
     @contextmanager
     def in_subshell(self) -> Iterator[None]:
