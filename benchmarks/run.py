@@ -1,5 +1,6 @@
 """Times patcher beside a peer, in one run. docs/performance.md gives the method."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -133,6 +134,8 @@ def main(scripts: Path | None, runs: int, limit: int | None, chart: Path | None)
     click.echo(f"{len(sample):,} scripts of {statistics.mean(map(len, sample)):,.0f} bytes\n")
     click.echo("| Work | patcher | Peak memory | Beside | Its time | Ratio |")
     click.echo("| --- | --: | --: | --- | --: | --: |")
+    # As an installed wheel is, and the peers are.
+    compileall.compile_dir(HERE.parent / "patcher", quiet=1)
     drawn = []
     with tempfile.TemporaryDirectory() as folder:
         for row in islice(rows(Path(folder), sample), limit):

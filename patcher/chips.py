@@ -5,10 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from fnmatch import fnmatchcase, translate
+from functools import cached_property
 
 from patcher.guards import Arm, Fate, Ladder
 from patcher.source import Span
+
+_COMPARES = re.compile(r"\[|\b(?:case|test|grep)\b")
+_BARE_LABEL = re.compile(r"(?:[\w*?.-]|\[[\w-]+\])+")
+_QUOTED_LABEL = re.compile(r"""(?<=["'])[\w. -]+(?=["'])""")
 
 
 @dataclass(frozen=True)
@@ -69,14 +74,27 @@ class Board:
     pattern: str = ""
     branch: str | None = None
 
+    @cached_property
+    def _named(self) -> re.Pattern[str]:
+        return re.compile("|".join(translate(own.lower()) for own in self.labels) or "(?!)")
+
+    @cached_property
+    def _any_chip(self) -> re.Pattern[str]:
+        return re.compile(self.pattern or "(?!)", re.IGNORECASE)
+
     def is_named(self, label: str) -> bool:
-        return any(fnmatchcase(_name(label), own.lower()) for own in self.labels)
+        return bool(self._named.match(_name(label)))
 
     def _is_chip(self, label: str) -> bool:
         name = _name(label)
-        if self.is_named(label) or (self.branch and name == _name(self.branch)):
-            return True
-        return bool(self.pattern and re.fullmatch(self.pattern, name, re.IGNORECASE))
+        is_asked_for = self.branch and name == _name(self.branch)
+        return bool(is_asked_for or self._named.match(name) or self._any_chip.fullmatch(name))
+
+    def may_be_in(self, code: str) -> bool:
+        """Whether a piece of code may hold a branch between chips."""
+        if not (self.labels or self.branch) or not _COMPARES.search(code):
+            return False
+        return any(map(self._is_chip, {*_BARE_LABEL.findall(code), *_QUOTED_LABEL.findall(code)}))
 
     def _own(self, labels: list[str]) -> tuple[list[str], bool]:
         """The labels that stand for this board, and whether they stand for it alone."""

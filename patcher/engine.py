@@ -78,8 +78,10 @@ class _Job:
     ) -> None:
         self._engine, self._rules = engine, engine.recipe.rules
         self._paths, self._workspace, self._is_named = paths, workspace, is_named
+        # A test of a version may stand anywhere, and guard all that follows it.
+        concerns = None if any(rule.release for rule in self._rules) else engine.needles.concern
         self._context = Context(
-            workspace.load, is_named, engine.board, engine.holders, engine.watches
+            workspace.load, is_named, engine.board, engine.holders, engine.watches, concerns
         )
         self._selected: dict[tuple[str, Tree], list[Target]] = {}
 

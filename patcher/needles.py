@@ -41,7 +41,10 @@ def _flag_names(rule: Rule) -> list[str]:
 
 
 def _clauses(rule: Rule) -> list[list[Group]]:
-    """A rule can change or report a file only if all the groups of one clause occur."""
+    """A rule can change or report a file only if all the groups of one clause occur.
+
+    The first group of a clause is the most telling one.
+    """
     if rule.variable:
         return [[_group(rule.variable)]]
     if rule.module:
@@ -57,7 +60,7 @@ def _clauses(rule: Rule) -> list[list[Group]]:
     flag = _group(name.lstrip("-") for name in _flag_names(rule))
     if globs := faulty_globs(rule):
         faulty = _group(map(_stem, globs))
-        return [[flag, faulty], [tool, faulty]]
+        return [[faulty, flag], [faulty, tool]]
     is_telling = rule.action == "set" and all(name in rule.tool.flags for name in rule.flag)
     return [[flag] if is_telling and min(map(len, flag[0])) > 1 else [tool, flag]]
 
@@ -78,7 +81,10 @@ class Needles:
 
     def __init__(self, recipe: Recipe) -> None:
         self._bits: dict[Group, int] = {}
-        clauses = (clause for rule in recipe.rules for clause in _clauses(rule))
+        clauses = [clause for rule in recipe.rules for clause in _clauses(rule)]
+        telling = [clause[0] for clause in clauses]
+        telling += [_tool_names(rule.tool) for rule in recipe.rules if rule.command]
+        self._telling = sum(set(map(self._bit, telling)))
         self._clauses = {sum(set(map(self._bit, clause))) for clause in clauses}
         rules = [rule for rule in recipe.rules if rule.command and not rule.tool.general_purpose]
         self._tools = sum({self._bit(_tool_names(rule.tool)) for rule in rules})
@@ -111,6 +117,10 @@ class Needles:
 
     def names_tool(self, bits: int) -> bool:
         return bool(bits & self._tools)
+
+    def concern(self, text: str) -> bool:
+        """Whether a part of a script has text from which a rule's work may start."""
+        return bool(self.bits_of(text.encode(errors="replace")) & self._telling)
 
     def found_in(self, data: bytes) -> bool:
         bits = self.bits_of(data)

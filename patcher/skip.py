@@ -1,24 +1,16 @@
 """Which scripts of a folder need not be parsed, going by their bytes and by what they source."""
 
 import os
-import re
-from collections.abc import Iterator
+from contextlib import suppress
 
 from patcher import files
 from patcher.documents import is_utf_16
 from patcher.errors import PatcherError
 from patcher.needles import Needles
+from patcher.sourcing import Guess, sourced_files
 
 # Below this many, scripts that call the tool with plain values are parsed, to be called right.
 PLAIN_SCRIPTS = 100
-_WORD = rb"""[ \t]+((?:\$\((?:[^()\n]|\([^()\n]*\))*+\)|`[^`\n]*`|"|[^\s;&|()"`])+)"""
-# Two patterns, as one that begins with fixed text is found many times faster.
-_SOURCES = (
-    re.compile(rb"source(?<![\w./$-]source)" + _WORD),
-    re.compile(rb"""\.(?<![^\s;&|({"'\xbf]\.)(?=[ \t])""" + _WORD),
-)
-_EXPANSION = re.compile(r"(?s).*(?:\$\w+|[})`])")
-_VARIABLE = re.compile(r"\$\{?(\w+)")
 _FOLDERS_UP = 3
 
 
@@ -33,7 +25,7 @@ class Sieve:
         self._bits: dict[str, int] = {}
         self._sourced_by_name: dict[str, set[str]] = {}
         self._sourcing: dict[str, tuple[int, set[str]]] = {}
-        self._looked_up: dict[str, bool] = {}
+        self._looked_up: set[str] = set()
 
     def add(self, path: str, data: bytes) -> None:
         bits, names = self._note(path, data, path)
@@ -72,11 +64,12 @@ class Sieve:
 
     def _note(self, path: str, data: bytes, script: str) -> tuple[int, set[str]]:
         bits, names = self._needles.bits_of(data), set()
-        for word in () if path.endswith(".py") else _sourced_words(data):
-            tail = _EXPANSION.sub("", word, count=1) if "$" in word or "`" in word else word
-            names.add(os.path.basename(tail))
-            if not self._look_up(tail, tail != word, path, script) and _is_assigned(word, data):
-                bits = -1  # only the analysis can tell which file this is
+        for guess in () if path.endswith(".py") else sourced_files(data):
+            if guess.path:
+                names.add(os.path.basename(guess.path))
+                self._look_up(guess, path, script)
+            else:
+                bits = -1
         if bits or names:
             name = os.path.basename(path)
             self._bits[name] = self._bits.get(name, 0) | bits
@@ -84,40 +77,13 @@ class Sieve:
                 self._sourced_by_name.setdefault(name, set()).update(names)
         return bits, names
 
-    def _look_up(self, tail: str, is_computed: bool, path: str, script: str) -> bool:
-        """Note the files that a word may name, which need not be in the folder. False if none."""
-        if is_computed and not tail.startswith("/"):
-            return False
-        tail = tail.lstrip("/") if is_computed else tail
-        folders = {os.path.dirname(path), os.path.dirname(script), ""}
-        above = (os.path.join(os.path.dirname(path), "../" * up) for up in range(1, _FOLDERS_UP))
-        found = False
-        for folder in (*folders, *(above if is_computed else ())):
-            candidate = os.path.normpath(os.path.join(folder, tail))
+    def _look_up(self, guess: Guess, path: str, script: str) -> None:
+        """Note the files that a guess may name, which need not be in the folder."""
+        here = os.path.dirname(path)
+        above = [os.path.join(here, "../" * up) for up in range(1, _FOLDERS_UP)]
+        for folder in {here, os.path.dirname(script), "", *(above if guess.is_computed else ())}:
+            candidate = os.path.normpath(os.path.join(folder, guess.path))
             if candidate not in self._looked_up:
-                self._looked_up[candidate] = True
-                try:
-                    data = files.read_bytes(candidate)
-                except PatcherError:
-                    data = None
-                self._looked_up[candidate] = data is not None
-                self._note(candidate, data or b"", script)
-            found |= self._looked_up[candidate]
-        return found
-
-
-def _sourced_words(data: bytes) -> Iterator[str]:
-    for pattern in _SOURCES:
-        for found in pattern.finditer(data):
-            line = data[max(found.start() - 200, 0) : found.start()].rpartition(b"\n")[2]
-            if not line.lstrip().startswith(b"#") and b"\0" not in found[1]:
-                yield os.fsdecode(found[1].translate(None, b"\"'"))
-
-
-def _is_assigned(word: str, data: bytes) -> bool:
-    """Whether the script itself gives a value to a variable in the word."""
-    return any(
-        name.isdigit() or os.fsencode(name + sign) in data
-        for name in _VARIABLE.findall(word)
-        for sign in ("=", ":=", ":-", " in ")
-    )
+                self._looked_up.add(candidate)
+                with suppress(PatcherError):
+                    self._note(candidate, files.read_bytes(candidate) or b"", script)

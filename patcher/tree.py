@@ -23,6 +23,7 @@ class Context:
     board: Board = field(default_factory=Board)
     holders: frozenset[str] = frozenset()  # variables that usually hold a tool, in upper case
     watches: Callable[[Call | ApiUse], bool] = lambda call: True  # whether a rule is about it
+    concerns: Callable[[str], bool] | None = None  # the same for a text; None: any may matter
 
 
 class Program(NamedTuple):

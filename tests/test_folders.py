@@ -55,6 +55,20 @@ def test_a_sourced_file_is_written_only_inside_the_folder():
     assert "kit/b.sh:2: unresolved" in result.stderr
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        ". sdk/lib.sh",
+        'SDK=$(cd "$(dirname "${BASH_SOURCE[0]}")/../sdk" && pwd); LIB=$SDK/lib.sh; . "$LIB"',
+        'for part in lib; do . "${0%/*}/../sdk/$part.sh"; done',
+    ],
+)
+def test_a_script_is_not_skipped_if_it_gets_the_call_from_outside_the_folder(line):
+    write({"kit/a.sh": f"N=4\n{line}\n", "sdk/lib.sh": "ncc-tflite --num-mdla=$N\n"})
+    patcher("apply", "g520", "kit")
+    assert tree()["kit/a.sh"].startswith(b"N=1\n")
+
+
 def test_the_output_is_the_same_for_any_number_of_jobs():
     scripts = [FAULTY, "ncc-tflite --arch=$1\n", f"{FAULTY}fi", ". env.sh\nncc-tflite --arch=$A\n"]
     write({"env.sh": "A=mvpu2.5\n", **{f"{n}.sh": scripts[n % 4] for n in range(40)}})
@@ -91,6 +105,8 @@ LINE = shapes(
     "source <<file>>",
     'x && . "$(dirname "$0")/<<file>>"',
     "S=<<file>>; . $S",
+    'D=$(cd "$(dirname "$0")" && pwd); S=${S:-$D/<<file>>}; source "$S"',
+    "load() { . $1; }; load <<file>>",
     'for s in <<file>>; do source "$s"; done',
     value=st.sampled_from(["mvpu2.5", "mdla5.5", "mdla5.3", "mv\\\npu2.5", "edma3.6"]),
     tool=st.sampled_from(["ncc-tflite", "$T", "$NCC_TFLITE", "other"]),

@@ -76,7 +76,9 @@ def _shell_split(py: Interpreter, arguments: Arguments) -> Value:
         code = StringCode(pieces, arguments.span)
         match code.statements:
             # With no shell there to read it, `$` is plain text.
-            case [Command(assignments=[], redirects=[]) as command] if "$" not in code.source.text:
+            case [Command(assignments=[], words=[_, *_], redirects=[]) as command] if (
+                "$" not in code.source.text
+            ):
                 with py.shell.reading(code, py.source):
                     variants.append(py.shell.expand.words(command.words))
             case _:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 from math import prod
@@ -32,6 +32,7 @@ from patcher.words import split
 
 _STAND_IN = "\ue000"
 _SHELL_SYNTAX = re.compile(r"""['"\\$`;&|<>()#\n]""")
+_PLAIN_PIPELINE = re.compile(rb"(?: *+[x0-9][x0-9 ]*+(?:\|(?=.)|\Z))*+")
 _MOST_VARIANTS = 32
 
 
@@ -49,9 +50,18 @@ class Code:
             region = Region(0, outline=[Unread(0, len(source.text))])
         self._exemptions = Exemptions(source, self.scanner.comments)
         self.statements = self.outline(region)
+        # A script that is broken inside $( ) is refused, also if the walk never gets there.
+        for inner in self.scanner.substitutions:
+            if not _PLAIN_PIPELINE.fullmatch(inner.mask):
+                self.outline(inner)
 
     def outline(self, region: Region) -> list[Statement]:
         return outline(self.scanner, region, self._exemptions, self._doubt)
+
+    def here_documents(self) -> Iterator[tuple[int, str]]:
+        """The text of each, with the index of the top-level statement that reads it."""
+        for operator, body in self.scanner.heredocs.items():
+            yield bisect_right(self.statements, operator, key=lambda s: s.start) - 1, body.span.text
 
     def _doubt(self, offset: int) -> None:
         if not self._checked:

@@ -4,7 +4,8 @@ import os
 
 from patcher.flow import Flow
 from patcher.shell import follow
-from patcher.shell.code import parse_file
+from patcher.shell.code import Code, parse_file
+from patcher.shell.relevance import statements_that_matter
 from patcher.shell.run import Shell
 from patcher.shell.variables import ARGUMENTS, unset_value, worked_out_path
 from patcher.source import Source, Span
@@ -14,6 +15,14 @@ from patcher.values import Origin, Unknown
 
 def analyse(source: Source, context: Context) -> Tree:
     code = parse_file(source)
+    wanted = statements_that_matter(code, context)
+    tree = _walk(code, context, wanted)
+    return _walk(code, context, None) if wanted and len(tree.sources) > 1 else tree
+
+
+def _walk(code: Code, context: Context, wanted: set[int] | None) -> Tree:
+    """With only some statements wanted, it stops where a sourced file makes that unsafe."""
+    source = code.source
     tree = Tree([source], inert=list(code.scanner.comments))
     flow = Flow(tree, context, unset_value)
     shell = Shell(flow)
@@ -23,6 +32,8 @@ def analyse(source: Source, context: Context) -> Tree:
 
     def run_script() -> None:
         for index, statement in enumerate(code.statements):
+            if wanted is not None and (index not in wanted or len(tree.sources) > 1):
+                continue
             shell.position = code, index
             shell.run([statement])
             # The rest is mended as if the script went on.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -16,6 +17,7 @@ from patcher.shell.syntax import (
     CaseArm,
     Chain,
     Command,
+    CommandParts,
     For,
     Function,
     If,
@@ -160,29 +162,38 @@ class _Outliner:
         if last == node.end_byte:
             return statement
         tail = self._command(end, self.base + last)
+        if not tail.redirects:
+            raise _Misread
         return Block(start, tail.end, [statement], tail.redirects)
 
     def _command(self, start: int, end: int) -> Command:
-        scanner, text = self.scanner, self.scanner.text
         mask = self.region.mask[start - self.base : end - self.base].rstrip()
-        split = None if _NOT_A_SIMPLE_COMMAND.search(mask) else split_command(mask)
-        if split is None:
+        if _NOT_A_SIMPLE_COMMAND.search(mask):
             raise _Misread
+        return Command(start, start + len(mask), partial(self._parts, start, mask))
+
+    def _parts(self, start: int, mask: bytes) -> CommandParts:
+        """No parts at all if the command cannot be read."""
+        scanner, text = self.scanner, self.scanner.text
+        split = split_command(mask)
+        operators = (
+            [_REDIRECTION.match(text, start + at) for at, _ in split.redirects] if split else []
+        )
+        if split is None or None in operators:
+            self.doubt(start)
+            return CommandParts()
         words = [scanner.word(self.region, start + low, start + high) for low, high in split.words]
         redirects = []
-        for at, (low, high) in split.redirects:
-            operator = _REDIRECTION.match(text, start + at)
-            if not operator:
-                raise _Misread
+        for operator, (_, (low, high)) in zip(
+            filter(None, operators), split.redirects, strict=True
+        ):
             body = scanner.heredocs.get(operator.end() - len(operator[0].lstrip("0123456789")))
             target = body or scanner.word(self.region, start + low, start + high)
             redirects.append(Redirect(operator[0], target))
         count = 0
         while count < len(words) and ASSIGNMENT.match(text, *words[count].span[1:]):
             count += 1
-        return Command(
-            start, start + len(mask), words[:count], as_elements(words[count:]), redirects
-        )
+        return CommandParts(words[:count], as_elements(words[count:]), redirects)
 
     def _compound(self, node: Node, start: int, end: int) -> Statement:
         children = node.children

@@ -62,7 +62,7 @@ class Shell:
         for statement in statements:
             self.flow.steps -= 1
             match statement:
-                case Command():
+                case Command() if any(statement.parts):
                     run_command(self, statement)
                 case Chain():
                     control.run_chain(self, statement)

@@ -44,12 +44,16 @@ class Scanner(PieceReader):
             self.mask[0] = 32
         self.comments: list[Span] = []
         self.heredocs: dict[int, Word] = {}  # by the offset of the operator
+        self.substitutions: list[Region] = []
         self.negations: set[int] = set()  # where a command after `!` starts
 
     def region(self, start: int, limit: int, closer: str = "") -> tuple[Region, int]:
         """Scan up to the closer, or to the limit if there is none. Also gives where it stopped."""
         with self.nested(start):
-            return _RegionScan(self, start, limit, closer).run()
+            region, stop = _RegionScan(self, start, limit, closer).run()
+        if closer == ")":
+            self.substitutions.append(region)
+        return region, stop
 
     def word(self, region: Region, start: int, end: int) -> Word:
         parts: list[Part] = []

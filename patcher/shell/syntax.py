@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from patcher.home import Home, with_spacing
@@ -117,17 +118,39 @@ class Statement:
     end: int
 
 
+class CommandParts(NamedTuple):
+    assignments: Sequence[Word] = ()
+    words: Sequence[Word] = ()
+    redirects: Sequence[Redirect] = ()
+
+
 @dataclass(eq=False)
 class Command(Statement):
-    assignments: list[Word]
-    words: list[Word]
-    redirects: list[Redirect]
+    """Most commands matter to no rule, so one is split only when its parts are asked for."""
+
+    split: Callable[[], CommandParts]
+
+    @cached_property
+    def parts(self) -> CommandParts:
+        return self.split()
+
+    @property
+    def assignments(self) -> Sequence[Word]:
+        return self.parts.assignments
+
+    @property
+    def words(self) -> Sequence[Word]:
+        return self.parts.words
+
+    @property
+    def redirects(self) -> Sequence[Redirect]:
+        return self.parts.redirects
 
 
 @dataclass(eq=False)
 class Block(Statement):
     body: list[Statement]
-    redirects: list[Redirect] = field(default_factory=list)
+    redirects: Sequence[Redirect] = ()
     subshell: bool = False
     ignored: bool = False
     negated: bool = False
