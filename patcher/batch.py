@@ -13,13 +13,16 @@ from patcher.documents import STDIN, extension, matches_glob
 from patcher.engine import Engine
 from patcher.errors import PatcherError
 from patcher.outcomes import Outcome
-from patcher.skip import Sieve
+from patcher.skip import Glance, Sieve
 from patcher.walk import Selection
 
 Progress = Callable[[str, int, int], None]  # what is being done, to how many, of how many
 # Starting workers costs about as much as analysing this many small shell scripts.
 _WORTH_WORKERS = 24
 _PYTHON_WEIGHT = 6
+# Searching is so quick that it takes this many files to pay for a process.
+_WORTH_A_SEARCHER = 2000
+_SHARE = 250
 
 
 @dataclass(frozen=True)
@@ -74,17 +77,19 @@ def plan(
 
 def _sift(engine: Engine, selection: Selection, options: Options, progress: Progress) -> set[str]:
     sieve, wanted = Sieve(engine.needles, strict=options.strict), set(selection.named)
+    if engine.text_globs:
+        wanted |= {path for path in selection.found if matches_glob(path, engine.text_globs)}
     found = sorted(selection.found - wanted)
-    for count, path in enumerate(found):
-        if not count % 256:
-            progress("searching", count, len(found))
-        if engine.text_globs and matches_glob(path, engine.text_globs):
-            wanted.add(path)
-            continue
-        try:
-            sieve.add(path, files.read_bytes(path) or b"")
-        except PatcherError as error:
-            selection.errors.append(error)
+    shares = [found[start : start + _SHARE] for start in range(0, len(found), _SHARE)]
+    glances: Iterator[list[Glance]] = map(sieve.glance_at, shares)
+    if (jobs := min(options.jobs or _cores(), len(found) // _WORTH_A_SEARCHER)) > 1:
+        from patcher.workers import in_workers
+
+        glances = in_workers(sieve.glance_at, shares, jobs, died=sieve.glance_at)
+    for count, share in enumerate(glances):
+        progress("searching", count * _SHARE, len(found))
+        for glance in share:
+            sieve.add(glance)
     return wanted | sieve.wanted()
 
 

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Iterable, Sequence
+from fnmatch import translate
+from functools import cache
 from typing import Literal, NamedTuple
 
 from patcher.errors import PatcherError
@@ -38,11 +39,18 @@ def is_utf_16(data: bytes) -> bool:
 
 
 def matches_glob(path: str, globs: Sequence[str]) -> bool:
-    whole, name = "/" + path.lower(), os.path.basename(path).lower()
-    return any(
-        fnmatchcase(whole, "*/" + glob.lower()) if "/" in glob else fnmatchcase(name, glob.lower())
-        for glob in globs
-    )
+    names, paths = _glob_patterns(tuple(globs))
+    return bool(names.match(path.rpartition(os.sep)[2]) or paths.match("/" + path))
+
+
+@cache
+def _glob_patterns(globs: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """One for the globs of a name, and one for those that have a folder."""
+
+    def any_of(chosen: Iterable[str]) -> re.Pattern[str]:
+        return re.compile("|".join(map(translate, chosen)) or "(?!)", re.IGNORECASE)
+
+    return any_of(g for g in globs if "/" not in g), any_of(f"*/{g}" for g in globs if "/" in g)
 
 
 class Document(NamedTuple):

@@ -11,6 +11,7 @@ from patcher.recipe.model import Recipe, Rule, Tool
 # One of these texts must occur, and whether in any letter case.
 Group = tuple[tuple[bytes, ...], bool]
 _PLAIN_VALUE = rb"""["']?((?:[\w.,?+-]|\$\w+|\$\{\w+\})++)["']?(?:[\s;)]|\Z)"""
+_SPLIT_WORD = re.compile(rb"\\\r?\n(?<![ \t]\\\n)(?<![ \t]\\\r\n)\S")
 _VARIABLE = re.compile(rb"\$\{?(\w+)")
 
 
@@ -99,7 +100,7 @@ class Needles:
         return self._bits.setdefault(group, 1 << len(self._bits))
 
     def bits_of(self, data: bytes) -> int:
-        if b"\\" in data:
+        if _SPLIT_WORD.search(data):
             data = data.replace(b"\\\n", b"").replace(b"\\\r\n", b"")
         lowered, bits = data.lower() if self._bits else data, 0
         for (needles, any_case), bit in self._bits.items():

@@ -1,7 +1,8 @@
 """Which scripts of a folder need not be parsed, going by their bytes and by what they source."""
 
 import os
-from contextlib import suppress
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from patcher import files
 from patcher.documents import is_utf_16
@@ -12,6 +13,16 @@ from patcher.sourcing import Guess, sourced_files
 # Below this many, scripts that call the tool with plain values are parsed, to be called right.
 PLAIN_SCRIPTS = 100
 _FOLDERS_UP = 3
+
+
+class Glance(NamedTuple):
+    """What a script's own bytes say."""
+
+    path: str
+    bits: int
+    sourced: list[Guess]
+    is_wanted: bool
+    is_plain: bool  # it calls the tool, with no fault and only values that are written out
 
 
 class Sieve:
@@ -27,17 +38,34 @@ class Sieve:
         self._sourcing: dict[str, tuple[int, set[str]]] = {}
         self._looked_up: set[str] = set()
 
-    def add(self, path: str, data: bytes) -> None:
-        bits, names = self._note(path, data, path)
-        if self._needles.suffice(bits) or is_utf_16(data):
-            self._wanted.add(path)
-        elif self._needles.names_tool(bits):
-            if not self._strict and self._needles.values_are_plain(data):
-                self._plain.append(path)
-            else:
-                self._wanted.add(path)
+    def glance_at(self, paths: Sequence[str]) -> list[Glance]:
+        """At the scripts that have anything to note. It changes nothing, so a worker can do it."""
+        needles, glances = self._needles, []
+        for path in paths:
+            try:
+                data = files.read_bytes(path) or b""
+            except PatcherError:  # it is reported when the file is read again
+                glances.append(Glance(path, 0, [], True, False))
+                continue
+            bits = needles.bits_of(data)
+            sourced = [] if path.endswith(".py") else list(sourced_files(data))
+            is_wanted = (bits and needles.suffice(bits)) or is_utf_16(data)
+            calls = not is_wanted and needles.names_tool(bits)
+            is_plain = calls and not self._strict and needles.values_are_plain(data)
+            if bits or sourced or is_wanted:
+                glances.append(
+                    Glance(path, bits, sourced, is_wanted or calls != is_plain, is_plain)
+                )
+        return glances
+
+    def add(self, glance: Glance) -> None:
+        bits, names = self._note(glance, glance.path)
+        if glance.is_wanted or (bits != glance.bits and self._needles.suffice(bits)):
+            self._wanted.add(glance.path)
+        elif glance.is_plain:
+            self._plain.append(glance.path)
         if names:
-            self._sourcing[path] = bits, names
+            self._sourcing[glance.path] = bits, names
 
     def wanted(self) -> set[str]:
         self._spread_bits()
@@ -62,9 +90,9 @@ class Sieve:
                     self._bits[user] = self._bits.get(user, 0) | bits
                     waiting.append(user)
 
-    def _note(self, path: str, data: bytes, script: str) -> tuple[int, set[str]]:
-        bits, names = self._needles.bits_of(data), set()
-        for guess in () if path.endswith(".py") else sourced_files(data):
+    def _note(self, glance: Glance, script: str) -> tuple[int, set[str]]:
+        path, bits, names = glance.path, glance.bits, set()
+        for guess in glance.sourced:
             if guess.path:
                 names.add(os.path.basename(guess.path))
                 self._look_up(guess, path, script)
@@ -85,5 +113,5 @@ class Sieve:
             candidate = os.path.normpath(os.path.join(folder, guess.path))
             if candidate not in self._looked_up:
                 self._looked_up.add(candidate)
-                with suppress(PatcherError):
-                    self._note(candidate, files.read_bytes(candidate) or b"", script)
+                for glance in self.glance_at([candidate]):
+                    self._note(glance, script)

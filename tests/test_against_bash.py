@@ -2,12 +2,14 @@
 
 import shlex
 from pathlib import Path
+from unittest.mock import patch
 
 from helpers import mend, shapes
 from hypothesis import example, given
 from hypothesis import strategies as st
 from standins import assert_mended, calls_of, install
 
+RECIPES = ["g520", "genio-no-mvpu"]
 NAME = st.sampled_from("ABC")
 ITEM = st.sampled_from(["mvpu2.5", "mvpu2.5", "mdla5.3", "tflite_cpu", "mdla5.3,mvpu2.5"])
 PIECE = shapes(
@@ -120,3 +122,11 @@ def test_bash_passes_the_fixed_arguments(script):
             calls_of(["bash", name], X=x, Y=y)[0] for name in ("before.sh", "after.sh")
         )
         assert_mended(before, after, result.findings)
+
+
+@given(statements("source b.sh", "f() { ncc-tflite --arch=$A; }", "f"), st.sampled_from(RECIPES))
+def test_passing_over_statements_changes_nothing(script, recipe):
+    files = {"a.sh": script, "b.sh": "B=mvpu2.5"}
+    with patch("patcher.shell.front.statements_that_matter", return_value=None):
+        whole = mend(files, recipe)
+    assert mend(files, recipe) == whole

@@ -77,6 +77,13 @@ def test_the_output_is_the_same_for_any_number_of_jobs():
     assert one[0].count(b"+++") == 11
 
 
+def test_a_large_folder_is_searched_by_several_processes():
+    write({f"{n % 10}/{n}.sh": "ls\n" for n in range(4000)} | {"5/env.sh": "A=mvpu2.5\n"})
+    write({"0/0.sh": FAULTY, "9/9.sh": ". 5/env.sh\nncc-tflite --arch=$A\n"})
+    said = spawn("apply", "genio-no-mvpu", "--jobs", "2", ".").communicate()[1]
+    assert b"2 files changed (2 edits), 1 file already right. Looked at 4,001 files." in said
+
+
 def test_a_worker_that_dies_fails_only_its_file():
     write({f"{n:02}.sh": FAULTY for n in range(40)})
     prelude = """if True:

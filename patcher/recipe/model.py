@@ -1,4 +1,7 @@
-"""The keys of a recipe. Validation and the JSON Schema are both derived from these classes."""
+"""The keys of a recipe. Validation and the JSON Schema are both derived from these classes.
+
+They have no comparison and no repr, as making those would slow every start.
+"""
 
 from dataclasses import MISSING, dataclass, field
 from typing import Any, Literal
@@ -21,7 +24,7 @@ def key(help: str, default: Any = MISSING, **kind: Any) -> Any:
     return field(default=default, metadata={"help": help, **kind})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Flag:
     spellings: Strings = key("Other names of the flag", ())
     takes_value: bool | None = key("Whether a value follows the flag", None)
@@ -29,7 +32,7 @@ class Flag:
     words: int | Literal["many"] | None = key("How many words its value has", None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tool:
     programs: Strings = key("Base names of the program, or modules for `python -m`; globs", ())
     variables: Strings = key("Variables that conventionally hold the program", ())
@@ -37,7 +40,7 @@ class Tool:
     flags: dict[str, Flag] = key("What is known of each flag", {})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Condition:
     flag: str = key("The call has this flag; `value` and `item` are then about it", "")
     value: Strings = key("The whole value matches one of these globs", ())
@@ -47,7 +50,7 @@ class Condition:
     contains: str = key("The file matches this regular expression", "", regex=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rule:
     id: str = key("A short name. A rule replaces an included one of the same id")
     why: str = key("The reason, shown once when the rule changes something")
@@ -94,20 +97,20 @@ class Rule:
     params: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Param:
     help: str = key("What the parameter means")
     default: str | int | None = key("Without a default, --set is required", None)
     values: Strings = key("The valid values, if they can be listed", ())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Chips:
     labels: Strings = key("The names of this board and its chip, in any letter case; globs", ())
     pattern: str = key("A regular expression that all chips' labels match", "", regex=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Example:
     before: str = key("A file's text")
     after: str | None = key("The text after the recipe; without it, nothing may change", None)
@@ -116,14 +119,14 @@ class Example:
     says: str = key("Text that one of the messages must contain", "")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Reference:
     title: str = key("What the source is, and what it shows")
     url: str = key("Where it is", "")
     evidence: Evidence | None = key("How well it shows that, for this recipe", None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Signature:
     line: str = key("A line as the log has it, for the catalogue")
     cause: str = key("What the line means")
@@ -135,7 +138,7 @@ class Signature:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class RecipeFile:
     summary: str = key("One line that says what the recipe is for")
     evidence: Evidence | None = key("How well the fix is known", None)
@@ -152,7 +155,7 @@ class RecipeFile:
     signature: tuple[Signature, ...] = key("Log lines that `patcher diagnose` looks for", ())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Recipe:
     """A recipe with its includes and parameters resolved."""
 

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 Range = tuple[int, int]
 _WORD = re.compile(rb"\S+")
-_OPERATOR = re.compile(rb"[<>]")
+_REDIRECT = re.compile(rb"[0-9]*+(?:>>?|<)\s*+([^\s<>]++)")
+_WORDS_THEN_REDIRECTS = re.compile(
+    rb"((?:\s*+[^\s<>]++(?![<>]))*+)(?:\s++[0-9]*+(?:>>?|<)\s*+[^\s<>]++)*+"
+)
 _LONG_GAP_OR_WORD = re.compile(rb"(\s+)|([0-9]+(?=[<>])|[<>]+)|[^\s<>]+")
 
 
@@ -17,9 +20,17 @@ class Split(NamedTuple):
 
 def split_command(mask: bytes) -> Split | None:
     """None if bashlex does not read it as one simple command."""
-    if not _OPERATOR.search(mask):
-        # Without a redirection only blanks are left to read, and bashlex is slow to load.
-        return Split([word.span() for word in _WORD.finditer(mask)], [])
+    # Loading bashlex takes as long as the rest of a run, so the usual shape is read without it.
+    if usual := _WORDS_THEN_REDIRECTS.fullmatch(mask):
+        redirects = _REDIRECT.finditer(mask, usual.end(1))
+        return Split(
+            [word.span() for word in _WORD.finditer(mask, 0, usual.end(1))],
+            [(redirect.start(), redirect.span(1)) for redirect in redirects],
+        )
+    return _by_bashlex(mask)
+
+
+def _by_bashlex(mask: bytes) -> Split | None:
     # bashlex is slow by the character, so it gets each run of filler or blanks as one.
     runs = list(_LONG_GAP_OR_WORD.finditer(mask))
     short = [b" " if run[1] else run[2] or b"x" for run in runs]
