@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from patcher.flags import describe
 from patcher.recipe.model import Rule
@@ -32,14 +33,20 @@ def faulty_globs(rule: Rule) -> list[str]:
     return [*rule.replace_item, *rule.remove_item, *(rule.map if rule.action == "map" else ())]
 
 
+@lru_cache(maxsize=256)
+def _patterns(rule: Rule) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Of the rule's flag, and of its faulty values."""
+    names = [each for name in rule.flag for each in describe(name, rule.tool).spellings]
+    flag, value = "|".join(map(re.escape, names)), "|".join(map(_glob_pattern, faulty_globs(rule)))
+    return re.compile(_TOKEN.format(flag or "(?!)")), re.compile(_TOKEN.format(value or "(?!)"))
+
+
 class Faults:
     def __init__(self, rule: Rule) -> None:
-        names = [each for name in rule.flag for each in describe(name, rule.tool).spellings]
-        self.flag = re.compile(_TOKEN.format("|".join(map(re.escape, names)) or "(?!)"))
+        self.flag, self._value = _patterns(rule)
         globs = faulty_globs(rule)
         self.is_the_flag = not globs and rule.action not in ("set", "add", "add-item")
         self.is_the_flag &= not (rule.when or rule.unless)
-        self._value = re.compile(_TOKEN.format("|".join(map(_glob_pattern, globs)) or "(?!)"))
         self._right = {*rule.replace_item.values(), *map(str, rule.map.values()), ""}
         self.find = finder(lambda leaf: isinstance(leaf, Literal) and any(self.in_text(leaf.text)))
         self.find_flag = finder(lambda v: isinstance(v, Literal) and bool(self.flag.search(v.text)))

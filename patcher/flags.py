@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import NamedTuple
 
 from patcher import limits
@@ -27,6 +28,7 @@ class Argument(NamedTuple):
     value_starts: list[Cursor]  # where the value's own words begin
 
 
+@lru_cache(maxsize=1024)
 def describe(name: str, tool: Tool, rule: Rule | None = None) -> Flag:
     """What is known of a flag. Its `spellings` are all of them, the given name first."""
     known = ((key, flag) for key, flag in tool.flags.items() if name in (key, *flag.spellings))

@@ -1,15 +1,24 @@
 """The text without which no rule of a recipe can matter, worked out from the recipe."""
 
 import re
+import sys
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 from patcher.faults import faulty_globs
 from patcher.flags import describe
 from patcher.recipe.model import Recipe, Rule, Tool
 
-# One of these texts must occur, and whether in any letter case.
-Group = tuple[tuple[bytes, ...], bool]
+
+class Group(NamedTuple):
+    """One of these texts must occur."""
+
+    texts: tuple[bytes, ...]
+    any_case: bool
+    word_under: int  # a text that is shorter than this must be a word of its own
+
+
 _PLAIN_VALUE = rb"""["']?((?:[\w.,?+-]|\$\w+|\$\{\w+\})++)["']?(?:[\s;)]|\Z)"""
 _SPLIT_WORD = re.compile(rb"\\\r?\n(?<![ \t]\\\n)(?<![ \t]\\\r\n)\S")
 _VARIABLE = re.compile(rb"\$\{?(\w+)")
@@ -25,16 +34,19 @@ def _stem(glob: str) -> str:
     return found[0] if found else fixed
 
 
-def _group(texts: Iterable[str], *, any_case: bool = False) -> Group:
+def _group(texts: Iterable[str], *, any_case: bool = False, word_under: int = 0) -> Group:
     """Short of any character whose bytes depend on the file's encoding."""
     parts = (max(re.split(r"[^!-~]", text), key=len).encode() for text in texts)
-    return tuple(dict.fromkeys(part.lower() if any_case else part for part in parts)), any_case
+    return Group(
+        tuple({part.lower() if any_case else part for part in parts}), any_case, word_under
+    )
 
 
 def _tool_names(tool: Tool) -> Group:
-    # A few letters of a glob are not a word, so they say nothing.
+    # A name of a few letters is in nearly every file, though not as a word. A part of a glob is
+    # no word, so a short one says nothing.
     parts = [part if len(part := _fixed_part(n)) > 3 or part == n else "" for n in tool.programs]
-    return _group([*parts, *tool.variables], any_case=True)
+    return _group([*parts, *tool.variables], any_case=True, word_under=4)
 
 
 def _flag_names(rule: Rule) -> list[str]:
@@ -47,7 +59,7 @@ def _clauses(rule: Rule) -> list[list[Group]]:
     The first group of a clause is the most telling one.
     """
     if rule.variable:
-        return [[_group(rule.variable)]]
+        return [[_group(rule.variable, word_under=sys.maxsize)]]
     if rule.module:
         return [[_group([part]) for part in name.split(".")] for name in rule.module]
     if names := (*rule.call, *rule.attribute):
@@ -63,11 +75,10 @@ def _clauses(rule: Rule) -> list[list[Group]]:
         faulty = _group(map(_stem, globs))
         return [[faulty, flag], [faulty, tool]]
     is_telling = rule.action == "set" and all(name in rule.tool.flags for name in rule.flag)
-    return [[flag] if is_telling and min(map(len, flag[0])) > 1 else [tool, flag]]
+    return [[flag] if is_telling and min(map(len, flag.texts)) > 1 else [tool, flag]]
 
 
 def _is_word(name: bytes, text: bytes) -> bool:
-    """A tool's name of a few letters is in nearly every file, though not as a word of its own."""
     name = re.escape(name)
     return bool(re.search(rb"%s(?<!\w%s)(?!\w)" % (name, name), text))
 
@@ -103,12 +114,10 @@ class Needles:
         if _SPLIT_WORD.search(data):
             data = data.replace(b"\\\n", b"").replace(b"\\\r\n", b"")
         lowered, bits = data.lower() if self._bits else data, 0
-        for (needles, any_case), bit in self._bits.items():
+        for (needles, any_case, word_under), bit in self._bits.items():
             text = lowered if any_case else data
             for needle in needles:
-                if needle in text and (
-                    not (any_case and 0 < len(needle) < 4) or _is_word(needle, text)
-                ):
+                if needle in text and (not 0 < len(needle) < word_under or _is_word(needle, text)):
                     bits |= bit
                     break
         return bits
