@@ -16,17 +16,14 @@ from patcher.guards import Arm, Fate, Guard, Guards, Probed, Tested
 from patcher.source import Source, Span
 from patcher.tree import Binding, Context, Tree
 from patcher.values import (
-    BREAK,
     Holder,
     Literal,
     Value,
-    capped,
     concat,
     either,
     known_text,
     leaves,
 )
-from patcher.words import spelling_cost
 
 Changes = dict[Hashable, Value | None]
 Action = Callable[[], object]
@@ -101,19 +98,6 @@ class Flow:
             return
         self.tree.bindings.append(Binding(name, span, value, self.guards))
         self._bound[key] = self.tree.bindings[-1], len(self.tree.calls)
-
-    def afford(self, words: Value, span: Span) -> Value:
-        """Charge for words with very many spellings. Past the budget they are not followed."""
-        if (
-            words.size < limits.SPELLINGS // 4
-            or (cost := spelling_cost(words)) < limits.VALUE_PIECES
-        ):
-            return words
-        self.steps -= cost // 5
-        if self.steps > 0:
-            return words
-        self.tree.gaps.append((span, "its words have too many possible values"))
-        return concat([capped(words), BREAK])
 
     def held(self, name: str, value: Value, span: Span) -> Value:
         """A variable's value, marked if the variable is one that usually holds a tool."""

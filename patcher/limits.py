@@ -10,6 +10,8 @@ VALUE_PIECES = 10_000
 SPELLINGS = 512
 # Pieces in all of those.
 SPELLED_PIECES = 40_000
+# Pieces in all the values that one rule looks at, and one more for each character of input.
+SPELLED_IN_ALL = 100_000
 # Nested calls of functions, sourced files and code in strings.
 CALL_DEPTH = 120
 # Statements that the analysis may visit: a base, and more for each character of input.

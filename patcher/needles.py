@@ -73,7 +73,7 @@ def _clauses(rule: Rule) -> list[list[Group]]:
     flag = _group(name.lstrip("-") for name in _flag_names(rule))
     if globs := faulty_globs(rule):
         faulty = _group(map(_stem, globs))
-        return [[faulty, flag], [faulty, tool]]
+        return [[faulty, flag]] + [[faulty, tool]] * (not rule.tool.general_purpose)
     is_telling = rule.action == "set" and all(name in rule.tool.flags for name in rule.flag)
     return [[flag] if is_telling and min(map(len, flag.texts)) > 1 else [tool, flag]]
 

@@ -45,6 +45,7 @@ class Net:
         self._rule, self._tree, self._targets, self._report = rule, tree, targets, report
         self._faults = Faults(rule)
         self._name = "|".join(re.escape(name.strip("*")) for name in rule.tool.programs)
+        self._has_flag = any(map(self._faults.flag.search, {each.text for each in tree.literals}))
         # What a target holds has been dealt with, in one way or another.
         self._claimed: set[Position] = {
             span[:2]
@@ -102,7 +103,7 @@ class Net:
 
     def _on_another_program(self, call: Call) -> None:
         rule, faults = self._rule, self._faults
-        if not (faults.find_flag(call.words) or faults.find_flag(call.reads)):
+        if not self._has_flag or not (faults.find_flag(call.words) or faults.find_flag(call.reads)):
             return
         inputs = [leaf for u in unknowns(leaves(call.words, call.reads)) for leaf in u.inputs]
         words = split(concat([call.words, call.reads]))

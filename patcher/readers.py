@@ -29,7 +29,8 @@ def warn_of_readers(
             for change in made[index : index + 2]
         )
 
-    changed_in = finder(is_changed)
+    # A call that reads the value is named itself, so what it gives back is not followed further.
+    changed_in = finder(is_changed, sealed={call.span for call in tree.calls if not call.passive})
     meant: dict[Call, list[Target]] = {}
     for target in targets:
         if target.call and IGNORED not in target.guards:

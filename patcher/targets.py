@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
+from patcher import limits
 from patcher.cursor import Cursor, spell
 from patcher.flags import Argument, after_subcommand, describe, find_flag, is_tool
 from patcher.guards import Guards
@@ -92,13 +93,19 @@ def reads_value(rule: Rule) -> bool:
 def select(rule: Rule, tree: Tree) -> Iterator[Target]:
     if rule.command:
         flags = [describe(name, rule.tool, rule) for name in rule.flag]
+        allowance = limits.SPELLED_IN_ALL + sum(len(source.text) for source in tree.sources)
         for target in call_targets(rule, tree):
             if not flags or rule.action == "add":
                 target.flag = flags[0] if flags else None
                 yield target
                 continue
+            if allowance < 0:
+                tree.gaps.append((target.span, "the values here have too many spellings"))
+                continue
             for flag in flags:
-                yield from flag_targets(target, flag, with_value=reads_value(rule))
+                for found in flag_targets(target, flag, with_value=reads_value(rule)):
+                    allowance -= sum(map(len, found.spellings))
+                    yield found
     for binding in tree.bindings if rule.variable else ():
         if binding.name in rule.variable:
             spellings, complete = _spelled(binding.value)

@@ -5,7 +5,7 @@ The graph is immutable. Combinations are never listed here: forty optional flags
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -247,14 +247,19 @@ def literals(*values: Value, deep: bool = False) -> list[Literal]:
     return [leaf for leaf in leaves(*values, deep=deep) if isinstance(leaf, Literal)]
 
 
-def finder(wanted: Callable[[Value], bool]) -> Callable[[Value], Value | None]:
-    """A search for a wanted leaf, also among inputs, that visits a shared node only once."""
+def finder(
+    wanted: Callable[[Value], bool], sealed: Container[Span | None] = ()
+) -> Callable[[Value], Value | None]:
+    """A search for a wanted leaf, also among inputs, that visits a shared node only once.
+
+    It does not look at the inputs of an unknown that is made at a sealed place.
+    """
     memo: dict[Value, Value | None] = {}
 
     def below(value: Value) -> tuple[Value, ...]:
         if isinstance(value, Compound):
             return value.parts
-        return value.inputs if isinstance(value, Unknown) else ()
+        return value.inputs if isinstance(value, Unknown) and value.span not in sealed else ()
 
     def find(root: Value) -> Value | None:
         stack, opened = [root], set()  # an object may hold itself

@@ -2,8 +2,7 @@
 
 import re
 from collections import deque
-from functools import cache
-from math import prod
+from functools import lru_cache
 
 from patcher import limits
 from patcher.cursor import END, Cursor, next_words, reach, spell, word_starts
@@ -81,6 +80,7 @@ def vanishes(*parts: Value) -> bool:
     return all(isinstance(part, Literal) and part.split and not part.text for part in parts)
 
 
+@lru_cache(maxsize=64)
 def first_word(words: Value) -> tuple[Value | None, Value]:
     """The first word, or None where there can be none, and the words after it."""
     heads: list[Value] = []
@@ -113,16 +113,22 @@ def first_word(words: Value) -> tuple[Value | None, Value]:
 
 def word_at(words: Value, index: int, missing: Value) -> Value:
     """A word by position. Where the position itself is uncertain, the word is doubtful."""
+    word, may_be_missing = _word_at(words, index)
+    return either([word, missing]) if word and may_be_missing else word or missing
+
+
+@lru_cache(maxsize=64)  # a function reads its arguments again and again
+def _word_at(words: Value, index: int) -> tuple[Value | None, bool]:
     word, doubtful, may_be_missing = None, False, False
     for _ in range(index + 1):
         doubtful |= _starts_in_doubt(words)
         may_be_missing |= END in reach([Cursor(words)], _is_part_of_a_word)
         word, words = first_word(words)
         if word is None:
-            return missing
+            return None, True
     assert word is not None
-    word = marked(word, pinned=True, doubtful=True) if doubtful else marked(word, pinned=True)
-    return either([word, missing]) if may_be_missing else word
+    marks = {"doubtful": True} if doubtful else {}
+    return marked(word, pinned=True, **marks), may_be_missing
 
 
 def _is_part_of_a_word(cursor: Cursor) -> bool:
@@ -183,20 +189,3 @@ def join_pieces(words: Value) -> tuple[list[Pieces], bool]:
 def surely_has_words(words: Value) -> bool:
     first = next_words(Cursor(words))
     return len(first) == 1 and isinstance(first[0].value, Literal) and not _starts_in_doubt(words)
-
-
-def spelling_cost(words: Value) -> int:
-    """About how many more pieces the words' spellings have than the words themselves."""
-
-    @cache
-    def ways(value: Value) -> int:
-        each = map(ways, value.parts) if isinstance(value, Compound) else ()
-        return min(sum(each) if isinstance(value, Choice) else prod(each), limits.SPELLINGS)
-
-    @cache
-    def cost(value: Value) -> int:
-        if isinstance(value, Compound) and value.has_breaks:
-            return sum(map(cost, value.parts))
-        return min((ways(value) - 1) * value.size, limits.SPELLED_PIECES)
-
-    return cost(words)

@@ -185,6 +185,10 @@ def test_another_reader_is_named():
     check(script, "4 warning: also reads", "5 warning: also reads")
 
 
+def test_the_tools_output_is_not_the_value():
+    check('A=FIX\nout=$(ncc-tflite --arch=$A)\ngrep error <<< "$out"\n')
+
+
 def test_the_tool_may_read_it_twice():
     check("A=FIX\nncc-tflite --arch=$A -o $A.dla\n", "2 warning: also reads")
 

@@ -65,7 +65,6 @@ def _expanded(shell: Shell, words: Sequence[Word]) -> Value:
 
 def invoke(shell: Shell, words: Value, span: Span, assignments: Sequence[Word] = ()) -> Call:
     """Note a call, and follow it where it leads to more code."""
-    words = shell.flow.afford(words, span)
     variables, started = shell.variables, launch(Cursor(words))
     call = Call(span, words, started.programs, shell.flow.guards, shell.input)
     position = None if started.fresh else shell.position
