@@ -10,7 +10,6 @@ FAULTS = (
     b'TARGETS=mdla5.3,mvpu2.5\n$NCC_TFLITE --arch "$TARGETS" model.tflite\n',
     b'FLAGS=(--arch=mdla5.3,mvpu2.5 -O3)\nncc-tflite "${FLAGS[@]}" model.tflite\n',
 )
-PYTHON_FAULT = b'import subprocess\nsubprocess.run(["ncc-tflite", "--arch=mdla5.3,mvpu2.5", "m"])\n'
 _BLOCKS = (
     '# Fetch the weights, unless they are here.\nURL="https://example.com/models/@.tar.gz"\n'
     'if [ ! -f "@.tar.gz" ]; then\n    curl -L "$URL" -o @.tar.gz\n    tar xzf @.tar.gz\nfi\n',

@@ -8,6 +8,7 @@ from itertools import chain
 from patcher import limits
 from patcher.actions import ACTIONS
 from patcher.actions.proposals import Unseen, guards_of
+from patcher.blind_spots import report_blind_spots
 from patcher.chips import Board
 from patcher.conditions import Conditions
 from patcher.documents import Document, matches_glob
@@ -17,7 +18,7 @@ from patcher.flags import is_tool
 from patcher.guards import IGNORED, is_live
 from patcher.ladders import without_dead_arms
 from patcher.needles import Needles
-from patcher.net import Net, report_blind_spots
+from patcher.net import Net
 from patcher.policy import Policy, Report
 from patcher.readers import warn_of_readers
 from patcher.recipe.model import Recipe, Rule

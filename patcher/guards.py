@@ -73,3 +73,8 @@ def arms(guards: Guards, *fates: Fate) -> list[Arm]:
 
 def is_live(guards: Guards) -> bool:
     return IGNORED not in guards and not arms(guards, Fate.OTHER)
+
+
+def is_for_board(guards: Guards) -> bool:
+    """It is live, and not in an arm that only --branch could pick."""
+    return is_live(guards) and not arms(guards, Fate.UNDECIDED)

@@ -8,20 +8,19 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
-from patcher.cursor import Cursor, word_starts
+from patcher.cursor import Cursor, cut, next_words, reach, spell, word_starts
 from patcher.faults import Faults, faulty_globs
 from patcher.flags import describe, is_tool
-from patcher.guards import Fate, arms, is_live
-from patcher.needles import Needles
+from patcher.guards import is_for_board
 from patcher.policy import Report
 from patcher.recipe.model import Rule
 from patcher.source import Span
 from patcher.targets import Target, flag_targets
 from patcher.tree import Call, Tree
 from patcher.values import (
+    Compound,
     Literal,
     Origin,
-    Unknown,
     Value,
     concat,
     finder,
@@ -36,8 +35,7 @@ Position = tuple[object, int]
 
 
 def _is_live(leaf: Value | Call | Target) -> bool:
-    guards = getattr(leaf, "guards", ())
-    return is_live(guards) and not arms(guards, Fate.UNDECIDED)
+    return is_for_board(getattr(leaf, "guards", ()))
 
 
 class Net:
@@ -50,8 +48,9 @@ class Net:
         self._claimed: set[Position] = {
             span[:2]
             for target in targets
-            for pieces in [*target.spellings, target.argument.name if target.argument else ()]
-            for leaf in pieces
+            for leaf in set().union(
+                *target.spellings, target.argument.name if target.argument else ()
+            )
             for span in self._faults.in_literal(leaf)
         }
         self._open_ended = {
@@ -89,6 +88,8 @@ class Net:
         faults = self._faults
         if not (faults.find(call.words) or faults.find(call.reads)):
             return
+        for span in self._loose(leaves(*_after_unknown_flags(call.words), deep=True)):
+            self._unresolved(span, "through a flag whose name is not known")
         hidden = [v for u in unknowns(leaves(call.words)) if faults.find_flag(u) for v in u.inputs]
         in_one_word = [
             leaf
@@ -183,6 +184,21 @@ class Net:
                     self._unresolved(Span(source, *match.span()), "from code that was not followed")
 
 
+def _after_unknown_flags(words: Value) -> Iterator[Value]:
+    """What may be the value of a word like `--$name=value`, or like `$flag value`."""
+    ends = set()
+    for start in word_starts(Cursor(words))[1:]:
+        is_named = isinstance(start.value, Literal) and start.value.text.lstrip("-")
+        for pieces, after in () if is_named else spell(start)[0]:
+            name, equals, _ = text_of(pieces).partition("=")
+            if name.lstrip("-").startswith("\0") and equals:
+                yield from cut(pieces, len(name))
+            elif name.lstrip("-") == "\0":
+                ends.add(after)
+    following = reach(next_words(*ends), lambda cursor: cursor.at_break)
+    yield from (cursor.value for cursor in following if not isinstance(cursor.value, Compound))
+
+
 def _is_printed(literal: Literal, tree: Tree) -> bool:
     source, start, _ = literal.span
     return any(
@@ -193,60 +209,3 @@ def _is_printed(literal: Literal, tree: Tree) -> bool:
         for call in tree.calls
         if call.span.start <= start
     )
-
-
-def report_blind_spots(rules: Sequence[Rule], tree: Tree, needles: Needles, report: Report) -> None:
-    """What kept the analysis from seeing a call whole, said once for all rules."""
-    relevant = any(
-        needles.found_in(source.text.encode(errors="replace")) for source in tree.sources
-    )
-    for span, reason in tree.gaps if relevant else ():
-        report.add(span, "unresolved", f"this was not followed: {reason}. Check it by hand.")
-    tools = {rule.tool.programs: rule.tool for rule in rules if rule.command}.values()
-    for tool in tools:
-        own = [rule for rule in rules if rule.tool.programs == tool.programs]
-        flags = [describe(name, tool) for rule in own for name in rule.flag]
-        names = [name.strip("*") for name in (*tool.programs, *tool.variables)]
-        for call in filter(_is_live, tree.calls):
-            programs = [program for program in call.programs if is_tool(program, tool)]
-            if call.cut_short and (programs or _starts_with(call, names)):
-                span, cause = call.cut_short
-                if not tool.general_purpose or relevant:
-                    report.add(span, "unresolved", f"{cause}.")
-            for program in programs if flags and not tool.general_purpose else ():
-                on = Target("", call.span, call.guards, arguments=program.arguments)
-                if not any(any(flag_targets(on, flag)) for flag in flags) or any(
-                    _is_capped(start.value) for start in word_starts(program.arguments)
-                ):
-                    _report_hidden_flags(call, program.arguments, own[0], report)
-
-
-def _starts_with(call: Call, names: Sequence[str]) -> bool:
-    """With a false space in it, the command's first word is no longer the tool's name."""
-    first = call.span.text.split(" ")[0 if call.span.text[:1] != " " else 1]
-    return not first.isascii() and any(name in first for name in names)
-
-
-def _is_capped(value: Value) -> bool:
-    return isinstance(value, Unknown) and value.origin is Origin.CAPPED
-
-
-def _report_hidden_flags(call: Call, arguments: Cursor, rule: Rule, report: Report) -> None:
-    whole = [s.value for s in word_starts(arguments) if s.rest.at_break or _is_capped(s.value)]
-    for unknown in unknowns(whole):
-        if _is_capped(unknown):
-            text = "the arguments here are too many to follow. Check them by hand."
-            report.add(call.span, "unresolved", text)
-        elif (
-            (unknown.many or unknown.split)
-            and unknown.origin is not Origin.NEVER
-            and rule.action != "add"
-        ):
-            key = (
-                call.span.source.path,
-                call.span.line,
-                f"any flag of {rule.command[0]}",
-                unknown.reason,
-            )
-            report.outside.setdefault(key, {})
-            return

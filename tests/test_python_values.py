@@ -78,6 +78,9 @@ MENDED = [
     # Functions and classes.
     "def f(name, a):" + run("a").replace("\n", "\n    ") + "\nf('mvpu2.5', a='FIX')",
     "def f(a='FIX'):" + run("a").replace("\n", "\n    ") + "\nf()",
+    "def f(**o):\n"
+    "    run(['ncc-tflite', *(f'--{k.replace(\"_\", \"-\")}={v}' for k, v in o.items())])"
+    "\nf(arch='FIX', out_dir='mvpu2.5')",
     "def f(**o):" + run("o['a']").replace("\n", "\n    ") + "\nf(a='FIX', b='mvpu2.5')",
     "def f():" + run("A").replace("\n", "\n    ") + "\nA = 'FIX'\nf()",
     "def f():\n    A = 'mvpu2.5'\nA = 'FIX'\nf()" + run("A"),
@@ -131,6 +134,8 @@ def test_the_value_is_mended_where_it_is_written(program):
         + run("a").replace("\n", "\n    "),
         "def f(a='FIX'):" + run("a").replace("\n", "\n    "),
         "subprocess.run(['ncc-tflite', *sys.argv[1:]])",
+        "open('job.sh', 'w').write('ncc-tflite --arch=mvpu2.5')",
+        "local['ncc-tflite']['--arch', 'mvpu2.5']()",
         "subprocess.run([tool, '--arch=mvpu2.5'])",
     ],
 )

@@ -81,6 +81,8 @@ def test_the_call_is_found(script):
 
 def test_a_script_that_is_written_out_is_reported():
     check("cat > job.sh <<EOF\nncc-tflite --arch=mvpu2.5 m\nEOF\nbash job.sh\n", "2 warning")
+    check("echo ncc-tflite --arch=mvpu2.5 | tee job.sh\n", "1 warning")
+    check("echo ncc-tflite --arch=mvpu2.5 | tee build.log\n")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """`rename`, `replace` and `remove`: a flag or keyword itself changes."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
@@ -57,8 +58,7 @@ def rename(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
         yield proposal
         if rule.map and isinstance(proposal, Fix):
             # The value changes only together with the name.
-            target.guards = proposal.guards
-            yield from map_value(rule, [target])
+            yield from map_value(rule, [dataclasses.replace(target, guards=proposal.guards)])
 
 
 def _rename(rule: Rule, target: Target) -> list[Edit]:

@@ -90,7 +90,8 @@ def _apply(py: Interpreter, callee: Value, arguments: Arguments, name: str) -> V
     if is_passive:
         processes.note_reader(py, arguments.all, arguments.span, passive=True)
     else:
-        processes.hand_over(py, arguments, name, is_builtin=ways[0].startswith("builtins."))
+        is_builtin = ways[0].startswith("builtins.") and "()" not in ways[0]
+        processes.hand_over(py, arguments, name, is_builtin=is_builtin)
         functions.call_back(py, arguments, name)
     reason = f"what `{name}` returns"
     names = tuple(f"{way}()" for way in ways)

@@ -162,6 +162,8 @@ def _subscript(py: Interpreter, node: cst.Subscript) -> Value:
     if len(node.slice) == 1 and isinstance(index, cst.Index):
         return item(py, node, container, tables.key_of(py, index.value))
     bounds = [py.evaluate(inner) for each in node.slice for inner in inner_expressions(each)]
+    if len(node.slice) > 1:  # some libraries take a command's arguments this way
+        note_reader(py, bounds, py.span(node), py.written(node))
     if (
         isinstance(container, List)
         and isinstance(index, cst.Slice)

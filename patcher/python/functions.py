@@ -1,9 +1,7 @@
-"""This file's own functions: defining them, following a call, and those that nothing here calls."""
+"""This file's own functions: defining them, and following a call."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -11,9 +9,9 @@ from typing import TYPE_CHECKING
 import libcst as cst
 
 from patcher.guards import IGNORED
-from patcher.python import processes
 from patcher.python.arguments import Arguments
-from patcher.python.objects import Class, Frame, Function, Named, Nothing, items_in
+from patcher.python.objects import Frame, Function, Named, Nothing, items_in
+from patcher.python.options import Option
 from patcher.python.syntax import dotted
 from patcher.values import EMPTY, Literal, Origin, Unknown, Value, concat, either, options_of
 
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
     from patcher.python.run import Interpreter
 
 _RETURNED, _YIELDED = "<returned>", "<yielded>"
-_SETS_ATTRIBUTE = re.compile(r"\bself\.\w+\s*(?::[^=\n]+)?[+|]?=(?!=)")
 
 
 def _parameters(node: cst.FunctionDef | cst.Lambda) -> list[cst.Param]:
@@ -29,8 +26,6 @@ def _parameters(node: cst.FunctionDef | cst.Lambda) -> list[cst.Param]:
 
 
 def define(py: Interpreter, node: cst.FunctionDef | cst.Lambda) -> Function:
-    from patcher.python.options import Option
-
     defaults = {p.name.value: py.evaluate(p.default) for p in _parameters(node) if p.default}
     decorators = []
     if isinstance(node, cst.FunctionDef):
@@ -79,23 +74,14 @@ def call(
         py.uncalled.discard(function)
     # A function that only raises is often one that a subclass replaces, so its caller goes on.
     ending, flow.ending = flow.ending, None
-    was_followed = flow.enter(
-        node, arguments.span, partial(py.inside, frame, partial(flow.land, "return", body))
-    )
+    run = partial(py.inside, frame, partial(flow.land, "return", body))
+    # A function that calls itself with a value of its own is followed once more.
+    repeats = 1 + any(isinstance(value, Literal) for value in arguments.all)
+    was_followed = flow.enter(node, arguments.span, run, repeats=repeats)
     flow.ending = ending
     if not was_followed:
-        inputs = py.heap.inside(*arguments.all)
-        call_later = Unknown(
-            "a call that is recursive or too deep", Origin.OUTPUT, arguments.span, inputs
-        )
-        if not from_outside and any(isinstance(value, Literal) for value in arguments.all):
-            flow.enter(
-                node,
-                arguments.span,
-                partial(py.inside, frame, partial(flow.isolated, body)),
-                repeats=2,
-            )
-        return call_later
+        reason = "a call that is recursive or too deep"
+        return Unknown(reason, Origin.OUTPUT, arguments.span, py.heap.inside(*arguments.all))
     if yielded := flow.get((frame, _YIELDED)):
         if "contextmanager" in function.decorators:
             return either(item.value for item in items_in(yielded))
@@ -169,64 +155,3 @@ def call_back(py: Interpreter, arguments: Arguments, callee: str) -> None:
     for function in options if others else ():
         if isinstance(function, Function):
             py.uncalled.handed[function.node] = py.heap.inside(*others)
-
-
-class Uncalled:
-    """A function that nothing here calls is called from elsewhere, with unknown arguments."""
-
-    def __init__(self, py: Interpreter) -> None:
-        self._py = py
-        self._functions: dict[cst.CSTNode, Function | None] = {}
-        self.classes: dict[Frame, Class] = {}
-        self.handed: dict[cst.CSTNode, tuple[Value, ...]] = {}
-
-    def add(self, function: Function) -> None:
-        self._functions.setdefault(function.node, function)
-
-    def rebind(self, function: Function) -> None:
-        """If it stays uncalled, it is called with these arguments."""
-        if self._functions.get(function.node):
-            self._functions[function.node] = function
-
-    def discard(self, function: Function) -> None:
-        self._functions[function.node] = None
-
-    def call_all(self) -> None:
-        while waiting := [function for function in self._functions.values() if function]:
-            bodies = {each.node: self._py.span(each.node.body).text for each in waiting}
-            mentions = Counter(
-                w for body in bodies.values() for w in re.findall(r"\w+(?=\()", body)
-            )
-
-            # Callers go first, so that what they call is seen with its real arguments.
-            def rank(function: Function) -> tuple[bool, bool, bool]:
-                name = dotted(getattr(function.node, "name", None))
-                sets_attributes = _SETS_ATTRIBUTE.search(bodies[function.node])  # noqa: B023
-                return name in mentions, function.frame in self.classes, not sets_attributes  # noqa: B023
-
-            for function in sorted(waiting, key=rank):
-                if self._functions[function.node]:
-                    self._py.flow.ending, self._py.flow.guards = None, ()
-                    self._py.flow.maybe(partial(self._call, function))
-                self.discard(function)
-
-    def _call(self, function: Function) -> None:
-        py, span = self._py, function.span or self._py.start
-        arguments = Arguments(span, hidden=list(self.handed.get(function.node, ())))
-        kind = self.classes.get(function.frame)
-        if kind and "staticmethod" not in function.decorators:
-            first = kind if "classmethod" in function.decorators else self._instance(kind)
-            if not self._functions[function.node]:
-                return
-            bound = function.but(bound=(first,), owner=kind)
-            assert isinstance(bound, Function)
-            function = bound
-        result = call(py, function, arguments, from_outside=True)
-        processes.release(py, [result], span, "the function's caller")
-
-    def _instance(self, kind: Class) -> Value:
-        from patcher.python.classes import instantiate
-
-        if not kind.instances:
-            instantiate(self._py, kind, Arguments(kind.span or self._py.start), from_outside=True)
-        return either(kind.instances[-3:])

@@ -38,18 +38,17 @@ _SHELL_SYNTAX = set(" \t\n'\"\\$`;&|<>()#")
 
 def call(py: Interpreter, method: Method, arguments: Arguments) -> Value:
     name, options = method.reason, options_of(method.receiver)
-    results = [_of_list(py, o, name, arguments) for o in options if isinstance(o, List)]
-    results += [_of_dict(py, o, name, arguments) for o in options if isinstance(o, Table)]
-    others = [option for option in options if not isinstance(option, List | Table)]
-    if others:
-        results.append(
-            None if results else _of_string(py, py.heap.text(either(others)), name, arguments)
-        )
-    if None in results:
+    results: dict[Value, Value | None] = {}
+    results |= {o: _of_list(py, o, name, arguments) for o in options if isinstance(o, List)}
+    results |= {o: _of_dict(py, o, name, arguments) for o in options if isinstance(o, Table)}
+    if not results:
+        text = _of_string(py, py.heap.text(method.receiver), name, arguments)
+        results = dict.fromkeys(options, text)
+    found = list(filter(None, results.values()))
+    if unseen := [option for option in options if not results.get(option)]:
         assert arguments.node
-        unseen = others if all(results[: len(results) - bool(others)]) else options
-        results.append(py.made_from(arguments.node, *unseen, *arguments.all))
-    return either(filter(None, results))
+        found.append(py.made_from(arguments.node, *unseen, *arguments.all))
+    return either(found)
 
 
 def _none() -> Value:
@@ -133,6 +132,11 @@ def _of_string(py: Interpreter, text: Value, name: str, arguments: Arguments) ->
         separators = known_text(first) if first else BLANKS
         if separators and (separators == BLANKS or len(separators) == 1):
             return py.heap.new_list(split_words(text, separators), span)
+    if name == "replace" and len(arguments.all) == 2:
+        texts = [known_text(each) for each in (text, *arguments.all)]
+        # As when a keyword's name becomes a flag's. The result is known, but cannot be edited.
+        if texts[0] and texts[0].isidentifier() and texts[1:] == ["_", "-"]:
+            return Literal(texts[0].replace("_", "-"), span) if "_" in texts[0] else text
     if name == "lower" and all(
         getattr(p, "text", "").lower() == getattr(p, "text", "") for p in leaves(text)
     ):

@@ -12,10 +12,10 @@ from patcher.flow import Branch, Flow
 from patcher.guards import IGNORED, Guards
 from patcher.python import expressions, statements
 from patcher.python.elements import Element, Statement
-from patcher.python.functions import Uncalled
 from patcher.python.objects import Frame, Heap, Instance, Named, Object, Probe, is_text
 from patcher.python.strings import Token
 from patcher.python.syntax import Parsed
+from patcher.python.uncalled import Uncalled
 from patcher.shell.run import Shell
 from patcher.shell.variables import NOT_THIS_CALL
 from patcher.source import Span

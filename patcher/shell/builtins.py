@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from patcher.cursor import cut, spellings
+from patcher.documents import script_language
 from patcher.flow import Ending
 from patcher.shell import follow
 from patcher.shell.assignments import assign, assign_pieces, empty_table
@@ -134,7 +135,7 @@ def _shift(shell: Shell, call: Invocation) -> Value:
 
 
 def _read(shell: Shell, call: Invocation) -> Value:
-    options, words = call.options("adinNptuOsCc" if call.name != "read" else "adinNptu")
+    options, words = call.options("adinNptu" if call.name == "read" else "dnOsuCc")
     origin = Origin.OUTSIDE if shell.input is EMPTY else Origin.OUTPUT
     unknown = Unknown(f"what `{call.name}` reads", origin, call.span, (shell.input,))
     for name in [*_names(words), known_text(options.get("a", EMPTY))]:
@@ -182,7 +183,10 @@ def _printf(shell: Shell, call: Invocation) -> Value:
 
 
 def _pass_on(shell: Shell, call: Invocation) -> Value | None:
-    return shell.input if call.name == "tee" or not call.operand() else None
+    if not (operand := call.operand()):
+        return shell.input
+    writes_script = any(script_language(text_of(pieces)) for pieces in spellings(operand))
+    return shell.input if call.name == "tee" and not writes_script else None
 
 
 def _locate(shell: Shell, call: Invocation) -> Value | None:

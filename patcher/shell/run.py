@@ -108,8 +108,7 @@ class Shell:
             self.variables.write(OUTPUT, output)
 
     def _apart(self, run: Action) -> Value | None:
-        with self.variables.in_subshell():
-            return self.flow.isolated(run).changes.get(Key(self.variables, OUTPUT))
+        return self.flow.isolated(run).changes.get(Key(self.variables, OUTPUT))
 
     def substitute(self, part: Substitution) -> Value:
         output = self.capture(self.code.outline(part.region))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from patcher.flow import Flow
 from patcher.source import Span
-from patcher.values import Literal, Origin, Unknown, Value, either, transform
+from patcher.values import EMPTY, Literal, Origin, Unknown, Value, either, options_of, transform
 from patcher.words import first_word, word_at
 
 ARGUMENTS = "@"
@@ -19,16 +19,22 @@ SOURCED = "<sourced>"
 NOT_THIS_CALL = Unknown("an argument of another call", Origin.NEVER)
 
 
+_NOT_LOCAL = Value()
+
+
 class Key(NamedTuple):
     owner: Variables
     name: str
+    frame: object = None  # of the function that it is local to
 
 
 def unset_value(key: Hashable) -> Value | None:
     """What a variable holds on a path where the script does not set it."""
-    if isinstance(key, Key) and key.name.isidentifier():
-        return key.owner.inherited(key.name)
-    return None
+    if not isinstance(key, Key):
+        return None
+    if key.frame:
+        return _NOT_LOCAL
+    return key.owner.inherited(key.name) if key.name.isidentifier() else None
 
 
 def worked_out_path(path: str, span: Span) -> Literal:
@@ -39,7 +45,7 @@ class Variables:
     def __init__(self, flow: Flow, parent: Variables | None, passed: Collection[str]) -> None:
         self._flow, self._parent, self._passed = flow, parent, passed
         self._environment: dict[str, Value] = {}
-        self._frames: list[dict[str, Value | None]] = []
+        self._frames: list[dict[str, Key]] = []
         self._hidden: list[dict[str, Value | None]] = []  # by assignments before a command
         self._outlasting: set[str] = set()
         self.exported: set[str] = {"PWD", *passed}
@@ -54,8 +60,22 @@ class Variables:
             self._environment[name] = Unknown(f"${name}, which is set elsewhere", Origin.OUTSIDE)
         return self._environment[name]
 
+    def _places(self, name: str) -> list[tuple[Key, Value | None]]:
+        """Where the name may lead, innermost first: several, if only some paths make it local."""
+        name = self.references.get(name, name)
+        places: list[tuple[Key, Value | None]] = []
+        for frame in reversed(self._frames):
+            if name in frame and (value := self._flow.get(frame[name])):
+                if _NOT_LOCAL not in (options := options_of(value)):
+                    return [*places, (frame[name], value)]
+                places.append((frame[name], either(o for o in options if o is not _NOT_LOCAL)))
+        return [*places, (key := Key(self, name), self._flow.get(key))]
+
     def peek(self, name: str) -> Value | None:
-        value = self._flow.get(Key(self, self.references.get(name, name)))
+        places = self._places(name)
+        value = places[0][1]
+        if len(places) > 1:
+            value = either(each or self.inherited(name) for _, each in places)
         if value and self.ruled_out:
             return transform(value, lambda v: NOT_THIS_CALL if _is_pinned(v) else v)
         return value
@@ -64,7 +84,12 @@ class Variables:
         return self.peek(name) or self.inherited(name)
 
     def write(self, name: str, value: Value | None) -> None:
-        self._flow.set(Key(self, self.references.get(name, name)), value)
+        *unsure, (key, old) = self._places(name)
+        if unsure and value:
+            for local, _ in unsure:
+                self._flow.set(local, either([value, _NOT_LOCAL]))
+            value = either([old or self.inherited(name), value])
+        self._flow.set(key, value)
 
     def assign(self, name: str, value: Value, span: Span, *, extends: bool = False) -> None:
         self.write(name, value)
@@ -122,24 +147,20 @@ class Variables:
 
     def unset(self, name: str, span: Span) -> None:
         """That may uncover the value which a caller's own has hidden."""
-        hidden = (scope.get(name) for scope in (*self._frames[:-1], *self._hidden))
+        hidden = [scope.get(name) for scope in self._hidden]
+        if any(name in frame for frame in self._frames[:-1]):
+            hidden.append(self._flow.get(Key(self, name)))
         self.write(name, either([Literal("", span), *filter(None, hidden)]))
         self._may_outlast(name)
 
-    @contextmanager
-    def in_subshell(self) -> Iterator[None]:
-        """A `local` inside a subshell ends with it."""
-        frame = dict(self._frames[-1]) if self._frames else None
-        yield
-        if frame is not None:
-            self._frames[-1] = frame
-
     def make_local(self, name: str) -> bool:
-        """False if it is local already."""
-        if not self._frames or name in self._frames[-1]:
+        """False if it may be local already."""
+        if not self._frames:
             return False
-        self._frames[-1][name] = self._flow.get(Key(self, name))
-        return True
+        key = self._frames[-1].setdefault(name, Key(self, name, object()))
+        old = self._flow.get(key)
+        self._flow.set(key, either(o for o in options_of(old or EMPTY) if o is not _NOT_LOCAL))
+        return not old
 
     def in_frame(self, arguments: Value, run: Callable[[], object]) -> None:
         """Run a function's body. Its locals are visible to what it calls, as in Bash."""
@@ -149,8 +170,8 @@ class Variables:
         self.write(ARGUMENTS, arguments)
         run()
         self.references = references
-        for name, value in self._frames.pop().items():
-            self._flow.set(Key(self, name), value)
+        for key in self._frames.pop().values():
+            self._flow.set(key, None)
 
 
 def _is_pinned(leaf: Value) -> bool:

@@ -1,0 +1,75 @@
+"""What kept the analysis from seeing a call whole."""
+
+from collections.abc import Sequence
+
+from patcher.cursor import Cursor, word_starts
+from patcher.flags import describe, is_tool
+from patcher.guards import is_for_board
+from patcher.needles import Needles
+from patcher.policy import Report
+from patcher.recipe.model import Rule
+from patcher.targets import Target, flag_targets
+from patcher.tree import Call, Tree
+from patcher.values import (
+    Origin,
+    Unknown,
+    Value,
+    unknowns,
+)
+
+
+def report_blind_spots(rules: Sequence[Rule], tree: Tree, needles: Needles, report: Report) -> None:
+    """Each is said once for all rules."""
+    relevant = any(
+        needles.found_in(source.text.encode(errors="replace")) for source in tree.sources
+    )
+    for span, reason in tree.gaps if relevant else ():
+        report.add(span, "unresolved", f"this was not followed: {reason}. Check it by hand.")
+    tools = {rule.tool.programs: rule.tool for rule in rules if rule.command}.values()
+    for tool in tools:
+        own = [rule for rule in rules if rule.tool.programs == tool.programs]
+        flags = [describe(name, tool) for rule in own for name in rule.flag]
+        names = [name.strip("*") for name in (*tool.programs, *tool.variables)]
+        for call in (each for each in tree.calls if is_for_board(each.guards)):
+            programs = [program for program in call.programs if is_tool(program, tool)]
+            if call.cut_short and (programs or _starts_with(call, names)):
+                span, cause = call.cut_short
+                if not tool.general_purpose or relevant:
+                    report.add(span, "unresolved", f"{cause}.")
+            for program in programs if flags and not tool.general_purpose else ():
+                on = Target("", call.span, call.guards, arguments=program.arguments)
+                if not any(any(flag_targets(on, flag)) for flag in flags) or any(
+                    _is_capped(start.value) for start in word_starts(program.arguments)
+                ):
+                    _report_hidden_flags(call, program.arguments, own[0], report)
+
+
+def _starts_with(call: Call, names: Sequence[str]) -> bool:
+    """With a false space in it, the command's first word is no longer the tool's name."""
+    first = call.span.text.split(" ")[0 if call.span.text[:1] != " " else 1]
+    return not first.isascii() and any(name in first for name in names)
+
+
+def _is_capped(value: Value) -> bool:
+    return isinstance(value, Unknown) and value.origin is Origin.CAPPED
+
+
+def _report_hidden_flags(call: Call, arguments: Cursor, rule: Rule, report: Report) -> None:
+    whole = [s.value for s in word_starts(arguments) if s.rest.at_break or _is_capped(s.value)]
+    for unknown in unknowns(whole):
+        if _is_capped(unknown):
+            text = "the arguments here are too many to follow. Check them by hand."
+            report.add(call.span, "unresolved", text)
+        elif (
+            (unknown.many or unknown.split)
+            and unknown.origin is not Origin.NEVER
+            and rule.action != "add"
+        ):
+            key = (
+                call.span.source.path,
+                call.span.line,
+                f"any flag of {rule.command[0]}",
+                unknown.reason,
+            )
+            report.outside.setdefault(key, {})
+            return
