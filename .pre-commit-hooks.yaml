@@ -3,7 +3,6 @@
   description: Mend scripts by the recipe that is given in `args`.
   entry: patcher apply
   language: python
-  types: [text]
-  files: (?i)(\.(sh|bash|py|ya?ml|yawl)|(^|/)[^./]+)$
+  types_or: [shell, python, yaml]
   # Scripts that share a sourced file have to be in one run.
   require_serial: true

@@ -78,6 +78,8 @@ def decode(path: str, data: bytes, text_globs: Sequence[str] = ()) -> Document:
     if not language:
         is_shell = extension(path) in _SHELL_IF_NAMED and not matches_glob(path, text_globs)
         language = "shell" if is_shell else "text"
+    if language != "python" and b"\n" not in data and b"\r" in data.rstrip():
+        raise PatcherError("its lines end in a lone CR, so it is one line. Save it with LF.", path)
     encoding = _declared_encoding(path, data) if language == "python" else "utf-8"
     document = Document(
         Source(path, data.decode(encoding, "surrogateescape")), data, language, encoding

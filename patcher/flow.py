@@ -27,7 +27,6 @@ from patcher.values import (
 
 Changes = dict[Hashable, Value | None]
 Action = Callable[[], object]
-LOOP_REPEATS = 4
 EARLY_RETURNS = 64  # tests of them that are kept, so that guards stay short
 
 
@@ -224,7 +223,7 @@ class Flow:
                 or any(map(self.context.watches, self.tree.api_calls[uses:]))
                 or _is_copied(carried, written)
             ):
-                self._repeat(turn, min(len(carried), LOOP_REPEATS), span)
+                self._repeat(turn, mark, span)
             self._loops -= 1
             if not self._loops:
                 self._reads.clear()
@@ -242,12 +241,15 @@ class Flow:
                 carried[key] = found[key]
         return carried
 
-    def _repeat(self, turn: Action, count: int, span: Span) -> None:
-        if self.steps < 0:
-            self.tree.gaps.append((span, "there is too much code to follow this loop's turns"))
-            return
+    def _repeat(self, turn: Action, mark: int, span: Span) -> None:
+        """Until a turn brings no written value to a variable that did not have it."""
+        reached: set[tuple[Hashable, Span]] | None = None
+        keys = list(self._since(mark))
         self._repeating = True
-        for _ in range(count):
+        while reached != (reached := {(k, s) for k in keys for s in _places(self._state[k])}):
+            if self.steps < 0:
+                self.tree.gaps.append((span, "there is too much code to follow this loop's turns"))
+                break
             self.maybe(turn)
         self._repeating = False
 
@@ -264,17 +266,18 @@ class Flow:
         return True
 
 
+def _places(value: Value | None) -> set[Span]:
+    """Where the parts of a value that are known were written."""
+    found = leaves(value) if value else ()
+    return {span for leaf in found if leaf.is_followed and (span := getattr(leaf, "span", None))}
+
+
 def _is_copied(carried: Changes, written: Changes) -> bool:
     """Whether a loop may put a value that it carries into another variable, as it is."""
-
-    def known(value: Value | None) -> list[object]:
-        found = leaves(value) if value else ()
-        return [getattr(leaf, "span", None) or leaf for leaf in found if leaf.is_followed]
-
     # A key that the loop gives its first value has no old one to trace.
-    if any(old is None and known(written[key]) for key, old in carried.items()):
+    if any(old is None and _places(written[key]) for key, old in carried.items()):
         return True
-    owners = {place: key for key, old in carried.items() for place in known(old)}
+    owners = {place: key for key, old in carried.items() for place in _places(old)}
     return bool(owners) and any(
-        owners.get(place, key) != key for key, value in written.items() for place in known(value)
+        owners.get(place, key) != key for key, value in written.items() for place in _places(value)
     )

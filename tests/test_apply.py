@@ -53,6 +53,7 @@ def test_exit_codes_and_summaries(script, options, code, says):
         (f"{FAULTY}if x; then\n".encode(), "bad.sh:2: error: bash cannot parse"),
         (f"{FAULTY}echo 'open\n".encode(), "bad.sh:2: error: bash cannot parse"),
         (f"{FAULTY}F=(a | b)\n".encode(), "bad.sh:2: error: bash cannot parse"),
+        (f"#!/bin/sh\n{FAULTY}".replace("\n", "\r").encode(), "lone CR"),
         (b"#" * (limits.FILE_BYTES + 1), "over the limit of 10 MB"),
         (b"$(" * 5000 + b"ls" + b")" * 5000, "levels deep"),
         (b"if x; then " * 5000 + b"ls" + b"; fi" * 5000, "levels deep"),

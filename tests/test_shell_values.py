@@ -45,6 +45,8 @@ MENDED = [
     "A=a; for i in 1 2; do ncc-tflite --arch=$A; A=FIX; done",
     "A=a; B=b; while x; do ncc-tflite --arch=$A; A=$B; B=FIX; done",
     "A=a; while x; do y && A=b; ncc-tflite --arch=$A; A=FIX; done",
+    "A=a B=a C=a D=a E=a F=a G=a; while x; do ncc-tflite --arch=$A\n"
+    "A=$B; B=$C; C=$D; D=$E; E=$F; F=$G; G=FIX; done",
     "A=a; until x; do A=FIX; break; A=mvpu2.5; done; ncc-tflite --arch=$A",
     "for ((i = 0; i < 2; i++)); do ncc-tflite --arch=FIX m$i; done",
     "select a in FIX b; do ncc-tflite --arch=$a; done",
