@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from patcher.cursor import Cursor, word_starts
-from patcher.flags import describe, is_tool
+from patcher.flags import describe, find_flag, is_tool
 from patcher.guards import is_for_board
 from patcher.needles import Needles
 from patcher.policy import Report
@@ -55,7 +55,16 @@ def _is_capped(value: Value) -> bool:
 
 
 def _report_hidden_flags(call: Call, arguments: Cursor, rule: Rule, report: Report) -> None:
-    whole = [s.value for s in word_starts(arguments) if s.rest.at_break or _is_capped(s.value)]
+    valued = [
+        describe(name, rule.tool) for name, flag in rule.tool.flags.items() if flag.takes_value
+    ]
+    found = (each for flag in valued for each in find_flag(arguments, flag, with_value=True))
+    values = {start for each in found for start in each.value_starts}
+    whole = [
+        start.value
+        for start in word_starts(arguments)
+        if (start.rest.at_break and start not in values) or _is_capped(start.value)
+    ]
     for unknown in unknowns(whole):
         if _is_capped(unknown):
             text = "the arguments here are too many to follow. Check them by hand."

@@ -196,6 +196,10 @@ def test_the_tools_output_is_not_the_value():
     check('A=FIX\nout=$(ncc-tflite --arch=$A)\ngrep error <<< "$out"\n')
 
 
+def test_the_value_of_a_known_flag_is_not_taken_for_hidden_flags():
+    check("mo --input_model $1 --output_dir $2\n", recipe="openvino-2023")
+
+
 def test_the_tool_may_read_it_twice():
     check("A=FIX\nncc-tflite --arch=$A -o $A.dla\n", "2 warning: also reads")
 

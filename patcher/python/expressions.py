@@ -146,7 +146,6 @@ def item(py: Interpreter, node: cst.CSTNode, container: Value, key: Value) -> Va
 
 def _list_item(py: Interpreter, source: List, index: str | None) -> Value:
     items = items_in(py.heap.words(source))
-    py.flow.steps -= len(items) // 20
     if index and index.removeprefix("-").isdecimal() and len(index) < 9:
         number = int(index)
         passed = items[: number + 1] if number >= 0 else items[number:]

@@ -209,7 +209,9 @@ class Heap:
                 found.append(keys)
             elif not isinstance(option, Nothing):
                 found.append(concat([self.opaque(option).but(many=True), BREAK]))
-        return either(found)
+        words = either(found)
+        self._flow.steps -= words.size // 20
+        return words
 
     def new_table(self, span: Span, *, is_environment: bool = False) -> Table:
         return Table("a dict", Origin.TRANSFORMED, span, is_environment=is_environment)

@@ -111,8 +111,8 @@ def release(py: Interpreter, values: Sequence[Value], span: Span, to: str, depth
 
 def _is_command(items: Sequence[Value]) -> bool:
     """It begins with a program, and has a flag or a name of a file."""
-    texts = [_first_text(item) for item in items]
-    return len(items) > 1 and not texts[0].startswith("-") and any(map(_is_telling, texts[1:]))
+    texts = map(_first_text, items)
+    return len(items) > 1 and not next(texts).startswith("-") and any(map(_is_telling, texts))
 
 
 def _is_telling(text: str) -> bool:
