@@ -33,6 +33,18 @@ from patcher.words import split
 _STAND_IN = "\ue000"
 _SHELL_SYNTAX = re.compile(r"""['"\\$`;&|<>()#\n]""")
 _PLAIN_PIPELINE = re.compile(rb"(?: *+[x0-9][x0-9 ]*+(?:\|(?=.)|\Z))*+")
+# Slips that the parsers let through and Bash may not.
+_PASSES_THE_PARSERS = re.compile(
+    r"""(?<![^\s;&|(){`])(?:
+        (?:\w++|(?<=\())\[[^\]\n]{0,500}+$                     # a subscript that is left open
+      | (?!\w++(?:\[[^\]\n]{0,500}+\])?\+?=\()[^\s;&|(){`]*?=\(  # an array with no plain name
+      | (?:do|then|else)[ \t]*+[;&|]                            # a keyword with nothing after it
+      | for(?:[ \t]++\w++[ \t]++in)?[ \t]*+[\r\n]
+    )
+    | (?:^|[;&|])[ \t]*+\]\] | (?:[&|]|;;)[ \t]*+(?:do|then)\b  # one out of place
+    | \$\{\$[({] | \)\w++\+?=\( | =\w++\( | \r(?!\n)""",
+    re.MULTILINE | re.VERBOSE,
+)
 _MOST_VARIANTS = 32
 
 
@@ -48,6 +60,8 @@ class Code:
         except ScanError as error:
             self._doubt(error.args[0])
             region = Region(0, outline=[Unread(0, len(source.text))])
+        if odd := _PASSES_THE_PARSERS.search(source.text):
+            self._doubt(odd.start())
         self._exemptions = Exemptions(source, self.scanner.comments)
         self.statements = self.outline(region)
         # A script that is broken inside $( ) is refused, also if the walk never gets there.
