@@ -25,6 +25,7 @@ from patcher.values import (
     concat,
     finder,
     leaves,
+    literals,
     text_of,
     unknowns,
 )
@@ -162,12 +163,13 @@ class Net:
         idle = [call for call in tree.calls if call.passive or not call.programs]
         only_shown = set(leaves(*(value for call in idle for value in (call.words, call.reads))))
         only_shown -= set(leaves(*(binding.value for binding in tree.bindings)))
+        printed = _printed_in_place(tree)
         for literal in tree.literals:
             for span in self._loose([literal]):
                 before = literal.text[: span.start - literal.span.start]
                 if computed and literal not in only_shown:
                     self._unresolved(span, f"through {computed[0].reason}")
-                elif _ASSIGNED.search(before) and not _is_printed(literal, tree):
+                elif _ASSIGNED.search(before) and literal not in printed:
                     self._unresolved(span, "by an assignment that is not followed")
 
     def _in_unread_text(self) -> None:
@@ -199,13 +201,12 @@ def _after_unknown_flags(words: Value) -> Iterator[Value]:
     yield from (cursor.value for cursor in following if not isinstance(cursor.value, Compound))
 
 
-def _is_printed(literal: Literal, tree: Tree) -> bool:
-    source, start, _ = literal.span
-    return any(
-        call.passive
-        and call.programs
-        and call.span.source is source
-        and literal in leaves(call.words, call.reads)
+def _printed_in_place(tree: Tree) -> set[Value]:
+    """Literals that are written on a command which only prints them."""
+    return {
+        literal
         for call in tree.calls
-        if call.span.start <= start
-    )
+        if call.passive and call.programs
+        for literal in literals(call.words, call.reads)
+        if literal.span.source is call.span.source and literal.span.start >= call.span.start
+    }

@@ -57,6 +57,7 @@ def test_exit_codes_and_summaries(script, options, code, says):
         (f"{FAULTY}A[=1\n".encode(), "bad.sh:2: error: bash cannot parse"),
         (f"{FAULTY}A-B+=(a)\n".encode(), "bad.sh:2: error: bash cannot parse"),
         (f"{FAULTY}for a in b & do c; done\n".encode(), "bad.sh:2: error: bash cannot parse"),
+        (f"{FAULTY}cat <<E${{".encode(), "bad.sh:2: error: bash cannot parse"),
         (b"#" * (limits.FILE_BYTES + 1), "over the limit of 10 MB"),
         (b"$(" * 5000 + b"ls" + b")" * 5000, "levels deep"),
         (b"if x; then " * 5000 + b"ls" + b"; fi" * 5000, "levels deep"),

@@ -47,6 +47,7 @@ MENDED = [
     "A=a; while x; do y && A=b; ncc-tflite --arch=$A; A=FIX; done",
     "A=a B=a C=a D=a E=a F=a G=a; while x; do ncc-tflite --arch=$A\n"
     "A=$B; B=$C; C=$D; D=$E; E=$F; F=$G; G=FIX; done",
+    "A=mvpu2.5 && " + "x && " * 40 + "A=FIX && ncc-tflite --arch=$A",
     "A=a; until x; do A=FIX; break; A=mvpu2.5; done; ncc-tflite --arch=$A",
     "for ((i = 0; i < 2; i++)); do ncc-tflite --arch=FIX m$i; done",
     "select a in FIX b; do ncc-tflite --arch=$a; done",

@@ -42,7 +42,7 @@ _PASSES_THE_PARSERS = re.compile(
       | for(?:[ \t]++\w++[ \t]++in)?[ \t]*+[\r\n]
     )
     | (?:^|[;&|])[ \t]*+\]\] | (?:[&|]|;;)[ \t]*+(?:do|then)\b  # one out of place
-    | \$\{\$[({] | \)\w++\+?=\( | =\w++\( | \r(?!\n)""",
+    | (?:\$\{|<<\w*+)\$[({] | \)\w++\+?=\( | =\w++\( | \r(?!\n)""",
     re.MULTILINE | re.VERBOSE,
 )
 _MOST_VARIANTS = 32

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from patcher.shell.run import Shell
 
 _CANNOT_FAIL = (*DECLARATIONS, "echo", "cd", "pushd", ":", "true", "shift")
+_LONG_CHAIN = 30  # as nested `if`s, one with more links would cost their square
 _SHIFT = re.compile(r"\bshift\b")
 _GENERATES_WORDS = re.compile(r"[*?{]")
 
@@ -77,9 +78,18 @@ def _chain(links: Sequence[tuple[str, Statement]]) -> Statement:
     return first if len(links) == 1 else Chain(first.start, last.end, [("", first), *links[1:]])
 
 
+def _run_until_one_stops(shell: Shell, links: Sequence[tuple[str, Statement]]) -> None:
+    for _, link in links:
+        shell.run([link])
+        shell.flow.attempt(partial(shell.flow.jump, "chain"))
+
+
 def run_chain(shell: Shell, chain: Chain) -> None:
     """`a && b || c` is run as the `if` that it stands for."""
     links = chain.links
+    if len(links) > _LONG_CHAIN and len({operator for operator, _ in links[1:]}) == 1:
+        shell.flow.land("chain", partial(_run_until_one_stops, shell, links))
+        return
     count = 1
     while count < len(links) - 1 and all(conditions.is_test(links[i][1]) for i in (0, count)):
         count += 1
