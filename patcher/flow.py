@@ -243,14 +243,20 @@ class Flow:
 
     def _repeat(self, turn: Action, mark: int, span: Span) -> None:
         """Until a turn brings no written value to a variable that did not have it."""
-        reached: set[tuple[Hashable, Span]] | None = None
         keys = list(self._since(mark))
-        self._repeating = True
-        while reached != (reached := {(k, s) for k in keys for s in _places(self._state[k])}):
-            if self.steps < 0:
-                self.tree.gaps.append((span, "there is too much code to follow this loop's turns"))
-                break
+
+        def held() -> set[tuple[Hashable, Span]]:
+            return {(key, place) for key in keys for place in _places(self._state[key])}
+
+        reached, self._repeating = held(), True
+        while self.steps > 0:
             self.maybe(turn)
+            # A value that reaches a cap loses its places, so only gains are counted.
+            if not (gained := held() - reached):
+                break
+            reached |= gained
+        else:
+            self.tree.gaps.append((span, "there is too much code to follow this loop's turns"))
         self._repeating = False
 
     def enter(self, what: Hashable, span: Span, run: Action, *, repeats: int = 1) -> bool:

@@ -111,8 +111,14 @@ def test_forty_optional_flags():
             "a.sh",
             "".join(f"f{n}() {{ f{n + 1}; }}\n" for n in range(200)) + f"f200() {{ {FAULTY} }}\nf0",
         ),
+        (
+            "a.sh",
+            "A=mvpu2.5 B=b\n"
+            + "while x; do for B in $A,$B $B,$A; do y && A=$B,$A; done; done\n" * 3
+            + "ncc-tflite --arch=$A",
+        ),
     ],
-    ids=["value", "array", "python", "depth"],
+    ids=["value", "array", "python", "depth", "loops"],
 )
 def test_reaching_a_cap_is_unresolved(name, text):
     assert "unresolved" in {finding.level for finding in mend({name: text}).findings}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from patcher.chips import Is, Test, holds
@@ -217,9 +217,14 @@ def run_for(shell: Shell, loop: For) -> None:
     else:
         words = concat(_loop_words(shell, word) for word in loop.words)
 
+    @cache
+    def each_word() -> Value:
+        shell.flow.steps -= words.size // 4
+        return any_word(words) or EMPTY
+
     def turn() -> None:
         if name.isidentifier():
-            shell.variables.assign(name, any_word(words) or EMPTY, span)
+            shell.variables.assign(name, each_word(), span)
         shell.run(loop.body)
 
     _blur_if_shifting(shell, loop)
