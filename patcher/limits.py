@@ -1,4 +1,4 @@
-"""Every limit on input and on the analysis. docs/values.md states them for users."""
+"""Every limit on input and on the analysis. docs/values.md states those that users can meet."""
 
 FILE_BYTES = 10_000_000
 SHELL_NESTING = 200
