@@ -102,15 +102,17 @@ def release(py: Interpreter, values: Sequence[Value], span: Span, to: str, depth
         is_nested = any(isinstance(each, List | Table) for each in inner)
         if is_nested and depth < _DEEPEST_NESTING:
             release(py, inner, span, to, depth + 1)
-        elif option in py.joined or (isinstance(option, List) and _is_command(inner)):
+        elif option in py.joined or (isinstance(option, List) and _is_command(py, inner)):
             run_command(py, option, span)
         elif not isinstance(option, Nothing):
             others.append(option)
     note_reader(py, others, span, to)
 
 
-def _is_command(items: Sequence[Value]) -> bool:
+def _is_command(py: Interpreter, items: Sequence[Value]) -> bool:
     """It begins with a program, and has a flag or a name of a file."""
+    if not any(map(py.find_string, items)):
+        return False
     texts = map(_first_text, items)
     return len(items) > 1 and not next(texts).startswith("-") and any(map(_is_telling, texts))
 

@@ -70,6 +70,7 @@ def invoke(shell: Shell, words: Value, span: Span, assignments: Sequence[Word] =
     position = None if started.fresh else shell.position
     call.preamble = ShellPreamble(position, variables.peek(SOURCED) or EMPTY)
     shell.flow.tree.calls.append(call)
+    shell.flow.steps -= len(started.programs) // 2
 
     # Assignments before a command last only as long as the command.
     names = [found[1] for word in assignments if (found := ASSIGNMENT.match(word.span.text))]
