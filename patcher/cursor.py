@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -88,8 +88,8 @@ def next_words(*cursors: Cursor) -> list[Cursor]:
     return [found for found in reach(cursors, _in_word) if _in_word(found)]
 
 
-def word_ends(cursor: Cursor) -> list[Cursor]:
-    return [found for found in reach([cursor], lambda at: at.at_break) if found.at_break]
+def word_ends(*cursors: Cursor) -> list[Cursor]:
+    return [found for found in reach(cursors, lambda at: at.at_break) if found.at_break]
 
 
 def word_starts(cursor: Cursor, stop: Callable[[Cursor], bool] | None = None) -> list[Cursor]:
@@ -151,7 +151,7 @@ def is_word(cursor: Cursor, text: str) -> bool:
     return any(may_end(found.after) for found in match(cursor, text))
 
 
-def spell(start: Cursor) -> tuple[list[Spelling], bool]:
+def spell(*starts: Cursor) -> tuple[list[Spelling], bool]:
     """The spellings from here to the end of the word, and whether those are all of them.
 
     Past the limit it gives a sample in which every piece occurs.
@@ -159,7 +159,7 @@ def spell(start: Cursor) -> tuple[list[Spelling], bool]:
     found: list[Spelling] = []
     distinct: set[Pieces] = set()
     path: list[Value] = []
-    stack, steps = [(start, 0)], 0
+    stack, steps = [(start, 0) for start in starts[::-1]], 0
     while stack:
         cursor, length = stack.pop()
         del path[length:]
@@ -168,7 +168,7 @@ def spell(start: Cursor) -> tuple[list[Spelling], bool]:
             found.append(Spelling(tuple(path), cursor))
             distinct.add(found[-1].pieces)
             if len(distinct) > limits.SPELLINGS or steps > limits.SPELLED_PIECES:
-                return _sample(start), False
+                return _sample(starts), False
             continue
         if _in_word(cursor):
             path.append(cursor.value)
@@ -176,10 +176,10 @@ def spell(start: Cursor) -> tuple[list[Spelling], bool]:
     return found, True
 
 
-def _sample(start: Cursor) -> list[Spelling]:
+def _sample(starts: Sequence[Cursor]) -> list[Spelling]:
     found = []
     visited: set[Cursor] = set()
-    waiting: list[tuple[Cursor, list[Value], int]] = [(start, [], 0)]
+    waiting: list[tuple[Cursor, list[Value], int]] = [(start, [], 0) for start in starts[::-1]]
     pieces = 0
     while waiting:
         cursor, earlier, length = waiting.pop()
@@ -196,8 +196,8 @@ def _sample(start: Cursor) -> list[Spelling]:
         visited.add(cursor)
         found.append(Spelling(tuple(path), cursor))
         if (pieces := pieces + len(path)) > limits.SPELLED_PIECES:
-            unknown = capped(start.remainder())
-            return [Spelling((unknown,), end) for end in word_ends(start)]
+            unknown = capped(*(start.remainder() for start in starts))
+            return [Spelling((unknown,), end) for end in word_ends(*starts)]
     return found
 
 

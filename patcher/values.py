@@ -180,9 +180,12 @@ def either(options: Iterable[Value]) -> Value:
 def _pop_shared(stacks: list[list[Value]], direction: int) -> list[Value]:
     shared = []
     while all(stacks):
+        ends = {stack[-1] for stack in stacks}
+        if sum([not isinstance(end, Concat) for end in ends]) > 1:
+            break
         # Only a newer node can contain an older one, so the newest is the one to open.
-        newest = max([stack[-1] for stack in stacks], key=lambda value: value.age)
-        if all(stack[-1] is newest for stack in stacks):
+        newest = max(ends, key=lambda value: value.age)
+        if len(ends) == 1:
             shared.append(newest)
             for stack in stacks:
                 stack.pop()

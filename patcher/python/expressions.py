@@ -138,14 +138,17 @@ def item(py: Interpreter, node: cst.CSTNode, container: Value, key: Value) -> Va
         if isinstance(option, Table):
             found.append(tables.fetch(py, option, key, py.span(node), None))
         elif isinstance(option, List):
-            found.append(_list_item(py, option, known_text(key)))
+            place = py.heap.words(option), known_text(key)
+            if place not in py.items:
+                py.items[place] = _list_item(*place)
+            found.append(py.items[place])
         else:
             found.append(attributes.part_of(py, node, option))
     return either(found)
 
 
-def _list_item(py: Interpreter, source: List, index: str | None) -> Value:
-    items = items_in(py.heap.words(source))
+def _list_item(words: Value, index: str | None) -> Value:
+    items = items_in(words)
     if index and index.removeprefix("-").isdecimal() and len(index) < 9:
         number = int(index)
         passed = items[: number + 1] if number >= 0 else items[number:]

@@ -40,6 +40,7 @@ class Interpreter:
         self.fallbacks: dict[cst.CSTNode, Guards] = {}
         self.read_names: set[str] = set()
         self.joined: dict[Value, Value] = {}  # the words of each string that is a joined command
+        self.items: dict[tuple[Value, str | None], Value] = {}  # of lists, each picked only once
         self.turns = 1  # how often the loops around this point are unrolled, in all
         self.quotes_around = ""
         # Each node keeps its home, however often it is evaluated.

@@ -1,11 +1,11 @@
 """Programs that start other programs, and how to find the one that is started."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from patcher.cursor import Cursor, cut, is_word, next_words, spell, word_ends, word_starts
+from patcher.cursor import Cursor, Spelling, cut, is_word, next_words, spell, word_ends, word_starts
 from patcher.tree import Program
 from patcher.values import Holder, Literal, Pieces, Unknown, concat, text_of
 from patcher.words import vanishes
@@ -147,7 +147,8 @@ class Launch:
             # $SUDO may be nothing at all, and "$PYTHON" shows what it is by what follows.
             if _may_be_several(pieces):
                 self.command(after, guess=True)
-            if any(re.search(r"^-m$|\.py$", text_of(word)) for word, _ in _words(after)):
+            following = _words(after) if self._first_time("python", after) else ()
+            if any(re.search(r"^-m$|\.py$", text_of(word)) for word, _ in following):
                 self._options("python", after, 0, guess=True)
 
     def _phrase(self, phrase: str, cursor: Cursor, *, guess: bool) -> None:
@@ -221,9 +222,8 @@ def _takes_value(wrapper: Wrapper, option: str) -> bool:
     return option in wrapper.valued.split()
 
 
-def _words(cursor: Cursor) -> Iterator[tuple[Pieces, Cursor]]:
-    for start in next_words(cursor):
-        yield from dict.fromkeys(spell(start)[0])
+def _words(cursor: Cursor) -> Iterable[Spelling]:
+    return dict.fromkeys(spell(*next_words(cursor))[0])
 
 
 def _may_be_several(pieces: Pieces) -> bool:
