@@ -162,8 +162,9 @@ class Policy:
             and (arms(fix.guards, Fate.SHARED) or not arms(fix.guards, Fate.OWN))
         ):
             self._report.add(fix.span, "warning", "other chips get this change too.")
-        for program in call.programs if call else ():
-            is_other = program.name and not (program.wraps or program.guess)
-            if call and is_other and not is_tool(program, self._rule.tool):
-                text = f"this command may also run {program.name}, which gets the change too."
-                self._report.add(call.span, "warning", text)
+        started = (p for p in (call.programs if call else ()) if not (p.wraps or p.guess))
+        others = {p.name: None for p in started if p.name and not is_tool(p, self._rule.tool)}
+        if call and others:
+            names = " or ".join([*others][:3]) + " or another program" * (len(others) > 3)
+            text = f"this command may also run {names}, which gets the change too."
+            self._report.add(call.span, "warning", text)

@@ -125,3 +125,9 @@ def test_files_that_source_each_other():
 def test_a_broken_sourced_file_is_named():
     files = {"a.sh": ". env.sh\nncc-tflite --arch=FIX\n", "env.sh": "if then\n"}
     check_files(files, "1 unresolved: env.sh", named=["a.sh"])
+
+
+def test_the_tool_is_found_among_more_programs_than_are_spelled_in_full():
+    others = " ".join(f"tool{number}" for number in range(600))
+    script = f"for cc in {others} ncc-tflite; do $cc --arch=FIX; done\n"
+    check(script, "1 warning: tool0 or tool1 or tool2 or another program")
