@@ -16,9 +16,12 @@ from patcher.values import (
     Concat,
     Literal,
     Pieces,
+    Unknown,
     Value,
     capped,
     concat,
+    leaves,
+    text_of,
 )
 
 
@@ -203,6 +206,14 @@ def _sample(starts: Sequence[Cursor]) -> list[Spelling]:
 
 def spellings(value: Value) -> list[Pieces]:
     return list(dict.fromkeys(found.pieces for found in spell(Cursor(value))[0]))
+
+
+def known_texts(value: Value) -> tuple[str, ...]:
+    """Each text that one word may be, or none unless all are known."""
+    if value.has_breaks or any(isinstance(leaf, Unknown) for leaf in leaves(value)):
+        return ()
+    found, is_all = spell(Cursor(value))
+    return tuple(dict.fromkeys(text_of(each.pieces) for each in found)) if is_all else ()
 
 
 def cutter(pieces: Pieces) -> Callable[[int, int | None], Pieces]:

@@ -69,6 +69,7 @@ class Flow:
         self._landings: list[_Landing] = []
         self._reads: list[tuple[Hashable, Value | None]] = []
         self._partly_set: set[tuple[Hashable, Value | None]] = set()  # by a branch in a loop
+        self._selectors: list[Value] = []
         self._loops = 0
         self._repeating = False
         self._running: list[Hashable] = []
@@ -83,6 +84,12 @@ class Flow:
         value = self._state.get(key)
         if self._loops:
             self._reads.append((key, value))
+        return value
+
+    def select_by(self, value: Value) -> Value:
+        """Note that a value, such as an index, decides which other one is used."""
+        if self._loops:
+            self._selectors.append(value)
         return value
 
     def set(self, key: Hashable, value: Value | None) -> None:
@@ -210,23 +217,26 @@ class Flow:
         def turns() -> None:
             mark, first_read = len(self._journal), len(self._reads)
             calls, uses = len(self.tree.calls), len(self.tree.api_calls)
+            first_selector = len(self._selectors)
             self._loops += 1
             if at_least_once:
                 turn()
             else:
                 self.maybe(turn)
             # A value that one turn leaves for the next needs a further turn to reach its use:
-            # a call that a rule is about, or another variable.
+            # a call that a rule is about, another variable, or a selector.
             written, carried = self._since(mark), self._carried(mark, first_read)
             if (carried and not self._repeating) and (
                 any(map(self.context.watches, self.tree.calls[calls:]))
                 or any(map(self.context.watches, self.tree.api_calls[uses:]))
                 or _is_copied(carried, written)
+                or _places(*carried.values()) & _places(*self._selectors[first_selector:])
             ):
                 self._repeat(turn, mark, span)
             self._loops -= 1
             if not self._loops:
                 self._reads.clear()
+                self._selectors.clear()
                 self._partly_set.clear()
 
         self.land("break", turns)
@@ -272,9 +282,9 @@ class Flow:
         return True
 
 
-def _places(value: Value | None) -> set[Span]:
-    """Where the parts of a value that are known were written."""
-    found = leaves(value) if value else ()
+def _places(*values: Value | None) -> set[Span]:
+    """Where the known parts of these values were written."""
+    found = leaves(*filter(None, values))
     return {span for leaf in found if leaf.is_followed and (span := getattr(leaf, "span", None))}
 
 

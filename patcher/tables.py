@@ -4,10 +4,11 @@ import glob
 from collections.abc import Mapping
 
 from patcher.chips import Is
+from patcher.cursor import known_texts
 from patcher.flow import Flow
 from patcher.guards import Fate
 from patcher.source import Span
-from patcher.values import Value, either, guarded, known_text
+from patcher.values import Value, either, guarded
 
 
 def rows_for_board(
@@ -33,12 +34,13 @@ def look_up(
     span: Span,
     default: Value | None = None,
 ) -> Value | None:
-    name = known_text(key)
+    names = known_texts(flow.select_by(key))
     table = rows_for_board(flow, rows, span, default)
-    if name is None:
+    if not names:
         found = [row for _, row, live in table if live]
-    elif name in rows:
-        found = [row for each, row, _ in table[: len(rows)] if each in (name, None)]
     else:
-        found = [row for each, row, _ in table if each is None]
+        if all(name in rows for name in names):
+            del table[len(rows) :]
+        named = [(row, live) for each, row, live in table if each is None or each in names]
+        found = [row for row, live in named if live or len(names) == 1] or [r for r, _ in named]
     return either(found) if found else None

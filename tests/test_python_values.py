@@ -37,6 +37,13 @@ MENDED = [
     "subprocess.run([Path(__file__).parent / 'ncc-tflite', '--arch=FIX'])",
     "subprocess.run([os.environ['NCC_TFLITE'], '--arch=FIX'])",
     "import shutil\nsubprocess.run([shutil.which('ncc-tflite'), '--arch=FIX'])",
+    # Keys and indexes that vary.
+    "A = {'x': 'FIX', 'y': 'a', 'z': 'mvpu2.5'}" + run("A['x' if f() else 'y']"),
+    "A = ['a', 'FIX', 'mvpu2.5']" + run("A[0 if f() else 1]"),
+    "A = {'x': 'a', 'z': 'FIX'}; k = 'x'\nwhile f():\n    v = A[k]; k = 'z'" + run("v"),
+    "A = {'x': 'a'}; k = 'x'\nwhile f():\n    v = A.get(k, 'FIX'); k = 'z'" + run("v"),
+    "A = ['a', 'FIX']; i = 0\nwhile f():\n    v = A[i]; i += 1" + run("v"),
+    "g = lambda: 'a'\nwhile f():\n    v = g(); g = lambda: 'FIX'" + run("v"),
     # Strings.
     "A = 'FIX'" + run("A"),
     "A: str = r'FIX'" + run("A"),

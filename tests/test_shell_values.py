@@ -4,6 +4,10 @@ import pytest
 from helpers import before_and_after, check, mend
 
 MENDED = [
+    # Keys and indexes that vary.
+    "A=(a FIX mvpu2.5); k=0; f && k=1; ncc-tflite --arch ${A[$k]}",
+    "A=(a FIX); k=0; v=a; while f; do v=${A[$k]}; k=1; done; ncc-tflite --arch $v",
+    "declare -A A=([x]=a [y]=FIX [z]=mvpu2.5); k=x; f && k=y; ncc-tflite --arch ${A[$k]}",
     # On the command itself.
     "ncc-tflite --arch=mdla5.3,FIX m",
     "ncc-tflite --arch FIX,mdla5.3 m",

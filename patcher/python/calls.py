@@ -30,7 +30,7 @@ def prints(name: str) -> bool:
 
 
 def evaluate(py: Interpreter, node: cst.Call) -> Value:
-    callee = _callee(py, node.func)
+    callee = py.flow.select_by(_callee(py, node.func))
     options = options_of(callee)
     name = dotted(node.func) or getattr(getattr(node.func, "attr", None), "value", "a function")
     arguments = evaluate_arguments(py, node, _first_word(options[0], name))

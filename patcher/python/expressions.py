@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import libcst as cst
 
+from patcher.cursor import known_texts
 from patcher.python import (
     attributes,
     calls,
@@ -138,10 +139,11 @@ def item(py: Interpreter, node: cst.CSTNode, container: Value, key: Value) -> Va
         if isinstance(option, Table):
             found.append(tables.fetch(py, option, key, py.span(node), None))
         elif isinstance(option, List):
-            place = py.heap.words(option), known_text(key)
-            if place not in py.items:
-                py.items[place] = _list_item(*place)
-            found.append(py.items[place])
+            words = py.heap.words(option)
+            for index in known_texts(key) or [None]:
+                if (words, index) not in py.items:
+                    py.items[words, index] = _list_item(words, index)
+                found.append(py.items[words, index])
         else:
             found.append(attributes.part_of(py, node, option))
     return either(found)

@@ -174,7 +174,8 @@ def _probe(py: Interpreter, arguments: Arguments) -> Value | None:
 
 
 def _getattr(py: Interpreter, arguments: Arguments) -> Value | None:
-    owner, name, default = arguments.get(0), known_text(arguments.get(1) or EMPTY), arguments.get(2)
+    owner, default = arguments.get(0), arguments.get(2)
+    name = known_text(py.flow.select_by(arguments.get(1) or EMPTY))
     if isinstance(owner, Instance) and name:
         return py.heap.get_or(owner, name, attributes.member(py, owner, name) or default)
     return _probe(py, arguments) if default else None

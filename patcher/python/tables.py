@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def key_of(py: Interpreter, node: cst.BaseExpression) -> Value:
     """A constant like Chip.NAME is known by its name, whatever its value is."""
-    key = py.evaluate(node)
+    key = py.flow.select_by(py.evaluate(node))
     if isinstance(node, cst.Attribute) and node.attr.value.isupper() and not known_text(key):
         return Literal(node.attr.value, py.span(node.attr))
     return key

@@ -65,7 +65,7 @@ def assign(shell: Shell, word: Word, *, local: bool = False) -> str | None:
         value = shell.expand.text(Word(word.span, parts))
         if subscript is not None:
             key = shell.expand.text(word, _parts_between(word, *found.span(2)))
-            value = _with_element(old, known_text(key), value)
+            value = _with_element(old, known_text(shell.flow.select_by(key)), value)
         elif appends and old:
             value = concat([old, BREAK if array and not old.has_breaks else EMPTY, value])
     if local:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from patcher.cursor import known_texts
 from patcher.shell.syntax import Arithmetic, Parameter, Part, Substitution, Text, Word, WordList
 from patcher.shell.variables import ARGUMENTS, worked_out_path
 from patcher.source import Span
@@ -140,7 +141,8 @@ class Expander:
     def _parameter(self, part: Parameter, *, splits: bool) -> Value:
         value = self._base(part)
         operator = part.operator.removeprefix(":") if len(part.operator) > 1 else part.operator
-        if part.prefix == "!" and not part.subscript and (name := known_text(value)):
+        is_indirect = part.prefix == "!" and not part.subscript
+        if is_indirect and (name := known_text(self._flow.select_by(value))):
             value = self._variables.read(name)
         elif part.prefix or operator not in ("", "-", "=", "+", "?"):
             value, operator = self._transformed(part, value), ""
@@ -185,10 +187,10 @@ class Expander:
             return look_up(self._flow, array.rows, key, self._span(part)) or self._nothing(part)
         if isinstance(array, Unknown):
             return array
-        index = known_text(key) or ""
-        if index.isascii() and index.isdigit() and len(index) < 4:
-            return word_at(array, int(index), self._nothing(part))
-        return any_word(array) or self._nothing(part)
+        indexes, nothing = known_texts(self._flow.select_by(key)), self._nothing(part)
+        if indexes and all(re.fullmatch("[0-9]{1,3}", index) for index in indexes):
+            return either(word_at(array, int(index), nothing) for index in indexes)
+        return any_word(array) or nothing
 
     def _transformed(self, part: Parameter, value: Value) -> Value:
         span, operand = self._span(part), part.operand
