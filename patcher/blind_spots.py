@@ -1,6 +1,6 @@
 """What kept the analysis from seeing a call whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from patcher.cursor import Cursor, word_starts
 from patcher.flags import describe, find_flag, is_tool
@@ -14,6 +14,7 @@ from patcher.values import (
     Origin,
     Unknown,
     Value,
+    literals,
     unknowns,
 )
 
@@ -38,10 +39,20 @@ def report_blind_spots(rules: Sequence[Rule], tree: Tree, needles: Needles, repo
                     report.add(span, "unresolved", f"{cause}.")
             for program in programs if flags and not tool.general_purpose else ():
                 on = Target("", call.span, call.guards, arguments=program.arguments)
+                if tree.overridable:
+                    _report_overrides(tree, (t for f in flags for t in flag_targets(on, f)), report)
                 if not any(any(flag_targets(on, flag)) for flag in flags) or any(
                     _is_capped(start.value) for start in word_starts(program.arguments)
                 ):
                     _report_hidden_flags(call, program.arguments, own[0], report)
+
+
+def _report_overrides(tree: Tree, targets: Iterable[Target], report: Report) -> None:
+    for target in targets:
+        for literal in literals(*(piece for pieces in target.spellings for piece in pieces)):
+            if sourcing := tree.overridable.get((literal.span.source, literal.span.line)):
+                text = "this file was not found, so it was not checked for values that it changes."
+                report.add(sourcing, "warning", text)
 
 
 def _starts_with(call: Call, names: Sequence[str]) -> bool:

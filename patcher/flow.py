@@ -137,6 +137,17 @@ class Flow:
         self.ending, self.guards = outer
         return outcome
 
+    def overwritten(self, run: Action) -> list[Outcome]:
+        """Run something, and give each string that it sets and then replaces, for a handler."""
+        mark = len(self._journal)
+        run()
+        seen, found = set(), []
+        for key, old in self._journal[mark:]:
+            if key in seen and isinstance(old, Literal):
+                found.append(Outcome({key: old}, None))
+            seen.add(key)
+        return found
+
     def isolated(self, run: Action, guards: Guards = ()) -> Outcome:
         """The same, for code whose jumps stay inside it: a subshell, or an arm that is dead."""
         landings, self._landings = self._landings, []

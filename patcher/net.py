@@ -69,6 +69,7 @@ class Net:
             elif not call.passive and call.programs:
                 self._on_another_program(call)
         self._by_unseen_ways()
+        self._astray()
         self._in_unread_text()
 
     def _loose(self, values: Iterable[Value]) -> Iterator[Span]:
@@ -171,6 +172,13 @@ class Net:
                     self._unresolved(span, f"through {computed[0].reason}")
                 elif _ASSIGNED.search(before) and literal not in printed:
                     self._unresolved(span, "by an assignment that is not followed")
+
+    def _astray(self) -> None:
+        seen: set[Value] = set()
+        is_needed = faulty_globs(self._rule) and any(map(_is_live, self._targets))
+        for value, way in self._tree.astray if is_needed else ():
+            for span in self._loose(leaves(value, deep=True, seen=seen)):
+                self._unresolved(span, f"through {way}")
 
     def _in_unread_text(self) -> None:
         tree = self._tree

@@ -126,3 +126,6 @@ class Tree:
     literals: list[Literal] = field(default_factory=list)  # every one that was evaluated
     inert: list[Span] = field(default_factory=list)  # comments and the like
     gaps: list[tuple[Span, str]] = field(default_factory=list)  # what was not followed, and why
+    astray: list[tuple[Value, str]] = field(default_factory=list)  # values lost from sight, and how
+    # Lines whose values are read after a sourced file that was not found, and that command.
+    overridable: dict[tuple[Source, int], Span] = field(default_factory=dict)

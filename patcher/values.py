@@ -55,6 +55,7 @@ class Literal(Value):
     pinned: bool = False  # it was picked by its position among several words
     solid: bool = False  # a path that we worked out, which word splitting leaves whole
     doubtful: bool = False  # another word may have been picked instead
+    moved: bool = False  # its position in its list is no longer known
     is_followed = True
 
     @property

@@ -20,6 +20,7 @@ from patcher.values import (
     capped,
     concat,
     either,
+    literals,
     marked,
     options_of,
     transform,
@@ -140,8 +141,19 @@ def with_word(words: Value, index: int, value: Value) -> Value:
     before: list[Value] = []
     for _ in range(index):
         word, words = first_word(words)
-        before += [word, BREAK] if word else []
+        if not word:
+            return concat([*before, moved(value), BREAK])
+        before += [word, BREAK]
     return concat([*before, value, BREAK, first_word(words)[1]])
+
+
+def moved(words: Value) -> Value:
+    """The words, after some of them may have left or changed places."""
+    return marked(words, pinned=True, doubtful=True, moved=True)
+
+
+def has_moved(words: Value) -> bool:
+    return any(literal.moved for literal in literals(words))
 
 
 def _starts_in_doubt(words: Value) -> bool:

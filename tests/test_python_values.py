@@ -44,6 +44,12 @@ MENDED = [
     "A = {'x': 'a'}; k = 'x'\nwhile f():\n    v = A.get(k, 'FIX'); k = 'z'" + run("v"),
     "A = ['a', 'FIX']; i = 0\nwhile f():\n    v = A[i]; i += 1" + run("v"),
     "g = lambda: 'a'\nwhile f():\n    v = g(); g = lambda: 'FIX'" + run("v"),
+    *(
+        f"A = ['a', 'FIX']\n{change}" + run("A[0]")
+        for change in ("A.reverse()", "A.pop(0)", "A.remove('a')", "del A[0]", "A[:1] = []")
+    ),
+    # A handler sees what was set before the exception.
+    "try:\n    a = 'FIX'; f(); a = 'b'\nexcept OSError:\n    pass" + run("a"),
     # Strings.
     "A = 'FIX'" + run("A"),
     "A: str = r'FIX'" + run("A"),
@@ -161,6 +167,9 @@ def test_a_value_from_outside_is_a_warning(program):
         run("helper('mvpu2.5')"),
         run("','.join(sorted({'mvpu2.5', 'a'}))"),
         "import json" + run("json.loads('{\"a\": \"mvpu2.5\"}')['a']"),
+        "a = 'x'; globals()['a'] = 'mvpu2.5'" + run("a"),
+        "a = 'x'; exec('a = \"mvpu2.5\"')" + run("a"),
+        "def f(a, b):" + run("a").replace("\n", "\n ") + "\n f(b, 'mvpu2.5')\nf('x', 'y')",
         "c = argparse.Namespace(a='x')\nsetattr(c, name, 'mvpu2.5')" + run("c.a"),
     ],
 )

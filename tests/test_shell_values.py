@@ -8,6 +8,10 @@ MENDED = [
     "A=(a FIX mvpu2.5); k=0; f && k=1; ncc-tflite --arch ${A[$k]}",
     "A=(a FIX); k=0; v=a; while f; do v=${A[$k]}; k=1; done; ncc-tflite --arch $v",
     "declare -A A=([x]=a [y]=FIX [z]=mvpu2.5); k=x; f && k=y; ncc-tflite --arch ${A[$k]}",
+    "A=(a FIX); i=0; ((++i)); ncc-tflite --arch ${A[$i]}",
+    "A=(a FIX); i=0; let ++i; ncc-tflite --arch ${A[$i]}",
+    "A=(a FIX); unset 'A[0]'; A=(${A[@]}); ncc-tflite --arch=${A[0]}",
+    "A=(a); A[5]=FIX; A[2]=b; ncc-tflite --arch=${A[5]}",
     # On the command itself.
     "ncc-tflite --arch=mdla5.3,FIX m",
     "ncc-tflite --arch FIX,mdla5.3 m",
@@ -102,6 +106,12 @@ MENDED = [
     "ncc-tflite ${WITH:+--arch FIX} m",
     "unset A; : ${A:=FIX}; ncc-tflite --arch=$A",
     "A=FIX; ncc-tflite --arch=${A:?needed}",
+    # Code that runs later, or was not found.
+    "A=a; trap 'ncc-tflite --arch=$A' EXIT; A=FIX",
+    ". /sdk/env.sh; A=FIX; ncc-tflite --arch=$A",
+    "A=FIX; . venv/bin/activate; ncc-tflite --arch=$A",
+    "A=FIX\n. /sdk/env.sh # patcher: ignore\nncc-tflite --arch=$A",
+    "M=m\n. /sdk/env.sh\nncc-tflite --arch=FIX $M",
 ]
 
 UNTOUCHED = [
@@ -134,6 +144,9 @@ def test_the_value_is_mended_where_it_is_written(script):
         ("ncc-tflite --arch=${1:-FIX}", "$1"),
         ("A=${A:-${B:-FIX}}; ncc-tflite --arch=a,$A", "$A"),
         ("ncc-tflite --arch=$(cat targets.txt)", "cat"),
+        ("A=$(<targets.txt); ncc-tflite --arch=$A", "a file's contents"),
+        ('A=FIX; source "$CONFIG"; ncc-tflite --arch=$A', "not found"),
+        ("A=a; . local.conf; ncc-tflite --arch=$A", "not found"),
         ("read -r A; ncc-tflite --arch=$A", "read"),
         ('ncc-tflite "$@"', "arguments"),
         ("ncc-tflite $FLAGS m", "$FLAGS"),
@@ -171,6 +184,9 @@ def test_a_value_from_outside_is_a_warning(script, origin):
         "for a in {mdla5.3,mvpu2.5}; do ncc-tflite --arch=$a; done",
         'A=$(printf "%s,%s" mdla5.3 mvpu2.5); ncc-tflite --arch=$A',
         "f() { while [ $# -gt 0 ]; do A=$1; shift; done; ncc-tflite --arch=$A; }; f mvpu2.5",
+        "A=a; printf -v $1 %s mvpu2.5; ncc-tflite --arch=$A",
+        "A=a; for n in A B; do eval $n=mvpu2.5; done; ncc-tflite --arch=$A",
+        "f() { ncc-tflite --arch=$1 || f $2 mvpu2.5; }; f a b",
         'F="-O --arch=mvpu2.5"; ncc-tflite "$F"',
     ],
 )

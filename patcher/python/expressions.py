@@ -34,7 +34,7 @@ from patcher.values import (
     marked,
     options_of,
 )
-from patcher.words import first_word
+from patcher.words import first_word, has_moved
 
 if TYPE_CHECKING:
     from patcher.python.run import Interpreter
@@ -155,7 +155,7 @@ def _list_item(words: Value, index: str | None) -> Value:
         number = int(index)
         passed = items[: number + 1] if number >= 0 else items[number:]
         is_fixed = all(each.is_sure and not getattr(each.value, "many", False) for each in passed)
-        if is_fixed and -len(items) <= number < len(items):
+        if is_fixed and -len(items) <= number < len(items) and not has_moved(words):
             return picked(items[number])
         items = [each._replace(value=marked(each.value, doubtful=True)) for each in items]
     return either(map(picked, items)) if items else Unknown("an empty list", Origin.NEVER)

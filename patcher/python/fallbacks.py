@@ -63,14 +63,16 @@ def run_try(py: Interpreter, node: cst.Try | cst.TryStar) -> None:
     if node not in py.fallbacks:
         py.fallbacks[node] = _guards(py, node)
     guards = py.fallbacks[node]
-    tried = flow.attempt(partial(py.run, node.body.body), guards)
+    halfway: list[Outcome] = []
+    body = partial(py.run, node.body.body)
+    tried = flow.attempt(lambda: halfway.extend(flow.overwritten(body)), guards)
 
     def succeed() -> None:
         flow.merge([tried])
         py.run(node.orelse.body.body if node.orelse else ())
 
     def handle(handler: cst.ExceptHandler | cst.ExceptStarHandler) -> None:
-        flow.merge([Outcome({}, None), Outcome(tried.changes, None)])
+        flow.merge([Outcome({}, None), *halfway, Outcome(tried.changes, None)])
         if handler.type:
             py.evaluate(handler.type)
         if handler.name:

@@ -81,7 +81,9 @@ def call(
     flow.ending = ending
     if not was_followed:
         reason = "a call that is recursive or too deep"
-        return Unknown(reason, Origin.OUTPUT, arguments.span, py.heap.inside(*arguments.all))
+        lost = Unknown(reason, Origin.OUTPUT, arguments.span, py.heap.inside(*arguments.all))
+        flow.tree.astray.append((lost, reason))
+        return lost
     if yielded := flow.get((frame, _YIELDED)):
         if "contextmanager" in function.decorators:
             return either(item.value for item in items_in(yielded))

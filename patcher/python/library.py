@@ -211,6 +211,10 @@ def _partial(py: Interpreter, arguments: Arguments) -> Value | None:
     return made
 
 
+def _execute(py: Interpreter, arguments: Arguments) -> None:
+    py.flow.tree.astray.append((arguments.get(0) or EMPTY, "`exec` or `eval`"))
+
+
 def _exit(py: Interpreter, arguments: Arguments) -> Value:
     processes.note_reader(py, arguments.all, arguments.span, passive=True)
     status = arguments.get(0)
@@ -235,6 +239,7 @@ _FUNCTIONS: dict[str, Known] = {
     **_each("pathlib", "Path PosixPath PurePath", _path),
     **_each("builtins", "list tuple", _list),
     **_each("builtins", "map filter", _map),
+    **_each("builtins", "exec eval", _execute),
     **_each("builtins", "exit quit", _exit),
     **_each("builtins", "hasattr dir", _probe),
     **_each("copy", "copy deepcopy", _copy),

@@ -26,7 +26,7 @@ from patcher.values import (
     marked,
     options_of,
 )
-from patcher.words import BLANKS, first_word, join, split
+from patcher.words import BLANKS, first_word, join, moved, split
 
 if TYPE_CHECKING:
     from patcher.python.run import Interpreter
@@ -69,7 +69,7 @@ def _of_list(py: Interpreter, target: List, name: str, arguments: Arguments) -> 
         heap.fill(target, EMPTY)
     elif name in ("index", "pop", "remove", "reverse", "sort"):
         # The program counts on these items being there, and moves them about.
-        heap.fill(target, marked(words, pinned=True, doubtful=name != "index"))
+        heap.fill(target, marked(words, pinned=True) if name == "index" else moved(words))
         return None
     else:
         return None
@@ -78,7 +78,7 @@ def _of_list(py: Interpreter, target: List, name: str, arguments: Arguments) -> 
 
 def _inserted(words: Value, index: str | None, item: Value) -> Value:
     if index not in tuple("0123456789"):
-        return concat([marked(words, pinned=True), item, BREAK])
+        return concat([marked(words, pinned=True, moved=True), item, BREAK])
     before: list[Value] = []
     for _ in range(int(index)):
         word, words = first_word(words)

@@ -23,10 +23,10 @@ from patcher.python import (
     tables,
 )
 from patcher.python.elements import Statement
-from patcher.python.objects import Class, Instance, List, Table
+from patcher.python.objects import Class, Instance, List, Named, Table
 from patcher.python.syntax import inner_expressions
 from patcher.values import BREAK, Literal, Value, concat, either, known_text, marked, options_of
-from patcher.words import with_word
+from patcher.words import moved, with_word
 
 if TYPE_CHECKING:
     from patcher.python.run import Interpreter
@@ -127,10 +127,23 @@ def _set_item(py: Interpreter, target: cst.Subscript, value: Value) -> None:
             else:
                 # It is not known what gives way, so no word is surely a flag's value any more.
                 added = concat([value, BREAK]) if is_single else py.heap.words(value)
-                py.heap.fill(option, concat([marked(words, doubtful=True), added]))
+                py.heap.fill(option, concat([moved(words), added]))
                 processes.note_reader(py, [value], py.span(target))
         else:
             processes.release(py, [value], py.span(target), py.written(target))
+            if isinstance(option, Named) and "builtins.globals()" in option.names:
+                py.flow.tree.astray.append((value, "`globals()`"))
+
+
+def _delete(py: Interpreter, node: cst.Del) -> None:
+    if not isinstance(node.target, cst.Subscript):
+        _evaluate_parts(py, node)
+        return
+    for option in options_of(py.evaluate(node.target.value)):
+        if isinstance(option, List):
+            py.heap.fill(option, moved(py.heap.contents(option)))
+    for each in node.target.slice:
+        _evaluate_parts(py, each)
 
 
 def _assign(py: Interpreter, node: cst.Assign) -> None:
@@ -210,6 +223,7 @@ _BY_KIND: dict[type, Callable[[Interpreter, Any], object]] = {
     cst.Break: lambda py, node: py.flow.jump("break"),
     cst.ClassDef: classes.define,
     cst.Continue: lambda py, node: py.flow.jump("continue"),
+    cst.Del: _delete,
     cst.Expr: _expression,
     cst.For: _for,
     cst.FunctionDef: _function,

@@ -68,7 +68,7 @@ def _check(source: Source, text: str) -> None:
             level: list[ast.AST] = [ast.parse(text)]
     except SyntaxError as error:
         version = "{}.{}".format(*sys.version_info)
-        problem = f"Python {version} cannot parse this file: {error.msg}. Mend that first."
+        problem = f"Python {version} cannot parse this file ({error.msg}). Mend that first."
         raise PatcherError(problem, source.path, error.lineno) from None
     except (RecursionError, MemoryError):
         raise _too_deep(source, None) from None

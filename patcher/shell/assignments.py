@@ -102,7 +102,8 @@ def _with_element(old: Value | None, key: str | None, value: Value) -> Value:
         if isinstance(array, Associative):
             return array.with_row(key, value)
         # It may take the place of any element, so no position is certain any more.
-        return concat([either([concat([value, BREAK]), EMPTY]), marked(array, doubtful=True)])
+        others = marked(array, doubtful=True, moved=True)
+        return concat([either([concat([value, BREAK]), EMPTY]), others])
 
     if old is None or old is EMPTY:
         return concat([value, BREAK]) if key == "0" else empty_table().with_row(key, value)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from patcher.cursor import cut, spellings
 from patcher.documents import script_language
 from patcher.flow import Ending
+from patcher.guards import is_for_board
 from patcher.shell import follow
 from patcher.shell.assignments import assign, assign_pieces, empty_table
 from patcher.shell.syntax import Command
@@ -27,10 +29,13 @@ from patcher.values import (
     known_text,
     text_of,
 )
-from patcher.words import first_word
+from patcher.words import first_word, moved
 
 if TYPE_CHECKING:
     from patcher.shell.run import Shell
+
+
+_UNKNOWN_NAME = "a variable whose name is not known"
 
 
 class Invocation(NamedTuple):
@@ -107,7 +112,11 @@ def _apply_attributes(shell: Shell, name: str, options: str) -> None:
 def _unset(shell: Shell, call: Invocation) -> Value:
     options, words = call.options()
     for name in () if "f" in options else _names(words):
-        shell.variables.unset(name, call.span)
+        array, bracket, _ = name.partition("[")
+        if not bracket:
+            shell.variables.unset(name, call.span)
+        elif elements := shell.variables.peek(array):
+            shell.variables.write(array, moved(elements))
     return EMPTY
 
 
@@ -176,10 +185,13 @@ def _printf(shell: Shell, call: Invocation) -> Value:
     value, more = first_word(rest)
     if known_text(template or EMPTY) not in ("%s", "%s\\n") or first_word(more)[0] or not value:
         value = Unknown("the output of `printf`", Origin.TRANSFORMED, call.span, (words,))
-    if name := known_text(options.get("v", EMPTY)):
+    if "v" not in options:
+        return value
+    if name := known_text(options["v"]):
         shell.variables.write(name, value)
-        return EMPTY
-    return value
+    else:
+        shell.flow.tree.astray.append((value, _UNKNOWN_NAME))
+    return EMPTY
 
 
 def _pass_on(shell: Shell, call: Invocation) -> Value | None:
@@ -216,19 +228,31 @@ def _source(shell: Shell, call: Invocation) -> Value:
     paths = [text_of(pieces) for pieces in spellings(word or EMPTY)]
     names = [Literal(os.path.basename(p), call.span, guards=shell.flow.guards) for p in paths]
     shell.variables.write(SOURCED, concat([shell.variables.peek(SOURCED) or EMPTY, either(names)]))
-    follow.source(
-        shell, [path for path in paths if path and "\0" not in path], arguments, call.span
-    )
+    known = [path for path in paths if path and "\0" not in path]
+    was_found = follow.source(shell, known, arguments, call.span)
+    is_harmless = all(name.text == "activate" for name in names)  # of a virtual environment
+    if is_for_board(shell.flow.guards) and not (was_found or is_harmless):
+        shell.variables.may_be_overridden(call.span)
     return EMPTY
 
 
 def _eval(shell: Shell, call: Invocation) -> Value | None:
     code = shell.expand.joined(call.arguments, call.span)
+    if _assigns_to_unknown_name(call.arguments):
+        shell.flow.tree.astray.append((code, _UNKNOWN_NAME))
     return EMPTY if follow.evaluate(shell, code, call.span) else None
 
 
+def _assigns_to_unknown_name(words: Value) -> bool:
+    word = first_word(words)[0] or EMPTY
+    names = {text_of(pieces).partition("=")[:2] for pieces in spellings(word)}
+    return any(equals and (len(names) > 1 or "\0" in name) for name, equals in names)
+
+
 def _trap(shell: Shell, call: Invocation) -> Value:
-    shell.flow.isolated(lambda: follow.evaluate(shell, call.operand() or EMPTY, call.span))
+    action = partial(follow.evaluate, shell, call.operand() or EMPTY, call.span)
+    shell.flow.isolated(action)
+    shell.traps.append((action, shell.flow.guards))
     return EMPTY
 
 
@@ -242,7 +266,8 @@ def _alias(shell: Shell, call: Invocation) -> Value:
 
 def _let(shell: Shell, call: Invocation) -> Value:
     unknown = Unknown("arithmetic", Origin.TRANSFORMED, call.span, (call.arguments,))
-    for name in re.findall(r"([A-Za-z_]\w*)\s*(?:[-+*/]?=|\+\+|--)", call.span.text):
+    changed = r"(?<=\+\+|--)[A-Za-z_]\w*|[A-Za-z_]\w*(?=\s*(?:[-+*/]?=|\+\+|--))"
+    for name in re.findall(changed, call.span.text):
         shell.variables.write(name, unknown)
     return EMPTY
 

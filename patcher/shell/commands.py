@@ -45,6 +45,8 @@ def _run(shell: Shell, command: Command) -> None:
     if not words:
         for word in command.assignments:
             assign(shell, word)
+        if any(operator == "<" for operator, _ in command.redirects):
+            shell.prints(shell.input, span)  # $(<file)
     elif words[0].span.text in DECLARATIONS:
         declare(shell, command)
     elif (operands := test_words(command)) is not None:

@@ -29,12 +29,12 @@ from patcher.values import (
     literals,
     options_of,
 )
-from patcher.words import BLANKS, any_word, join, split, trimmed, word_at
+from patcher.words import BLANKS, any_word, has_moved, join, split, trimmed, word_at
 
 if TYPE_CHECKING:
     from patcher.shell.run import Shell
 
-_IDENTIFIER = re.compile(r"\b([A-Za-z_]\w*)\s*(\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))?")
+_IDENTIFIER = re.compile(r"(\+\+|--)?\b([A-Za-z_]\w*)\s*(\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))?")
 
 
 @dataclass(eq=False)
@@ -126,7 +126,7 @@ class Expander:
     def arithmetic(self, word: Word) -> Value:
         span = self._shell.code.span(word.span.start, word.span.end)
         names = [
-            found.groups()
+            (found[2], found[1] or found[3])
             for part in word.parts
             if isinstance(part, Text)
             for found in _IDENTIFIER.finditer(part.text)
@@ -188,7 +188,8 @@ class Expander:
         if isinstance(array, Unknown):
             return array
         indexes, nothing = known_texts(self._flow.select_by(key)), self._nothing(part)
-        if indexes and all(re.fullmatch("[0-9]{1,3}", index) for index in indexes):
+        are_numbers = all(re.fullmatch("[0-9]{1,3}", index) for index in indexes)
+        if indexes and are_numbers and not has_moved(array):
             return either(word_at(array, int(index), nothing) for index in indexes)
         return any_word(array) or nothing
 

@@ -55,7 +55,15 @@ def call(shell: Shell, definition: Definition, arguments: Value, span: Span) -> 
     # What an exempt or dead caller skips is still code that others may call.
     if IGNORED not in flow.guards:
         shell.uncalled[definition.function] = None
-    return flow.enter(definition.function, span, in_frame, repeats=2)
+    if not (was_followed := flow.enter(definition.function, span, in_frame, repeats=2)):
+        flow.tree.astray.append((arguments, "a call that is recursive or too deep"))
+    return was_followed
+
+
+def run_traps(shell: Shell) -> None:
+    """They also see the values that the script ends with."""
+    for action, guards in shell.traps[:]:
+        shell.flow.isolated(action, guards)
 
 
 def call_the_uncalled(shell: Shell) -> None:
@@ -117,7 +125,8 @@ def in_child(
     return followed[0]
 
 
-def source(shell: Shell, paths: list[str], arguments: Value, span: Span) -> None:
+def source(shell: Shell, paths: list[str], arguments: Value, span: Span) -> bool:
+    """False if none of the paths leads to a file."""
     flow = shell.flow
 
     def run(file: Source, code: Code) -> None:
@@ -144,6 +153,7 @@ def source(shell: Shell, paths: list[str], arguments: Value, span: Span) -> None
             flow.tree.inert += code.scanner.comments
         outcomes.append(flow.attempt(partial(flow.enter, file, span, partial(run, file, code))))
     flow.merge(outcomes)
+    return bool(outcomes)
 
 
 def _find(shell: Shell, path: str) -> Source | None:

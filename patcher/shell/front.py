@@ -41,5 +41,6 @@ def _walk(code: Code, context: Context, wanted: set[int] | None) -> Tree:
 
     with shell.reading(code, source):
         flow.enter(source, Span(source, 0, 0), run_script)
+        follow.run_traps(shell)
         follow.call_the_uncalled(shell)
     return tree

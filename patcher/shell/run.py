@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from patcher.flow import Action, Flow
+from patcher.guards import Guards
 from patcher.shell import control, follow
 from patcher.shell.code import Code
 from patcher.shell.commands import run_command
@@ -47,6 +48,7 @@ class Shell:
             dict(parent.functions) if parent else {}
         )
         self.uncalled: dict[Function, follow.Definition | None] = parent.uncalled if parent else {}
+        self.traps: list[tuple[Action, Guards]] = []
         self.file: Source = parent.file if parent else flow.tree.sources[0]
         self.code: Code
         # The script and its running top-level statement, if lines put there reach this shell.

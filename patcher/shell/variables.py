@@ -9,7 +9,17 @@ from typing import NamedTuple
 
 from patcher.flow import Flow
 from patcher.source import Span
-from patcher.values import EMPTY, Literal, Origin, Unknown, Value, either, options_of, transform
+from patcher.values import (
+    EMPTY,
+    Literal,
+    Origin,
+    Unknown,
+    Value,
+    either,
+    literals,
+    options_of,
+    transform,
+)
 from patcher.words import first_word, word_at
 
 ARGUMENTS = "@"
@@ -48,6 +58,8 @@ class Variables:
         self._frames: list[dict[str, Key]] = []
         self._hidden: list[dict[str, Value | None]] = []  # by assignments before a command
         self._outlasting: set[str] = set()
+        self._written: set[str] = set()  # since the last sourced file that was not found
+        self._overridable: dict[str, Span] = {}
         self.exported: set[str] = {"PWD", *passed}
         self.references: dict[str, str] = {}
         # Set inside an arm that a function's arguments rule out for the call at hand.
@@ -81,9 +93,20 @@ class Variables:
         return value
 
     def read(self, name: str) -> Value:
-        return self.peek(name) or self.inherited(name)
+        value = self.peek(name)
+        if value and (sourcing := self._overridable.pop(name, None)):
+            for literal in literals(value):
+                self._flow.tree.overridable[literal.span.source, literal.span.line] = sourcing
+        return value or self.inherited(name)
+
+    def may_be_overridden(self, sourcing: Span) -> None:
+        """A sourced file that was not found may set any variable."""
+        self._overridable |= dict.fromkeys(filter(str.isidentifier, self._written), sourcing)
+        self._written.clear()
 
     def write(self, name: str, value: Value | None) -> None:
+        self._written.add(name)
+        self._overridable.pop(name, None)
         *unsure, (key, old) = self._places(name)
         if unsure and value:
             for local, _ in unsure:
