@@ -48,6 +48,10 @@ MENDED = [
         f"A = ['a', 'FIX']\n{change}" + run("A[0]")
         for change in ("A.reverse()", "A.pop(0)", "A.remove('a')", "del A[0]", "A[:1] = []")
     ),
+    *(
+        f"A = {{'a': 'b'}}\n{change}" + run("A.get('a', 'FIX')")
+        for change in ("del A['a']", "A.clear()", "A.pop(k)")
+    ),
     # A handler sees what was set before the exception.
     "try:\n    a = 'FIX'; f(); a = 'b'\nexcept OSError:\n    pass" + run("a"),
     # Strings.
@@ -167,6 +171,8 @@ def test_a_value_from_outside_is_a_warning(program):
         run("helper('mvpu2.5')"),
         run("','.join(sorted({'mvpu2.5', 'a'}))"),
         "import json" + run("json.loads('{\"a\": \"mvpu2.5\"}')['a']"),
+        "a = 'x'\nmatch {'k': 'mvpu2.5'}:\n  case {'k': a}: pass" + run("a"),
+        "os.environ['A'] = 'mvpu2.5'" + run("os.path.expandvars('$A')"),
         "a = 'x'; globals()['a'] = 'mvpu2.5'" + run("a"),
         "a = 'x'; exec('a = \"mvpu2.5\"')" + run("a"),
         "def f(a, b):" + run("a").replace("\n", "\n ") + "\n f(b, 'mvpu2.5')\nf('x', 'y')",

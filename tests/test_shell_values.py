@@ -106,6 +106,8 @@ MENDED = [
     "ncc-tflite ${WITH:+--arch FIX} m",
     "unset A; : ${A:=FIX}; ncc-tflite --arch=$A",
     "A=FIX; ncc-tflite --arch=${A:?needed}",
+    "A=a; builtin export A=FIX; ncc-tflite --arch=$A",
+    "f() { echo -n a,; printf %s b,; echo FIX; }; ncc-tflite --arch=$(f)",
     # Code that runs later, or was not found.
     "A=a; trap 'ncc-tflite --arch=$A' EXIT; A=FIX",
     ". /sdk/env.sh; A=FIX; ncc-tflite --arch=$A",

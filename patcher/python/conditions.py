@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import glob
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import TYPE_CHECKING
@@ -163,13 +163,26 @@ def _pattern_test(py: Interpreter, subject: cst.BaseExpression, pattern: cst.Mat
     return None
 
 
+def _captures(node: cst.CSTNode) -> Iterator[tuple[cst.CSTNode, str]]:
+    match node:
+        case (
+            cst.MatchAs(name=cst.Name(name))
+            | cst.MatchStar(name=cst.Name(name))
+            | cst.MatchMapping(rest=cst.Name(name))
+        ):
+            yield node, name
+    for child in node.children:
+        yield from _captures(child)
+
+
 def run_match(py: Interpreter, node: cst.Match) -> None:
     span: Span = py.span(node.subject)
     subject = py.evaluate(node.subject)
 
     def run(case: cst.MatchCase) -> None:
-        if isinstance(case.pattern, cst.MatchAs) and case.pattern.name:
-            py.write(case.pattern.name.value, subject)
+        for pattern, name in _captures(case.pattern):
+            is_whole = pattern is case.pattern and isinstance(pattern, cst.MatchAs)
+            py.write(name, subject if is_whole else py.made_from(pattern, subject))
         for expression in [*inner_expressions(case.pattern), *filter(None, [case.guard])]:
             py.evaluate(expression)
         py.run(case.body.body)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from patcher.cursor import spellings
 from patcher.flow import Ending
 from patcher.python import attributes, functions, methods, modules, options, processes, tables
 from patcher.python.arguments import Arguments
@@ -32,6 +33,7 @@ from patcher.values import (
     either,
     known_text,
     leaves,
+    text_of,
 )
 from patcher.words import BLANKS
 
@@ -97,6 +99,13 @@ def _shell_quote(py: Interpreter, arguments: Arguments) -> Value:
 
 def _same_text(py: Interpreter, arguments: Arguments) -> Value | None:
     return (first := arguments.get(0)) and py.heap.text(first)
+
+
+def _expandvars(py: Interpreter, arguments: Arguments) -> Value | None:
+    """A path keeps its last part, which names a program, unless that has a variable too."""
+    text = _same_text(py, arguments)
+    last_parts = (text_of(pieces).rpartition("/")[2] for pieces in spellings(text or EMPTY))
+    return None if any("$" in part for part in last_parts) else text
 
 
 def _same_number(py: Interpreter, arguments: Arguments) -> Value | None:
@@ -235,7 +244,7 @@ _FUNCTIONS: dict[str, Known] = {
     **_each("os", "spawnl spawnlp", partial(_run_words, 2)),
     **_each("os", "execv execve execvp execvpe posix_spawn posix_spawnp", partial(_run_list, 1)),
     **_each("os", "spawnv spawnve spawnvp spawnvpe", partial(_run_list, 2)),
-    **_each("os.path", "abspath expanduser expandvars normpath realpath", _same_text),
+    **_each("os.path", "abspath expanduser normpath realpath", _same_text),
     **_each("pathlib", "Path PosixPath PurePath", _path),
     **_each("builtins", "list tuple", _list),
     **_each("builtins", "map filter", _map),
@@ -263,6 +272,7 @@ _FUNCTIONS: dict[str, Known] = {
     "importlib.import_module": modules.import_by_name,
     "importlib.util.find_spec": _probe,
     "os.getenv": _getenv,
+    "os.path.expandvars": _expandvars,
     "os.path.join": _path,
     "shlex.quote": _shell_quote,
     "shlex.split": _shell_split,

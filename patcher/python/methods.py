@@ -92,9 +92,11 @@ def _of_dict(py: Interpreter, table: Table, name: str, arguments: Arguments) -> 
         value = tables.fetch(py, table, key, span, arguments.get(1, "default"))
         if name == "setdefault":
             tables.store(py, table, key, value, span)
-        elif name == "pop" and (known := known_text(key)):
-            heap.remove(table, known)
+        elif name == "pop":
+            tables.remove(py, table, key)
         return value
+    if name in ("clear", "popitem"):
+        tables.remove(py, table, None)
     if name in ("update", "copy"):
         target = table if name == "update" else heap.new_table(span)
         fill_table(py, target, arguments if name == "update" else Arguments(span, [table]))

@@ -240,8 +240,10 @@ class Heap:
             value = either([earlier, value])
         self._flow.set(_Place(record.cell, key), value)
 
-    def remove(self, record: Record, key: str) -> None:
-        self._flow.set(_Place(record.cell, key), None)
+    def remove(self, record: Record, *keys: str) -> None:
+        self._flow.steps -= len(keys) // 20
+        for key in keys:
+            self._flow.set(_Place(record.cell, key), None)
 
     def rows(self, record: Record) -> dict[str | None, Value]:
         self._flow.steps -= len(record.keys) // 20

@@ -139,11 +139,13 @@ def _delete(py: Interpreter, node: cst.Del) -> None:
     if not isinstance(node.target, cst.Subscript):
         _evaluate_parts(py, node)
         return
-    for option in options_of(py.evaluate(node.target.value)):
+    container = py.evaluate(node.target.value)
+    keys = [py.evaluate(inner) for each in node.target.slice for inner in inner_expressions(each)]
+    for option in options_of(container):
         if isinstance(option, List):
             py.heap.fill(option, moved(py.heap.contents(option)))
-    for each in node.target.slice:
-        _evaluate_parts(py, each)
+        elif isinstance(option, Table):
+            tables.remove(py, option, keys[0] if len(keys) == 1 else None)
 
 
 def _assign(py: Interpreter, node: cst.Assign) -> None:

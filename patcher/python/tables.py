@@ -57,6 +57,14 @@ def update(py: Interpreter, table: Table, other: Value) -> None:
             put()
 
 
+def remove(py: Interpreter, table: Table, key: Value | None) -> None:
+    """Without a known key, any row may go."""
+    if key and (name := known_text(key)):
+        py.heap.remove(table, name)
+    else:
+        py.flow.maybe(partial(py.heap.remove, table, *filter(None, table.keys)))
+
+
 def fetch(py: Interpreter, table: Table, key: Value, span: Span, default: Value | None) -> Value:
     name = known_text(key)
     is_there = bool(name) and py.heap.surely_has(table, name)

@@ -13,12 +13,10 @@ from patcher.documents import script_language
 from patcher.flow import Ending
 from patcher.guards import is_for_board
 from patcher.shell import follow
-from patcher.shell.assignments import assign, assign_pieces, empty_table
-from patcher.shell.syntax import Command
+from patcher.shell.assignments import assign_pieces
 from patcher.shell.variables import ALIAS, ARGUMENTS, SOURCED, worked_out_path
 from patcher.source import Span
 from patcher.values import (
-    BREAK,
     EMPTY,
     Literal,
     Origin,
@@ -72,41 +70,15 @@ def _names(words: Value) -> list[str]:
     return names
 
 
-def declare(shell: Shell, command: Command) -> None:
-    """`export`, `local` and their like read their arguments as assignments, without splitting."""
-    builtin, *words = command.words
-    variables, name = shell.variables, builtin.span.text
-    options = "".join(word.span.text for word in words if word.span.text.startswith("-"))
-    local = name in ("local", "declare", "typeset") and "g" not in options
-    for word in words:
-        text = word.span.text
-        if text.startswith(("-", "+")):
-            continue
-        if text.isidentifier():
-            declared: str | None = text
-            if (local and variables.make_local(text)) or "A" in options:
-                unset = Literal("", shell.code.span(word.span.start, word.span.end))
-                variables.write(text, empty_table() if "A" in options else unset)
-        elif not (declared := assign(shell, word, local=local)):
-            value = shell.expand.text(word)
-            assigned = [assign_pieces(shell, pieces) for pieces in spellings(value)]
-            if not (declared := assigned[0]):
-                shell.record_reader(concat([value, BREAK]), shell.span(command))
-        if declared and (name == "export" or "x" in options):
-            variables.export(declared)
-        if declared and name != "export":
-            _apply_attributes(shell, declared, options)
-
-
-def _apply_attributes(shell: Shell, name: str, options: str) -> None:
-    value = shell.variables.read(name)
-    if "n" in options and (target := known_text(value)):
-        shell.variables.references[name] = target
-    elif "A" in options and value is EMPTY:
-        shell.variables.write(name, empty_table())
-    elif "l" in options or "u" in options:
-        reason = f"${name}, whose letter case is changed"
-        shell.variables.write(name, Unknown(reason, Origin.TRANSFORMED, inputs=(value,)))
+def _declare_late(shell: Shell, call: Invocation) -> Value:
+    """As in `builtin export A=1`, where the words are expanded before the builtin sees them."""
+    word, rest = first_word(call.options()[1])
+    while word:
+        for pieces in spellings(word):
+            if (name := assign_pieces(shell, pieces)) and call.name == "export":
+                shell.variables.export(name)
+        word, rest = first_word(rest)
+    return EMPTY
 
 
 def _unset(shell: Shell, call: Invocation) -> Value:
@@ -175,8 +147,10 @@ def _echo(shell: Shell, call: Invocation) -> Value:
     if not shell.captured:
         return EMPTY
     word, rest = first_word(call.arguments)
-    has_option = word and re.fullmatch("-[neE]+", known_text(word) or "")
-    return shell.expand.joined(rest if has_option else call.arguments, call.span)
+    option = word and re.fullmatch("-[neE]+", known_text(word) or "")
+    text = shell.expand.joined(rest if option else call.arguments, call.span)
+    shell.prints(text, call.span, ends_line=not (option and "n" in option[0]))
+    return EMPTY
 
 
 def _printf(shell: Shell, call: Invocation) -> Value:
@@ -186,8 +160,8 @@ def _printf(shell: Shell, call: Invocation) -> Value:
     if known_text(template or EMPTY) not in ("%s", "%s\\n") or first_word(more)[0] or not value:
         value = Unknown("the output of `printf`", Origin.TRANSFORMED, call.span, (words,))
     if "v" not in options:
-        return value
-    if name := known_text(options["v"]):
+        shell.prints(value, call.span, ends_line=known_text(template or EMPTY) != "%s")
+    elif name := known_text(options["v"]):
         shell.variables.write(name, value)
     else:
         shell.flow.tree.astray.append((value, _UNKNOWN_NAME))
@@ -272,7 +246,6 @@ def _let(shell: Shell, call: Invocation) -> Value:
     return EMPTY
 
 
-DECLARATIONS = ("export", "readonly", "local", "declare", "typeset")
 # Each gives what the command prints, or None where it is a program like any other after all.
 BUILTINS: dict[str, Callable[[Shell, Invocation], Value | None]] = {
     **dict.fromkeys((":", "true", "false"), lambda shell, call: EMPTY),
@@ -282,6 +255,7 @@ BUILTINS: dict[str, Callable[[Shell, Invocation], Value | None]] = {
     **dict.fromkeys(("cat", "tee"), _pass_on),
     **dict.fromkeys(("cd", "pushd", "popd"), _cd),
     **dict.fromkeys(("source", "."), _source),
+    **dict.fromkeys(("export", "readonly"), _declare_late),
     "alias": _alias,
     "dirname": _dirname,
     "echo": _echo,

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from patcher.cursor import Cursor
 from patcher.shell import follow
 from patcher.shell.assignments import assign, assign_pieces
-from patcher.shell.builtins import ACTIVE, BUILTINS, DECLARATIONS, Invocation, declare
+from patcher.shell.builtins import ACTIVE, BUILTINS, Invocation
 from patcher.shell.conditions import test_words
+from patcher.shell.declarations import DECLARATIONS, declare
 from patcher.shell.outline import ASSIGNMENT
 from patcher.shell.preamble import ShellPreamble
 from patcher.shell.syntax import Arithmetic, Command, Text, Word

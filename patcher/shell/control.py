@@ -12,7 +12,7 @@ from patcher.chips import Is, Test, holds
 from patcher.flow import Branch
 from patcher.guards import IGNORED, Guards, Retried, Tested
 from patcher.shell import conditions
-from patcher.shell.builtins import DECLARATIONS
+from patcher.shell.declarations import DECLARATIONS
 from patcher.shell.syntax import (
     Block,
     Case,

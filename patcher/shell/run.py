@@ -27,7 +27,7 @@ from patcher.shell.syntax import (
     Substitution,
     While,
 )
-from patcher.shell.variables import OUTPUT, Key, Variables
+from patcher.shell.variables import OPEN_LINE, OUTPUT, Key, Variables
 from patcher.source import Source, Span
 from patcher.tree import Call
 from patcher.values import BREAK, EMPTY, Literal, Origin, Unknown, Value, concat, known_text
@@ -116,11 +116,13 @@ class Shell:
         output = self.capture(self.code.outline(part.region))
         return Literal("", self.code.span(part.start, part.end)) if output is EMPTY else output
 
-    def prints(self, value: Value, span: Span) -> None:
+    def prints(self, value: Value, span: Span, *, ends_line: bool = True) -> None:
         if self.captured and not self.to_file and value is not EMPTY:
             earlier = self.variables.peek(OUTPUT) or EMPTY
-            newline = EMPTY if earlier is EMPTY else Literal("\n", span)
-            self.variables.write(OUTPUT, concat([earlier, newline, value]))
+            is_apart = earlier is not EMPTY and self.variables.peek(OPEN_LINE) is not earlier
+            output = concat([earlier, Literal("\n", span) if is_apart else EMPTY, value])
+            self.variables.write(OUTPUT, output)
+            self.variables.write(OPEN_LINE, None if ends_line else output)
 
     @contextmanager
     def redirected(self, redirects: Sequence[Redirect], statement: Statement) -> Iterator[None]:

@@ -25,6 +25,7 @@ from patcher.words import first_word, word_at
 ARGUMENTS = "@"
 ALIAS = "<alias>"
 OUTPUT = "<output>"
+OPEN_LINE = "<open line>"  # the output, while its last line has no end
 SOURCED = "<sourced>"
 NOT_THIS_CALL = Unknown("an argument of another call", Origin.NEVER)
 
