@@ -15,9 +15,9 @@ from typing import NamedTuple
 from click.testing import CliRunner
 from hypothesis import strategies as st
 
+from patcher.batch.results import Outcome
 from patcher.cli import main
-from patcher.engine import Engine
-from patcher.outcomes import Outcome
+from patcher.engine.job import Engine
 from patcher.recipe.catalogue import Entry, find
 from patcher.recipe.model import RecipeFile
 from patcher.recipe.resolve import resolve

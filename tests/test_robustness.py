@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from standins import calls_of, install
 
 from patcher.errors import PatcherError
-from patcher.shell import split
+from patcher.languages.shell import split
 
 FIXTURES = sorted(p for p in (ROOT / "fixtures").rglob("*") if p.suffix in (".sh", ".py"))
 DAMAGE = st.sampled_from(

@@ -14,8 +14,8 @@ from patcher.cli.diagnose import diagnose
 from patcher.cli.inspect import inspect
 from patcher.cli.recipes import list_recipes, show, test
 from patcher.cli.undo import undo
+from patcher.engine.findings import Finding
 from patcher.errors import PatcherError
-from patcher.findings import Finding
 
 # As a shell reports a death by these signals.
 INTERRUPTED, PIPE_CLOSED = 130, 141

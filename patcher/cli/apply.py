@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 import click
 
-from patcher import batch, diff, files, limits
+from patcher import limits
+from patcher.batch import files
+from patcher.batch import plan as batch
+from patcher.batch.results import Outcome
 from patcher.cli import output, summary
 from patcher.cli.arguments import (
     ANY_PATH,
@@ -15,13 +18,13 @@ from patcher.cli.arguments import (
     parse_settings,
 )
 from patcher.cli.review import review
-from patcher.documents import STDIN
-from patcher.engine import Engine
+from patcher.engine.findings import Finding
+from patcher.engine.job import Engine
 from patcher.errors import PatcherError
-from patcher.findings import Finding
-from patcher.outcomes import Outcome
 from patcher.recipe.catalogue import find
 from patcher.recipe.resolve import resolve
+from patcher.text import diff
+from patcher.text.documents import STDIN
 
 
 @click.command(short_help="Mend scripts, and print the diff.")
@@ -118,7 +121,7 @@ def _read_stdin() -> bytes:
 def _write(outcomes: Sequence[Outcome], recipe: str) -> None:
     if not outcomes:
         return
-    from patcher.undo import write_all
+    from patcher.batch.undo import write_all
 
     try:
         write_all(outcomes, recipe)

@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from patcher import batch, files
+from patcher.batch import files
+from patcher.batch import plan as batch
 from patcher.cli import output, summary
 from patcher.cli.apply import print_diffs, print_findings
 from patcher.cli.arguments import ANY_PATH, color_option, text_or_json_option
-from patcher.documents import STDIN
-from patcher.engine import Engine
+from patcher.engine.job import Engine
 from patcher.recipe.catalogue import built_in_names, find
 from patcher.recipe.model import EVIDENCE
 from patcher.recipe.resolve import resolve
+from patcher.text.documents import STDIN
 
 if TYPE_CHECKING:
-    from patcher.diagnose import Diagnosis, Match
+    from patcher.diagnose.matches import Diagnosis, Match
 
 
 @click.command(short_help="Find the recipe for an error log.")
@@ -43,7 +44,7 @@ def diagnose(log: str, paths: tuple[str, ...], own: tuple[str, ...], form: str, 
     \b
     Exit: 0 a recipe matches; 1 none does; 2 an error.
     """
-    from patcher.diagnose import diagnose as find_cures
+    from patcher.diagnose.matches import diagnose as find_cures
 
     if STDIN in paths:
         raise click.UsageError("only LOG can be read from stdin. Name the scripts by their paths.")

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import click
 
-from patcher import files
+from patcher.batch import files
 from patcher.cli import output
 from patcher.cli.arguments import ANY_PATH
-from patcher.cursor import END, Cursor, spell
-from patcher.engine import analyse
+from patcher.engine.job import analyse
+from patcher.engine.workspace import Workspace
 from patcher.errors import PatcherError
-from patcher.guards import IGNORED
 from patcher.recipe.catalogue import described_tools
-from patcher.source import Source, Span
-from patcher.tree import ApiUse, Call, Context
-from patcher.values import (
+from patcher.text.source import Source, Span
+from patcher.tree.cursor import END, Cursor, spell
+from patcher.tree.guards import IGNORED
+from patcher.tree.nodes import ApiUse, Call, Context
+from patcher.tree.values import (
     BREAK,
     EMPTY,
     Choice,
@@ -30,7 +31,6 @@ from patcher.values import (
     options_of,
     text_of,
 )
-from patcher.workspace import Workspace
 
 _MOST_SPELLINGS = 12
 

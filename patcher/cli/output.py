@@ -10,8 +10,8 @@ from typing import TextIO
 
 import click
 
-from patcher.diff import Line
-from patcher.findings import Finding
+from patcher.engine.findings import Finding
+from patcher.text.diff import Line
 
 _CONTROL = re.compile(r"[\0-\x08\n-\x1f\x7f-\x9f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 import click
 
-from patcher import diff
 from patcher.cli import output
 from patcher.cli.arguments import color_option, complete_recipe, text_or_json_option
 from patcher.cli.summary import selected_by
-from patcher.constants import as_words
+from patcher.engine.findings import Finding
 from patcher.errors import PatcherError
-from patcher.findings import Finding
 from patcher.recipe.catalogue import Entry, built_in_names, find
+from patcher.recipe.constants import as_words
 from patcher.recipe.model import EVIDENCE, Condition, Recipe, Rule
 from patcher.recipe.resolve import resolve
+from patcher.recipe.templates import fill
 from patcher.recipe.validate import keys_of
-from patcher.templates import fill
+from patcher.text import diff
 
 _WIDTH = 100
 
@@ -168,7 +168,7 @@ def test(names: tuple[str, ...], color: str) -> None:
 
 
 def _test(entry: Entry) -> int:
-    from patcher.examples import failures
+    from patcher.batch.examples import failures
 
     resolve(entry, None)
     name, count = output.visible(entry.name), len(entry.file.example)

@@ -3,16 +3,16 @@
 import sys
 from collections.abc import Iterator, Sequence
 
-from patcher import diff
+from patcher.batch.results import Outcome
 from patcher.cli import output
-from patcher.draft import apply_changes
-from patcher.engine import analyse
+from patcher.engine.findings import Change
+from patcher.engine.job import analyse
 from patcher.errors import PatcherError
-from patcher.findings import Change
-from patcher.outcomes import Outcome
 from patcher.recipe.model import Recipe
-from patcher.source import Source
-from patcher.tree import Context
+from patcher.text import diff
+from patcher.text.edited_file import apply_changes
+from patcher.text.source import Source
+from patcher.tree.nodes import Context
 
 _ANSWERS = {"y": "yes", "n": "no", "a": "all", "q": "quit"}
 _HELP = """\

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from patcher.batch import Plan
+from patcher.batch.plan import Plan
+from patcher.batch.results import Outcome
 from patcher.cli.output import counted
-from patcher.outcomes import Outcome
 from patcher.recipe.model import Recipe, Rule
-from patcher.source import Source
+from patcher.text.source import Source
 
 _PASSED_OVER: dict[str, Callable[[int], str]] = {
     "other": lambda count: f"{counted(count, 'file')} of other kinds",

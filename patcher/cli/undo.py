@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from patcher import files
+from patcher.batch import files
 from patcher.cli import output
+from patcher.engine.findings import Finding
 from patcher.errors import PatcherError
-from patcher.findings import Finding
 
 if TYPE_CHECKING:
-    from patcher.undo import Run
+    from patcher.batch.undo import Run
 
 
 def _described(run: Run) -> str:
@@ -32,7 +32,7 @@ def undo(only_list: bool, dry_run: bool) -> None:
 
     A file that was edited since the run is left alone and named, with exit 1.
     """
-    from patcher import undo as history
+    from patcher.batch import undo as history
 
     with history.locked():
         runs = history.runs_here()
@@ -47,7 +47,7 @@ def undo(only_list: bool, dry_run: bool) -> None:
 
 
 def _take_back(run: Run, *, dry_run: bool) -> int:
-    from patcher import undo as history
+    from patcher.batch import undo as history
 
     restored: list[str] = []
     findings: list[Finding] = []

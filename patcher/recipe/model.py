@@ -6,7 +6,7 @@ They have no comparison and no repr, as making those would slow every start.
 from dataclasses import MISSING, dataclass, field
 from typing import Any, Literal
 
-from patcher.constants import Constant
+from patcher.recipe.constants import Constant
 
 Evidence = Literal["confirmed", "vendor", "derived"]
 EVIDENCE = {

@@ -10,8 +10,8 @@ from patcher.errors import PatcherError, suggestion
 from patcher.recipe.catalogue import Entry, described_tools, find
 from patcher.recipe.model import Chips, Param, Recipe, Rule, Tool
 from patcher.recipe.rules import action_of, check_code
+from patcher.recipe.templates import fill, placeholders
 from patcher.recipe.validate import Invalid, Trail, keys_of, located
-from patcher.templates import fill, placeholders
 
 _MOST_INCLUDES = 100
 

@@ -6,8 +6,8 @@ from dataclasses import MISSING, Field, fields, is_dataclass
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
-from patcher.constants import Constant
 from patcher.errors import PatcherError, suggestion
+from patcher.recipe.constants import Constant
 
 T = TypeVar("T")
 _SCALARS = {str: "string", bool: "boolean", int: "integer", float: "number"}

@@ -1,0 +1,48 @@
+"""What a run comes to for one file."""
+
+from dataclasses import dataclass, field
+
+from patcher.engine.findings import Change, Finding
+from patcher.errors import PatcherError
+from patcher.text.edited_file import apply_changes
+
+
+@dataclass(slots=True)
+class Outcome:
+    path: str
+    findings: list[Finding] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    text: str = ""  # as it was read; kept only if there are changes
+    encoding: str = "utf-8"
+    language: str = "text"
+    right: bool = False
+    exempt: bool = False
+
+    @classmethod
+    def of(cls, error: PatcherError, path: str = "") -> "Outcome":
+        return cls(path or error.path, [Finding.of(error, path)])
+
+    def encode(self, text: str) -> bytes:
+        return text.encode(self.encoding, "surrogateescape")
+
+    @property
+    def old(self) -> bytes:
+        return self.encode(self.text)
+
+    @property
+    def new(self) -> bytes:
+        return self.encode(apply_changes(self.text, self.changes))
+
+    def has(self, level: str) -> bool:
+        return any(finding.level == level for finding in self.findings)
+
+    @property
+    def status(self) -> str:
+        for level in ("error", "unresolved"):
+            if self.has(level):
+                return level
+        return "changed" if self.changes else "unchanged"
+
+    def fail(self, error: PatcherError) -> None:
+        self.findings.append(Finding(self.path, error.line, "error", error.text))
+        self.changes = []

@@ -1,0 +1,176 @@
+"""The history of runs, from which they can be taken back. docs/command-line.md gives the format."""
+
+import fcntl
+import hashlib
+import json
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from shutil import rmtree
+from typing import NamedTuple
+
+from platformdirs import user_state_path
+
+from patcher.batch import files
+from patcher.batch.results import Outcome
+from patcher.errors import PatcherError
+
+FORMAT = 1
+KEPT_RUNS = 50
+
+
+class Entry(NamedTuple):
+    path: str  # from the run's folder
+    size: int  # of the old contents
+    written: str  # the SHA-256 of the new contents
+
+
+class Run(NamedTuple):
+    record: Path
+    folder: str
+    recipe: str
+    time: float
+    entries: list[Entry]
+
+
+class Step(NamedTuple):
+    """What undoing a run means for one file."""
+
+    path: str
+    old: bytes
+    current: bytes | None  # None: it was edited, moved or removed since
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _folder() -> Path:
+    return user_state_path("patcher") / "undo"
+
+
+@contextmanager
+def locked() -> Iterator[None]:
+    """One run writes at a time, so the order of the history is the order of the writes."""
+    try:
+        _folder().mkdir(0o700, parents=True, exist_ok=True)
+        lock = files.private(str(_folder() / "lock"), os.O_CREAT | os.O_RDWR)
+    except OSError as error:
+        raise _no_history(error) from None
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(lock)
+
+
+def _no_history(error: OSError) -> PatcherError:
+    return PatcherError(
+        f"cannot keep the old contents for undo: {error.strerror}. Nothing was changed. "
+        "Make room there, or point XDG_STATE_HOME at another folder.",
+        str(_folder()),
+    )
+
+
+def write_all(outcomes: Sequence[Outcome], recipe: str) -> None:
+    """Record the old contents, then write. A file that cannot be written fails on its own."""
+    with locked():
+        # A file that another run or an editor got to first is not this run's to take back.
+        pending = [outcome for outcome in outcomes if _contents(outcome.path) == outcome.old]
+        record = _record(pending, recipe)
+        for outcome in outcomes:
+            try:
+                files.write(outcome.path, outcome.old, outcome.new)
+            except PatcherError as error:
+                outcome.fail(error)
+        if not any(outcome.changes for outcome in pending):
+            record.unlink()
+        for old in _records()[KEPT_RUNS:]:
+            old.unlink()
+        for copies in sorted(_folder().glob("*.left"), reverse=True)[KEPT_RUNS:]:
+            rmtree(copies)
+
+
+def _contents(path: str) -> bytes | None:
+    try:
+        return files.read_bytes(path)
+    except PatcherError:
+        return None
+
+
+def _records() -> list[Path]:
+    """The latest first."""
+    return sorted(_folder().glob("[0-9]*.run"), reverse=True)
+
+
+def _record(outcomes: Sequence[Outcome], recipe: str) -> Path:
+    entries = [Entry(each.path, len(each.old), _digest(each.new))._asdict() for each in outcomes]
+    head = {"version": FORMAT, "folder": os.getcwd(), "recipe": recipe, "time": time.time()}
+    # Numbered, not dated: a board's clock may jump back.
+    taken = [path.stem for path in _folder().iterdir() if path.stem.isdecimal()]
+    record = _folder() / f"{max(map(int, taken), default=0) + 1:010}.run"
+    temporary = str(_folder() / "next.tmp")
+    try:
+        with open(temporary, "wb", opener=files.private) as file:
+            file.write(json.dumps({**head, "files": entries}).encode() + b"\n")
+            file.writelines(outcome.old for outcome in outcomes)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, record)
+    except OSError as error:
+        files.discard(temporary)
+        raise _no_history(error) from None
+    return record
+
+
+def _load(record: Path) -> Run:
+    try:
+        with record.open("rb") as file:
+            head = json.loads(file.readline())
+            if head["version"] != FORMAT:
+                raise PatcherError(
+                    "a newer patcher wrote this run. Undo it with that.", str(record)
+                )
+            entries = [Entry(**entry) for entry in head["files"]]
+            if file.tell() + sum(entry.size for entry in entries) != record.stat().st_size:
+                raise ValueError("it is cut short")
+        return Run(record, head["folder"], head["recipe"], head["time"], entries)
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        text = f"this record of a run cannot be read ({error}). Move it away to reach older ones."
+        raise PatcherError(text, str(record)) from None
+
+
+def runs_here() -> Iterator[Run]:
+    """The runs that were made from the current folder, the latest first."""
+    return (run for run in map(_load, _records()) if run.folder == os.getcwd())
+
+
+def steps(run: Run) -> Iterator[Step]:
+    """One for each file that does not hold its old contents."""
+    with run.record.open("rb") as file:
+        file.readline()
+        for entry in run.entries:
+            old, current = file.read(entry.size), _contents(entry.path)
+            is_ours = current is not None and _digest(current) == entry.written
+            if current != old:
+                yield Step(entry.path, old, current if is_ours else None)
+
+
+def keep_copy(run: Run, step: Step) -> Path:
+    """The old contents of a file that is left alone, so that they are not lost with the record."""
+    copy = run.record.with_suffix(".left") / os.path.abspath(step.path).lstrip(os.sep)
+    try:
+        copy.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with open(copy, "wb", opener=files.private) as file:
+            file.write(step.old)
+    except OSError as error:
+        raise files.failed("write", error, str(copy)) from None
+    return copy
+
+
+def forget(run: Run) -> None:
+    for entry in run.entries:
+        files.discard(files.temporary_path(entry.path))
+    run.record.unlink()

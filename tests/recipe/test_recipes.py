@@ -1,0 +1,100 @@
+"""The built-in recipes, and what a user's own may and may not say."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+
+import jsonschema
+import pytest
+from helpers import ROOT, check, load, rule
+
+from patcher.batch.examples import failures
+from patcher.errors import PatcherError
+from patcher.recipe.catalogue import built_in_names, described_tools, find
+from patcher.recipe.resolve import resolve
+
+SCHEMA = json.loads((ROOT / "docs/recipe.schema.json").read_text())
+ON_FLAG = 'command = "cc" & flag = "--f"'
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_a_built_in_recipe_holds(name):
+    entry = find(name)
+    assert list(failures(entry)) == []
+    assert entry.file.evidence and entry.file.source
+    assert any(example.after for example in entry.file.example)
+    jsonschema.validate(tomllib.loads(entry.text), SCHEMA)
+
+
+def test_the_code_names_no_vendors_tool_flag_or_chip():
+    names = {name for tool in described_tools().values() for name in tool.flags if len(name) > 2}
+    names |= {*described_tools(), *built_in_names(), "mvpu", "mdla", "openvino", "tensorrt"}
+    named = re.compile("|".join(rf"(?<![\w-]){re.escape(name)}\b" for name in names), re.IGNORECASE)
+    for path in (ROOT / "patcher").rglob("*.py"):
+        # The examples in --help are about built-in recipes.
+        code = re.sub(r"(?m)^ +patcher apply .*", "", path.read_text())
+        assert not named.findall(code), path
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "says"),
+    [
+        ("summary = ", None, "not valid TOML"),
+        ('summary = "a"\n', None, "no rules"),
+        (rule(f'{ON_FLAG} & sett = "v"'), 8, "sett: unknown key. Did you mean 'set'"),
+        (rule(f'{ON_FLAG} & remove = "yes"'), 8, "expected true or false"),
+        (rule(ON_FLAG), 3, "this one has none"),
+        (rule(f'{ON_FLAG} & set = "v" & remove = true'), 3, "this one has set and remove"),
+        (rule('flag = "--f" & set = "v"'), 3, "a rule selects one of"),
+        (rule(f'{ON_FLAG} & set = "{{core}}"'), 8, "Add [params.core]"),
+        (rule(f'{ON_FLAG} & set = "v"', 'include = ["g52"]'), 2, "Did you mean 'g520'"),
+        (rule('files = "*" & when = { contains = "(" } & warn = "w"'), 7, "regular expression"),
+        (rule('module = "a" & move-to = "b; c"'), 3, "not a Python name"),
+    ],
+)
+def test_a_malformed_recipe_is_refused_with_its_line(text, line, says):
+    with pytest.raises(PatcherError) as refusal:
+        load(text + "\n")
+    assert says in refusal.value.text
+    assert refusal.value.path == "own.toml"
+    assert line in (None, refusal.value.line)
+
+
+def test_the_schema_refuses_an_unknown_key():
+    with pytest.raises(jsonschema.ValidationError, match="sett"):
+        jsonschema.validate(tomllib.loads(rule(f'{ON_FLAG} & sett = "v"')), SCHEMA)
+
+
+@pytest.mark.parametrize(
+    ("settings", "says"),
+    [
+        ({}, "needs --set target="),
+        ({"target": "rk1"}, "one of: rv1103"),
+        ({"targt": ""}, "'target'"),
+    ],
+)
+def test_a_bad_parameter(settings, says):
+    with pytest.raises(PatcherError, match=says):
+        load("rknn", **settings)
+
+
+def test_a_listed_value_may_be_in_any_letter_case():
+    assert load("rknn", target="RK3576").rules[0].set == "rk3576"
+
+
+def test_own_rules_come_first_and_replace_those_of_their_id():
+    keys = 'command = "ncc-tflite" & flag = "--num-mdla" & set = "2"'
+    recipe = rule(keys, 'include = ["g520"]').replace('"r"', '"cores"')
+    check("ncc-tflite --arch=FIX --num-mdla=«4|2»\n", recipe=recipe)
+
+
+def test_includes_lie_beside_the_recipe_and_cannot_lead_back(tmp_path):
+    one, other = tmp_path / "one.toml", tmp_path / "other.toml"
+    one.write_text('summary = "a"\ninclude = ["other.toml"]\n')
+    other.write_bytes(b"\xef\xbb\xbf" + rule(f"{ON_FLAG} & set = 1").replace("\n", "\r\n").encode())
+    assert [each.id for each in resolve(find(str(one)), {}).rules] == ["r"]
+    other.write_text('summary = "b"\ninclude = ["one.toml"]\n')
+    with pytest.raises(PatcherError, match="leads back") as refusal:
+        resolve(find(str(one)), {})
+    assert Path(refusal.value.path) == other
