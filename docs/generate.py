@@ -4,16 +4,17 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from patcher.recipe.catalogue import Entry, built_in_names, find
-from patcher.recipe.model import EVIDENCE, RecipeFile
+from patcher.recipe.catalogue import LoadedRecipe, built_in_names, find
+from patcher.recipe.model import EVIDENCE
 from patcher.recipe.resolve import resolve
-from patcher.recipe.validate import json_schema
+from patcher.recipe.schema import recipe_schema
+from patcher.rules.compile import RULE_KEYS
 
 FOLDER = Path(__file__).parent
 _STRENGTHS = {"hint": " This is only a hint.", "red-herring": " This is a red herring."}
 
 
-def _recipe(entry: Entry) -> Iterator[str]:
+def _recipe(entry: LoadedRecipe) -> Iterator[str]:
     written, recipe = entry.file, resolve(entry, None)
     required = "".join(f" --set {n}=VALUE" for n, p in recipe.params.items() if p.default is None)
     yield f"## {entry.name}"
@@ -59,7 +60,7 @@ def pages() -> dict[Path, str]:
     schema = {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A patcher recipe",
-        **json_schema(RecipeFile),
+        **recipe_schema(RULE_KEYS),
     }
     return {
         FOLDER / "catalogue.md": "\n\n".join(_catalogue()) + "\n",

@@ -8,7 +8,9 @@ class PatcherError(Exception):
 
     def __init__(self, text: str, path: str = "", line: int | None = None) -> None:
         super().__init__(text)
-        self.text, self.path, self.line = text, path, line
+        self.text = text
+        self.path = path
+        self.line = line
 
 
 class CannotEdit(Exception):

@@ -14,8 +14,13 @@ SPELLED_PIECES = 40_000
 SPELLED_IN_ALL = 100_000
 # Nested calls of functions, sourced files and code in strings.
 CALL_DEPTH = 120
+# Times that a call is followed, where it is nested in this many others or more.
+DEEP_CALL = 12
+DEEP_CALL_VISITS = 250
 # Statements that the analysis may visit: a base, and more for each character of input.
 BASE_STEPS = 60_000
 STEPS_PER_CHARACTER = 1
 # Python frames. Enough to recurse through the deepest value and the deepest nesting above.
 RECURSION = 60_000
+# Times that the rules run again on a file, each time without more of the fixes that conflict.
+CONFLICT_ROUNDS = 10

@@ -15,13 +15,13 @@ from typing import NamedTuple
 from click.testing import CliRunner
 from hypothesis import strategies as st
 
-from patcher.batch.results import Outcome
+from patcher.batch.results import FileResult
 from patcher.cli import main
-from patcher.engine.job import Engine
-from patcher.recipe.catalogue import Entry, find
+from patcher.engine.mending import Engine
+from patcher.recipe.catalogue import LoadedRecipe, find
 from patcher.recipe.model import RecipeFile
-from patcher.recipe.resolve import resolve
 from patcher.recipe.validate import parse
+from patcher.rules.compile import compile_recipe
 
 ROOT = Path(__file__).parent.parent
 FAULTY, FIXED = (f"ncc-tflite --arch=mdla5.3,{item} m\n" for item in ("mvpu2.5", "tflite_cpu"))
@@ -42,9 +42,9 @@ def rule(keys, head=""):
 def load(recipe, **settings):
     """A built-in recipe by its name, or any other by its text."""
     if "\n" not in recipe:
-        return resolve(find(recipe), settings)
-    entry = Entry("own.toml", "own.toml", recipe, parse(RecipeFile, recipe, "own.toml"))
-    return resolve(entry, settings)
+        return compile_recipe(find(recipe), settings)
+    entry = LoadedRecipe("own.toml", "own.toml", recipe, parse(RecipeFile, recipe, "own.toml"))
+    return compile_recipe(entry, settings)
 
 
 class Mended(NamedTuple):
@@ -65,7 +65,7 @@ def mend(files, recipe="genio-no-mvpu", *, named=None, branch=None, **settings):
     after = dict(data)
     for path, changes in result.changes.items():
         document = result.documents[path]
-        after[path] = Outcome(path, [], changes, document.source.text, document.encoding).new
+        after[path] = FileResult(path, [], changes, document.source.text, document.encoding).new
     after = {p: new if isinstance(files[p], bytes) else new.decode() for p, new in after.items()}
     return Mended(after, sorted(result.findings), result.right)
 

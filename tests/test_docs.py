@@ -13,7 +13,8 @@ from helpers import ROOT, write
 
 from patcher.cli import main
 from patcher.recipe import model
-from patcher.recipe.validate import keys_of
+from patcher.recipe.keys import keys_of
+from patcher.rules.compile import RULE_KEYS
 
 
 def blocks(page, language):
@@ -46,12 +47,13 @@ def test_the_generated_pages_are_current():
         assert path.read_text() == text, "run `make docs`"
 
 
-@pytest.mark.parametrize(
-    "table", ["RecipeFile", "Rule", "Condition", "Tool", "Flag", "Param", "Example", "Signature"]
-)
-def test_every_recipe_key_is_documented(table):
+TABLES = ["RecipeFile", "Condition", "Tool", "Flag", "Param", "Example", "Signature"]
+
+
+@pytest.mark.parametrize("keys", [RULE_KEYS, *(keys_of(getattr(model, name)) for name in TABLES)])
+def test_every_recipe_key_is_documented(keys):
     page = (ROOT / "docs/recipes.md").read_text()
-    assert [key for key in keys_of(getattr(model, table)) if f"`{key}" not in page] == []
+    assert [key for key in keys if f"`{key}" not in page] == []
 
 
 def test_every_option_is_documented():

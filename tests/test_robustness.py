@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from standins import calls_of, install
 
 from patcher.errors import PatcherError
-from patcher.languages.shell import split
 
 FIXTURES = sorted(p for p in (ROOT / "fixtures").rglob("*") if p.suffix in (".sh", ".py"))
 DAMAGE = st.sampled_from(
@@ -47,12 +46,6 @@ def test_a_damaged_script_is_refused_or_stays_whole(fixture, draws):
         return
     assert after[fixture.name] == data or parses(fixture.name, after[fixture.name])
     assert mend(after, recipe).files == after
-
-
-@given(st.lists(st.sampled_from(["x", "1", " ", " x", " >", " 2>", ">> ", " < x", "  "])))
-def test_the_quick_way_to_split_a_command_agrees_with_bashlex(pieces):
-    mask = "".join(["x", *pieces]).rstrip().encode()
-    assert split.split_command(mask) == split._by_bashlex(mask)
 
 
 PLACES = [

@@ -34,7 +34,9 @@ def read_bytes(path: str, head: int = 0) -> bytes | None:
 
 def read(path: str) -> tuple[str, bytes] | None:
     data = read_bytes(path)
-    return None if data is None else (real_path(path), data)
+    if data is None:
+        return None
+    return real_path(path), data
 
 
 def within_limit(size: int, path: str) -> int:

@@ -1,190 +1,115 @@
-"""Plans a run over many files: what to parse, in which process, and which files go together."""
+"""Plans a run over many files: what to parse, and which files go together."""
 
-import gc
-import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from importlib import import_module
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from patcher.batch import files
-from patcher.batch.results import Outcome
+from patcher.batch.results import FileResult
+from patcher.batch.runner import GroupResult, Progress, Runner
 from patcher.batch.selection import Selection
-from patcher.batch.skipping import Glance, Sieve
-from patcher.engine.job import Engine
+from patcher.batch.skipping import scripts_to_parse
+from patcher.engine.findings import Finding
+from patcher.engine.mending import Engine
 from patcher.errors import PatcherError
-from patcher.text.documents import STDIN, extension, matches_glob
-
-Progress = Callable[[str, int, int], None]  # what is being done, to how many, of how many
-# Starting workers costs about as much as analysing this many small shell scripts.
-_WORTH_WORKERS = 24
-_PYTHON_WEIGHT = 6
-# Searching is so quick that it takes this many files to pay for a process.
-_WORTH_A_SEARCHER = 2000
-_SHARE = 250
+from patcher.text.file_kinds import STDIN, matches_glob
 
 
-@dataclass(frozen=True)
-class Options:
+class RunOptions(NamedTuple):
     excludes: Sequence[str] = ()
-    ignores: bool = True
+    honours_gitignore: bool = True
     strict: bool = False
     jobs: int | None = None
     stdin: bytes = b""
 
 
 class Plan(NamedTuple):
-    outcomes: list[Outcome]  # in path order
+    results: list[FileResult]  # in path order
     skipped: list[str]  # scripts that were searched, and not parsed
     passed_over: Counter[str]
 
 
-class _Answer(NamedTuple):
-    scripts: Sequence[str]
-    outcomes: list[Outcome]
-    read: list[str]  # the files among those read that the run may write
+def _no_progress(doing: str, done: int, total: int) -> None:
+    pass
 
 
-def plan(
-    engine: Engine, paths: Iterable[str], options: Options, progress: Progress = lambda *_: None
+def make_plan(
+    engine: Engine, paths: Iterable[str], options: RunOptions, progress: Progress = _no_progress
 ) -> Plan:
     """Works out every change, and writes nothing."""
-    selection = Selection(engine.text_globs, options.excludes, ignores=options.ignores)
+    globs = engine.index.file_globs
+    selection = Selection(globs, options.excludes, honours_gitignore=options.honours_gitignore)
     for path in paths:
         selection.add(path)
-    wanted = sorted(_sift(engine, selection, options, progress))
-    runner = _Runner(engine, selection, options, progress)
-    answers = list(runner.run([[path] for path in wanted]))
-    groups = _entangled(answers)
-    again = {path for group in groups for path in group}
-    answers = [each for each in answers if each.scripts[0] not in again] + [*runner.run(groups)]
+    wanted = selection.named | {path for path in selection.found if matches_glob(path, globs)}
+    others = sorted(selection.found - wanted)
+    wanted |= scripts_to_parse(others, engine.index, options.strict, options.jobs, progress)
 
-    merged: dict[str, Outcome] = {}
-    outcomes = [outcome for answer in answers for outcome in answer.outcomes]
-    for outcome in [*map(Outcome.of, selection.errors), *outcomes]:
-        _merge(merged, outcome)
-    for outcome in merged.values():
-        outcome.findings = sorted(set(outcome.findings), key=lambda f: (f.line or 0, *f[2:]))
-        try:
-            if outcome.changes and outcome.path != STDIN:
-                files.check_writable(outcome.path)
-        except PatcherError as error:
-            outcome.fail(error)
-    skipped = sorted(selection.found.difference(merged))
-    return Plan([merged[path] for path in sorted(merged)], skipped, selection.passed_over)
+    # Each script is tried alone, as only its analysis shows which files it sources.
+    runner = Runner(engine, selection, options.stdin)
+    alone = runner.run([[path] for path in sorted(wanted)], options.jobs, progress)
+    groups = _entangled(alone)
+    in_groups = set().union(*groups)
+    results = [FileResult.of(error) for error in selection.errors]
+    for each in alone:
+        if each.scripts[0] not in in_groups:
+            results += each.results
+    for each in runner.run(groups, options.jobs, progress):
+        results += each.results
 
-
-def _sift(engine: Engine, selection: Selection, options: Options, progress: Progress) -> set[str]:
-    sieve, wanted = Sieve(engine.needles, strict=options.strict), set(selection.named)
-    if engine.text_globs:
-        wanted |= {path for path in selection.found if matches_glob(path, engine.text_globs)}
-    found = sorted(selection.found - wanted)
-    shares = [found[start : start + _SHARE] for start in range(0, len(found), _SHARE)]
-    glances: Iterator[list[Glance]] = map(sieve.glance_at, shares)
-    if (jobs := min(options.jobs or _cores(), len(found) // _WORTH_A_SEARCHER)) > 1:
-        from patcher.batch.workers import in_workers
-
-        glances = in_workers(sieve.glance_at, shares, jobs, died=sieve.glance_at)
-    for count, share in enumerate(glances):
-        progress("searching", count * _SHARE, len(found))
-        for glance in share:
-            sieve.add(glance)
-    return wanted | sieve.wanted()
+    by_path = _one_for_each_file(results)
+    skipped = sorted(selection.found.difference(by_path))
+    return Plan([by_path[path] for path in sorted(by_path)], skipped, selection.passed_over)
 
 
-def _merge(merged: dict[str, Outcome], outcome: Outcome) -> None:
-    if earlier := merged.get(outcome.path):
-        outcome, other = (earlier, outcome) if earlier.changes else (outcome, earlier)
-        outcome.findings += other.findings
-        outcome.right |= other.right
-        outcome.exempt |= other.exempt
-    merged[outcome.path] = outcome
-
-
-def _entangled(answers: Sequence[_Answer]) -> list[list[str]]:
+def _entangled(alone: Sequence[GroupResult]) -> list[list[str]]:
     """Scripts that share a file with something to change or to say, and so must go together."""
-    touched = {o.path for answer in answers for o in answer.outcomes if o.changes or o.findings}
-    readers: dict[str, list[str]] = {}
-    for answer in answers:
-        for path in touched.intersection(answer.read):
-            readers.setdefault(path, []).append(answer.scripts[0])
-    shared = {answer.scripts[0]: touched.intersection(answer.read) for answer in answers}
+    touched: set[str] = set()
+    for each in alone:
+        touched.update(result.path for result in each.results if result.changes or result.findings)
+    files_of: dict[str, set[str]] = {}
+    scripts_of: dict[str, list[str]] = {}
+    for each in alone:
+        [script] = each.scripts
+        files_of[script] = touched.intersection(each.writable)
+        for path in files_of[script]:
+            scripts_of.setdefault(path, []).append(script)
+
     groups = []
-    while shared:
-        script, waiting = shared.popitem()
+    while files_of:
+        script, waiting = files_of.popitem()
         group = [script]
         while waiting:
-            for reader in readers.pop(waiting.pop(), ()):
-                if reader in shared:
-                    group.append(reader)
-                    waiting |= shared.pop(reader)
-        groups.append(sorted(group))
-    return [group for group in groups if len(group) > 1]
+            for other in scripts_of.pop(waiting.pop(), ()):
+                if other in files_of:
+                    group.append(other)
+                    waiting |= files_of.pop(other)
+        if len(group) > 1:
+            groups.append(sorted(group))
+    return groups
 
 
-class _Runner:
-    def __init__(
-        self, engine: Engine, selection: Selection, options: Options, progress: Progress
-    ) -> None:
-        self._engine, self._selection = engine, selection
-        self._options, self._progress = options, progress
-
-    def run(self, groups: Sequence[Sequence[str]]) -> Iterator[_Answer]:
-        scripts = [path for group in groups for path in group]
-        python = sum(extension(path) == ".py" for path in scripts)
-        jobs = min(self._options.jobs or _cores(), len(groups))
-        is_worth_it = len(scripts) + _PYTHON_WEIGHT * python >= _WORTH_WORKERS
-        answers: Iterator[_Answer] = map(self._mend, groups)
-        if jobs > 1 and (is_worth_it or self._options.jobs):
-            from patcher.batch.workers import in_workers
-
-            import_module(
-                "patcher.languages.python.front" if python else "patcher.languages.shell.front"
-            )
-            gc.freeze()  # so that collections in the workers do not copy the shared pages
-            answers = in_workers(self._mend, groups, jobs, _died)
-        for count, answer in enumerate(answers, 1):
-            self._progress("reading", count, len(groups))
-            yield answer
-
-    def _read(self, path: str) -> tuple[str, bytes] | None:
-        return (path, self._options.stdin) if path == STDIN else files.read(path)
-
-    def _mend(self, scripts: Sequence[str]) -> _Answer:
-        covers = self._selection.covers
-        try:
-            result = self._engine.mend(scripts, self._read, covers)
-        except PatcherError as error:
-            return _failed(scripts, error)
-        except (RecursionError, MemoryError):
-            text = "this is too deep or too large to analyse. Split it, or mend it by hand."
-            return _failed(scripts, PatcherError(text))
-        except Exception as error:
-            text = f"patcher failed on this file ({error!r}). Please report that; mend it by hand."
-            return _failed(scripts, PatcherError(text))
-        outcomes = {
-            path: Outcome(path, right=path in result.right, exempt=path in result.exempt)
-            for path in filter(covers, result.documents)
-        }
-        read = list(outcomes)
-        for path, changes in result.changes.items():
-            outcome, document = outcomes[path], result.documents[path]
-            outcome.changes, outcome.text = changes, document.source.text
-            outcome.encoding, outcome.language = document.encoding, document.language
-        for finding in result.findings:
-            outcomes.setdefault(finding.path, Outcome(finding.path)).findings.append(finding)
-        return _Answer(scripts, list(outcomes.values()), read)
+def _one_for_each_file(results: Sequence[FileResult]) -> dict[str, FileResult]:
+    by_path: dict[str, FileResult] = {}
+    with_changes_first = sorted(results, key=lambda result: not result.changes)
+    for result in with_changes_first:
+        if result.path in by_path:
+            by_path[result.path].absorb(result)
+        else:
+            by_path[result.path] = result
+    for result in by_path.values():
+        result.findings = sorted(set(result.findings), key=_reading_order)
+        if result.changes and result.path != STDIN:
+            _refuse_if_read_only(result)
+    return by_path
 
 
-def _failed(scripts: Sequence[str], error: PatcherError) -> _Answer:
-    return _Answer(scripts, [Outcome.of(error, path) for path in scripts], [])
+def _reading_order(finding: Finding) -> tuple[int, str, str]:
+    return finding.line or 0, finding.level, finding.text
 
 
-def _died(scripts: Sequence[str]) -> _Answer:
-    text = "the process that read this file died. Check the free memory, or mend it by hand."
-    return _failed(scripts, PatcherError(text))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _refuse_if_read_only(result: FileResult) -> None:
+    try:
+        files.check_writable(result.path)
+    except PatcherError as error:
+        result.fail(error)

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from patcher.engine.findings import Change, Finding
+from patcher.engine.findings import Finding
 from patcher.errors import PatcherError
-from patcher.text.edited_file import apply_changes
+from patcher.text.changes import Change, apply_changes
 
 
-@dataclass(slots=True)
-class Outcome:
+@dataclass(repr=False, eq=False)
+class FileResult:
     path: str
     findings: list[Finding] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
@@ -19,7 +19,7 @@ class Outcome:
     exempt: bool = False
 
     @classmethod
-    def of(cls, error: PatcherError, path: str = "") -> "Outcome":
+    def of(cls, error: PatcherError, path: str = "") -> "FileResult":
         return cls(path or error.path, [Finding.of(error, path)])
 
     def encode(self, text: str) -> bytes:
@@ -46,3 +46,9 @@ class Outcome:
     def fail(self, error: PatcherError) -> None:
         self.findings.append(Finding(self.path, error.line, "error", error.text))
         self.changes = []
+
+    def absorb(self, other: "FileResult") -> None:
+        """What another script, which sources this file, found in it."""
+        self.findings += other.findings
+        self.right |= other.right
+        self.exempt |= other.exempt

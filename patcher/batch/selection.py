@@ -5,45 +5,37 @@ from __future__ import annotations
 import os
 import stat
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from patcher.batch import files
 from patcher.errors import PatcherError
-from patcher.text.documents import STDIN, extension, matches_glob, script_language
+from patcher.text.file_kinds import STDIN, extension, matches_glob, script_language
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
-
-    # Each .gitignore on the way down, with the length of its folder's path.
-    Ignores = tuple[tuple[int, GitIgnoreSpec], ...]
 
 _SHEBANG_BYTES = 200
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
-def _patterns(lines: Iterable[str]) -> GitIgnoreSpec:
-    from pathspec import GitIgnoreSpec
+class _Folder(NamedTuple):
+    """One that a walk has still to list. Its paths are empty or end with a separator."""
 
-    return GitIgnoreSpec.from_lines(lines)
-
-
-def _is_valid(pattern: str) -> bool:
-    try:
-        _patterns([pattern])
-    except ValueError:
-        return False
-    return True
+    path: str
+    root: str  # the folder that was named
+    ignores: tuple[tuple[str, GitIgnoreSpec], ...] = ()  # each .gitignore above, after its folder
 
 
 class Selection:
     def __init__(
-        self, text_globs: Sequence[str], excludes: Sequence[str], *, ignores: bool
+        self, text_globs: Sequence[str], excludes: Sequence[str], *, honours_gitignore: bool
     ) -> None:
         for pattern in excludes:
             if not _is_valid(pattern):
                 raise PatcherError(f"--exclude {pattern!r} is not a pattern in gitignore's syntax.")
-        self._text_globs, self._honours_ignores = text_globs, ignores
+        self._text_globs = text_globs
+        self._honours_gitignore = honours_gitignore
         self._excludes = _patterns(excludes) if excludes else None
         self._folders: set[str] = set()
         self._left_out: set[str] = set()
@@ -64,11 +56,10 @@ class Selection:
         except OSError as error:
             self.errors.append(files.failed("read", error, _plain(path)))
             return
+
         real = files.real_path(path)
         if stat.S_ISDIR(mode):
-            if real not in self._folders:
-                self._folders.add(real)
-                self.found.update(map(_from_here, self._walk(real)))
+            self._walk(real)
         elif not stat.S_ISREG(mode):
             text = "this is not a regular file. Name a script, or pipe it in and name - instead."
             self.errors.append(PatcherError(text, _plain(path)))
@@ -92,36 +83,46 @@ class Selection:
         self._left_out.add(_from_here(path))
         self.passed_over[reason] += 1
 
-    def _walk(self, root: str) -> Iterator[str]:
+    def _walk(self, root: str) -> None:
+        if root in self._folders:
+            return
+        self._folders.add(root)
         top = "" if root == os.curdir else root + os.sep
-        waiting: list[tuple[str, Ignores]] = [(top, ())]
+        waiting = [_Folder(top, top)]
         while waiting:
-            folder, ignores = waiting.pop()
-            try:
-                with os.scandir(folder or os.curdir) as listing:
-                    entries = {entry.name: entry for entry in listing}
-            except OSError as error:
-                self.errors.append(files.failed("read", error, _plain(folder)))
+            waiting += self._list(waiting.pop())
+
+    def _list(self, folder: _Folder) -> list[_Folder]:
+        """Take in a folder's files, and give its folders."""
+        try:
+            with os.scandir(folder.path or os.curdir) as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError as error:
+            self.errors.append(files.failed("read", error, _plain(folder.path)))
+            return []
+        if folder.path != folder.root and any(mark in entries for mark in _ENVIRONMENT_MARKS):
+            self._leave_out(folder.path.rstrip(os.sep), "environment")
+            return []
+        if self._honours_gitignore and ".gitignore" in entries:
+            own = folder.path, self._gitignore(folder.path + ".gitignore")
+            folder = folder._replace(ignores=(*folder.ignores, own))
+
+        inner = []
+        for name, entry in entries.items():
+            path = folder.path + name
+            if name == ".git":
+                self._left_out.add(_from_here(path))
                 continue
-            if folder != top and any(mark in entries for mark in _ENVIRONMENT_MARKS):
-                self._leave_out(folder.rstrip(os.sep), "environment")
-                continue
-            if self._honours_ignores and ".gitignore" in entries:
-                ignores += ((len(folder), self._gitignore(folder + ".gitignore")),)
-            for name, entry in entries.items():
-                path, is_folder = folder + name, entry.is_dir(follow_symlinks=False)
-                if name == ".git":
-                    self._left_out.add(_from_here(path))
-                elif entry.is_symlink():
-                    self._leave_out(path, "symlink")
-                elif reason := self._unwanted(path + "/" * is_folder, len(top), ignores):
-                    self._leave_out(path, reason)
-                elif is_folder:
-                    waiting.append((path + os.sep, ignores))
-                elif entry.is_file() and self._is_wanted_kind(path):
-                    yield path
-                else:
-                    self.passed_over["other"] += 1
+            reason = self._reason_to_leave(path, entry, folder)
+            if reason:
+                self._leave_out(path, reason)
+            elif entry.is_dir():
+                inner.append(folder._replace(path=path + os.sep))
+            elif entry.is_file() and self._is_wanted_kind(path):
+                self.found.add(_from_here(path))
+            else:
+                self.passed_over["other"] += 1
+        return inner
 
     def _gitignore(self, path: str) -> GitIgnoreSpec:
         try:
@@ -129,28 +130,50 @@ class Selection:
         except PatcherError as error:
             self.errors.append(error)
             data = b""
+        lines = data.decode("utf-8-sig", "surrogateescape").splitlines()
         # To git, a malformed pattern is one that never matches.
-        return _patterns(
-            filter(_is_valid, data.decode("utf-8-sig", "surrogateescape").splitlines())
-        )
+        return _patterns(filter(_is_valid, lines))
 
-    def _unwanted(self, path: str, top: int, ignores: Ignores) -> str:
-        # A pattern may be written from the named folder, or from the current one.
-        if self._excludes and any(map(self._excludes.match_file, (path[top:], path))):
-            return "excluded"
-        for start, patterns in reversed(ignores):
-            if (verdict := patterns.check_file(path[start:]).include) is not None:
-                return "ignored" if verdict else ""
+    def _reason_to_leave(self, path: str, entry: os.DirEntry[str], folder: _Folder) -> str:
+        if entry.is_symlink():
+            return "symlink"
+        if entry.is_dir():
+            path += "/"
+        if self._excludes:
+            # A pattern may be written from the named folder, or from the current one.
+            from_root = path.removeprefix(folder.root)
+            if self._excludes.match_file(from_root) or self._excludes.match_file(path):
+                return "excluded"
+        for place, patterns in reversed(folder.ignores):
+            is_ignored = patterns.check_file(path.removeprefix(place)).include
+            if is_ignored is not None:  # the nearest file that has a say decides
+                return "ignored" if is_ignored else ""
         return ""
 
     def _is_wanted_kind(self, path: str) -> bool:
-        if script_language(path) or (self._text_globs and matches_glob(path, self._text_globs)):
+        if script_language(path) or matches_glob(path, self._text_globs):
             return True
+        if extension(path):
+            return False
         try:
-            head = b"" if extension(path) else files.read_bytes(path, _SHEBANG_BYTES)
+            head = files.read_bytes(path, _SHEBANG_BYTES) or b""
         except PatcherError:
             return True  # it may be a script, so the failure is reported when it is read
-        return bool(head and script_language(path, head))
+        return bool(script_language(path, head))
+
+
+def _patterns(lines: Iterable[str]) -> GitIgnoreSpec:
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(lines)
+
+
+def _is_valid(pattern: str) -> bool:
+    try:
+        _patterns([pattern])
+    except ValueError:
+        return False
+    return True
 
 
 def _plain(path: str) -> str:

@@ -1,117 +1,157 @@
-"""Which scripts of a folder need not be parsed, going by their bytes and by what they source."""
+"""Which scripts of a folder need not be parsed, going by their bytes and by what they source.
+
+A script is skipped only if it and all that it may source lack the text that the rules need. So a
+folder run makes the same edits as one that names every script. A property test holds that.
+"""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from patcher.batch import files
+from patcher.batch.runner import Progress
+from patcher.batch.workers import core_count, in_workers
 from patcher.errors import PatcherError
-from patcher.languages.shell.sourced_files import Guess, sourced_files
-from patcher.rules.index import Needles
-from patcher.text.documents import is_utf_16
+from patcher.languages.shell.plain_values import values_are_plain
+from patcher.languages.shell.sourced_files import SourcedFile, sourced_files
+from patcher.rules.index import RuleIndex
+from patcher.text.file_kinds import is_utf_16
 
 # Below this many, scripts that call the tool with plain values are parsed, to be called right.
 PLAIN_SCRIPTS = 100
-_FOLDERS_UP = 3
+# Searching is so quick that it takes this many files to pay for a process.
+_WORTH_A_SEARCHER = 2000
+_SHARE = 250
+_FOLDERS_UP = 2
+_ANY_TEXT = -1  # every bit
 
 
 class Glance(NamedTuple):
     """What a script's own bytes say."""
 
     path: str
-    bits: int
-    sourced: list[Guess]
-    is_wanted: bool
-    is_plain: bool  # it calls the tool, with no fault and only values that are written out
+    found: int = 0  # as the index gives it
+    sourced: Sequence[SourcedFile] = ()
+    is_wanted: bool = False
+    is_plain: bool = False  # it calls the tool, with no fault and only values that are written out
 
 
-class Sieve:
-    """A script is skipped only if it and all that it may source lack what the rules need."""
+def scripts_to_parse(
+    paths: Sequence[str], index: RuleIndex, strict: bool, jobs: int | None, progress: Progress
+) -> set[str]:
+    searcher = _Searcher(index, strict=strict)
+    shares = [paths[start : start + _SHARE] for start in range(0, len(paths), _SHARE)]
+    jobs = min(jobs or core_count(), len(paths) // _WORTH_A_SEARCHER)
+    answers: Iterator[list[Glance]] = map(searcher.glance_at_all, shares)
+    if jobs > 1:
+        answers = in_workers(searcher.glance_at_all, shares, jobs, died=searcher.glance_at_all)
 
-    def __init__(self, needles: Needles, *, strict: bool) -> None:
-        self._needles, self._strict = needles, strict
-        self._wanted: set[str] = set()
-        self._plain: list[str] = []
-        # Sourced files are known by base name, since their folders are often worked out.
-        self._bits: dict[str, int] = {}
-        self._sourced_by_name: dict[str, set[str]] = {}
-        self._sourcing: dict[str, tuple[int, set[str]]] = {}
+    sourcing = _SourcingGraph(searcher)
+    glances = []
+    for count, answer in enumerate(answers):
+        progress("searching", count * _SHARE, len(paths))
+        for glance in answer:
+            glances.append(glance)
+            sourcing.add(glance, script=glance.path)
+
+    sourcing.spread()
+    wanted = set()
+    plain = []
+    for glance in glances:
+        if glance.is_wanted or index.may_have_fault(sourcing.found_with(glance)):
+            wanted.add(glance.path)
+        elif glance.is_plain:
+            plain.append(glance.path)
+    if len(plain) < PLAIN_SCRIPTS:
+        wanted.update(plain)
+    return wanted
+
+
+class _Searcher:
+    """It changes nothing, so a worker can do its work."""
+
+    def __init__(self, index: RuleIndex, *, strict: bool) -> None:
+        self._index = index
+        self._strict = strict
+
+    def glance_at_all(self, paths: Sequence[str]) -> list[Glance]:
+        return list(filter(None, map(self.glance_at, paths)))
+
+    def glance_at(self, path: str) -> Glance | None:
+        """None if there is nothing to note."""
+        try:
+            data = files.read_bytes(path) or b""
+        except PatcherError:  # it is reported when the file is read again
+            return Glance(path, is_wanted=True)
+        if is_utf_16(data):  # and so is this
+            return Glance(path, is_wanted=True)
+
+        index = self._index
+        found = index.search_file(data)
+        sourced = [] if path.endswith(".py") else sourced_files(data)
+        if not found and not sourced:
+            return None
+        if index.may_have_fault(found):
+            return Glance(path, found, sourced, is_wanted=True)
+        if not index.names_tool(found):
+            return Glance(path, found, sourced)
+        if not self._strict and values_are_plain(data, index.checked_flags):
+            return Glance(path, found, sourced, is_plain=True)
+        return Glance(path, found, sourced, is_wanted=True)
+
+
+class _SourcingGraph:
+    """Sourced files are known by base name, since their folders are often worked out."""
+
+    def __init__(self, searcher: _Searcher) -> None:
+        self._searcher = searcher
+        self._found: dict[str, int] = {}
+        self._sourced_by: dict[str, set[str]] = {}
         self._looked_up: set[str] = set()
 
-    def glance_at(self, paths: Sequence[str]) -> list[Glance]:
-        """At the scripts that have anything to note. It changes nothing, so a worker can do it."""
-        needles, glances = self._needles, []
-        for path in paths:
-            try:
-                data = files.read_bytes(path) or b""
-            except PatcherError:  # it is reported when the file is read again
-                glances.append(Glance(path, 0, [], True, False))
+    def add(self, glance: Glance, script: str) -> None:
+        name = os.path.basename(glance.path)
+        found = glance.found
+        for sourced in glance.sourced:
+            if sourced.path:
+                self._sourced_by.setdefault(os.path.basename(sourced.path), set()).add(name)
+                self._look_up(sourced, glance.path, script)
+            else:
+                found = _ANY_TEXT
+        if found:
+            self._found[name] = self._found.get(name, 0) | found
+
+    def _look_up(self, sourced: SourcedFile, by: str, script: str) -> None:
+        """Add the files that a guess may name, which need not be in the folder."""
+        here = os.path.dirname(by)
+        folders = {here, os.path.dirname(script), ""}
+        if sourced.is_computed:
+            folders.update(os.path.join(here, "../" * (up + 1)) for up in range(_FOLDERS_UP))
+        for folder in folders:
+            candidate = os.path.normpath(os.path.join(folder, sourced.path))
+            if candidate in self._looked_up:
                 continue
-            bits = needles.bits_of(data)
-            sourced = [] if path.endswith(".py") else list(sourced_files(data))
-            is_wanted = (bits and needles.suffice(bits)) or is_utf_16(data)
-            calls = not is_wanted and needles.names_tool(bits)
-            is_plain = calls and not self._strict and needles.values_are_plain(data)
-            if bits or sourced or is_wanted:
-                glances.append(
-                    Glance(path, bits, sourced, is_wanted or calls != is_plain, is_plain)
-                )
-        return glances
+            self._looked_up.add(candidate)
+            glance = self._searcher.glance_at(candidate)
+            if glance:
+                self.add(glance, script)
 
-    def add(self, glance: Glance) -> None:
-        bits, names = self._note(glance, glance.path)
-        if glance.is_wanted or (bits != glance.bits and self._needles.suffice(bits)):
-            self._wanted.add(glance.path)
-        elif glance.is_plain:
-            self._plain.append(glance.path)
-        if names:
-            self._sourcing[glance.path] = bits, names
-
-    def wanted(self) -> set[str]:
-        self._spread_bits()
-        for path, (bits, names) in self._sourcing.items():
-            for name in names:
-                bits |= self._bits.get(name, 0)
-            if self._needles.suffice(bits):
-                self._wanted.add(path)
-        return self._wanted.union(self._plain if len(self._plain) < PLAIN_SCRIPTS else ())
-
-    def _spread_bits(self) -> None:
-        """Give each file the bits of all that it sources, however indirectly."""
-        users: dict[str, list[str]] = {}
-        for name, sourced in self._sourced_by_name.items():
-            for each in sourced:
-                users.setdefault(each, []).append(name)
-        waiting = [name for name in users if name in self._bits]
+    def spread(self) -> None:
+        """Give each file the text of all that it sources, however indirectly."""
+        waiting = [name for name in self._sourced_by if name in self._found]
         while waiting:
-            bits = self._bits[name := waiting.pop()]
-            for user in users.get(name, ()):
-                if bits & ~self._bits.get(user, 0):
-                    self._bits[user] = self._bits.get(user, 0) | bits
+            name = waiting.pop()
+            for user in self._sourced_by.get(name, ()):
+                before = self._found.get(user, 0)
+                if self._found[name] & ~before:
+                    self._found[user] = before | self._found[name]
                     waiting.append(user)
 
-    def _note(self, glance: Glance, script: str) -> tuple[int, set[str]]:
-        path, bits, names = glance.path, glance.bits, set()
-        for guess in glance.sourced:
-            if guess.path:
-                names.add(os.path.basename(guess.path))
-                self._look_up(guess, path, script)
-            else:
-                bits = -1
-        if bits or names:
-            name = os.path.basename(path)
-            self._bits[name] = self._bits.get(name, 0) | bits
-            if names:
-                self._sourced_by_name.setdefault(name, set()).update(names)
-        return bits, names
-
-    def _look_up(self, guess: Guess, path: str, script: str) -> None:
-        """Note the files that a guess may name, which need not be in the folder."""
-        here = os.path.dirname(path)
-        above = [os.path.join(here, "../" * up) for up in range(1, _FOLDERS_UP)]
-        for folder in {here, os.path.dirname(script), "", *(above if guess.is_computed else ())}:
-            candidate = os.path.normpath(os.path.join(folder, guess.path))
-            if candidate not in self._looked_up:
-                self._looked_up.add(candidate)
-                for glance in self.glance_at([candidate]):
-                    self._note(glance, script)
+    def found_with(self, glance: Glance) -> int:
+        """In the script and in all that it sources."""
+        found = glance.found
+        for sourced in glance.sourced:
+            if not sourced.path:
+                return _ANY_TEXT
+            found |= self._found.get(os.path.basename(sourced.path), 0)
+        return found

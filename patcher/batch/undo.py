@@ -14,28 +14,28 @@ from typing import NamedTuple
 from platformdirs import user_state_path
 
 from patcher.batch import files
-from patcher.batch.results import Outcome
+from patcher.batch.results import FileResult
 from patcher.errors import PatcherError
 
 FORMAT = 1
 KEPT_RUNS = 50
 
 
-class Entry(NamedTuple):
+class RecordedFile(NamedTuple):
     path: str  # from the run's folder
     size: int  # of the old contents
     written: str  # the SHA-256 of the new contents
 
 
-class Run(NamedTuple):
+class RecordedRun(NamedTuple):
     record: Path
     folder: str
     recipe: str
     time: float
-    entries: list[Entry]
+    entries: list[RecordedFile]
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     """What undoing a run means for one file."""
 
     path: str
@@ -74,23 +74,27 @@ def _no_history(error: OSError) -> PatcherError:
     )
 
 
-def write_all(outcomes: Sequence[Outcome], recipe: str) -> None:
+def write_all(results: Sequence[FileResult], recipe: str) -> None:
     """Record the old contents, then write. A file that cannot be written fails on its own."""
     with locked():
         # A file that another run or an editor got to first is not this run's to take back.
-        pending = [outcome for outcome in outcomes if _contents(outcome.path) == outcome.old]
+        pending = [result for result in results if _contents(result.path) == result.old]
         record = _record(pending, recipe)
-        for outcome in outcomes:
+        for result in results:
             try:
-                files.write(outcome.path, outcome.old, outcome.new)
+                files.write(result.path, result.old, result.new)
             except PatcherError as error:
-                outcome.fail(error)
-        if not any(outcome.changes for outcome in pending):
+                result.fail(error)
+        if not any(result.changes for result in pending):
             record.unlink()
-        for old in _records()[KEPT_RUNS:]:
-            old.unlink()
-        for copies in sorted(_folder().glob("*.left"), reverse=True)[KEPT_RUNS:]:
-            rmtree(copies)
+        _forget_the_oldest()
+
+
+def _forget_the_oldest() -> None:
+    for record in _records()[KEPT_RUNS:]:
+        record.unlink()
+    for copies in sorted(_folder().glob("*.left"), reverse=True)[KEPT_RUNS:]:
+        rmtree(copies)
 
 
 def _contents(path: str) -> bytes | None:
@@ -105,8 +109,10 @@ def _records() -> list[Path]:
     return sorted(_folder().glob("[0-9]*.run"), reverse=True)
 
 
-def _record(outcomes: Sequence[Outcome], recipe: str) -> Path:
-    entries = [Entry(each.path, len(each.old), _digest(each.new))._asdict() for each in outcomes]
+def _record(results: Sequence[FileResult], recipe: str) -> Path:
+    entries = []
+    for result in results:
+        entries.append(RecordedFile(result.path, len(result.old), _digest(result.new))._asdict())
     head = {"version": FORMAT, "folder": os.getcwd(), "recipe": recipe, "time": time.time()}
     # Numbered, not dated: a board's clock may jump back.
     taken = [path.stem for path in _folder().iterdir() if path.stem.isdecimal()]
@@ -115,7 +121,7 @@ def _record(outcomes: Sequence[Outcome], recipe: str) -> Path:
     try:
         with open(temporary, "wb", opener=files.private) as file:
             file.write(json.dumps({**head, "files": entries}).encode() + b"\n")
-            file.writelines(outcome.old for outcome in outcomes)
+            file.writelines(result.old for result in results)
             file.flush()
             os.fsync(file.fileno())
         os.replace(temporary, record)
@@ -125,7 +131,7 @@ def _record(outcomes: Sequence[Outcome], recipe: str) -> Path:
     return record
 
 
-def _load(record: Path) -> Run:
+def _load(record: Path) -> RecordedRun:
     try:
         with record.open("rb") as file:
             head = json.loads(file.readline())
@@ -133,32 +139,34 @@ def _load(record: Path) -> Run:
                 raise PatcherError(
                     "a newer patcher wrote this run. Undo it with that.", str(record)
                 )
-            entries = [Entry(**entry) for entry in head["files"]]
+            entries = [RecordedFile(**entry) for entry in head["files"]]
             if file.tell() + sum(entry.size for entry in entries) != record.stat().st_size:
                 raise ValueError("it is cut short")
-        return Run(record, head["folder"], head["recipe"], head["time"], entries)
+        return RecordedRun(record, head["folder"], head["recipe"], head["time"], entries)
     except (OSError, ValueError, LookupError, TypeError) as error:
         text = f"this record of a run cannot be read ({error}). Move it away to reach older ones."
         raise PatcherError(text, str(record)) from None
 
 
-def runs_here() -> Iterator[Run]:
+def runs_here() -> Iterator[RecordedRun]:
     """The runs that were made from the current folder, the latest first."""
     return (run for run in map(_load, _records()) if run.folder == os.getcwd())
 
 
-def steps(run: Run) -> Iterator[Step]:
+def steps(run: RecordedRun) -> Iterator[UndoStep]:
     """One for each file that does not hold its old contents."""
     with run.record.open("rb") as file:
         file.readline()
         for entry in run.entries:
-            old, current = file.read(entry.size), _contents(entry.path)
-            is_ours = current is not None and _digest(current) == entry.written
-            if current != old:
-                yield Step(entry.path, old, current if is_ours else None)
+            old = file.read(entry.size)
+            current = _contents(entry.path)
+            if current == old:
+                continue
+            is_as_written = current is not None and _digest(current) == entry.written
+            yield UndoStep(entry.path, old, current if is_as_written else None)
 
 
-def keep_copy(run: Run, step: Step) -> Path:
+def keep_copy(run: RecordedRun, step: UndoStep) -> Path:
     """The old contents of a file that is left alone, so that they are not lost with the record."""
     copy = run.record.with_suffix(".left") / os.path.abspath(step.path).lstrip(os.sep)
     try:
@@ -170,7 +178,7 @@ def keep_copy(run: Run, step: Step) -> Path:
     return copy
 
 
-def forget(run: Run) -> None:
+def forget(run: RecordedRun) -> None:
     for entry in run.entries:
         files.discard(files.temporary_path(entry.path))
     run.record.unlink()

@@ -61,4 +61,4 @@ def main() -> None:
       patcher undo                            take the last run back
     """
     # The analysis makes many small objects that live to its end, so collecting often is waste.
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(200_000, 20, 20)

@@ -7,9 +7,9 @@ import click
 
 from patcher import limits
 from patcher.batch import files
-from patcher.batch import plan as batch
-from patcher.batch.results import Outcome
-from patcher.cli import output, summary
+from patcher.batch.plan import Plan, RunOptions, make_plan
+from patcher.batch.results import FileResult
+from patcher.cli import json_report, output, summary
 from patcher.cli.arguments import (
     ANY_PATH,
     branch_option,
@@ -19,12 +19,12 @@ from patcher.cli.arguments import (
 )
 from patcher.cli.review import review
 from patcher.engine.findings import Finding
-from patcher.engine.job import Engine
+from patcher.engine.mending import Engine
 from patcher.errors import PatcherError
 from patcher.recipe.catalogue import find
-from patcher.recipe.resolve import resolve
+from patcher.rules.compile import compile_recipe
 from patcher.text import diff
-from patcher.text.documents import STDIN
+from patcher.text.file_kinds import STDIN
 
 
 @click.command(short_help="Mend scripts, and print the diff.")
@@ -84,32 +84,30 @@ def apply(
     \b
     Exit: 0 done; 1 work remains; 2 an error.
     """
-    is_piped, writes = STDIN in paths, not (dry_run or check)
+    is_piped = STDIN in paths
+    only_shows = dry_run or check
+    writes_files = not only_shows and not is_piped
     if is_piped and (len(paths) > 1 or interactive):
         raise click.UsageError("- reads one script on stdin. Use it without other paths and -i.")
-    engine = Engine(resolve(find(name), settings), branch)
+    recipe = compile_recipe(find(name), settings)
     stdin = _read_stdin() if is_piped else b""
-    options = batch.Options(exclude, not no_ignore, strict, jobs, stdin)
-    progress = output.Progress(enabled=sys.stderr.isatty() and not quiet)
-    try:
-        plan = batch.plan(engine, paths, options, progress)
-    finally:
-        progress.clear()
-    declined = review(plan.outcomes, engine.recipe) if interactive else 0
-    if writes and not is_piped:
-        _write([outcome for outcome in plan.outcomes if outcome.changes], engine.recipe.name)
+    options = RunOptions(exclude, not no_ignore, strict, jobs, stdin)
+    plan = _plan_with_progress(Engine(recipe, branch), paths, options, quiet=quiet)
+    declined = review(plan.results, recipe) if interactive else 0
+    changed = [result for result in plan.results if result.changes]
+    if changed and writes_files:
+        _write(changed, recipe.name)
 
     if form == "json":
-        output.document(summary.as_json(engine.recipe, plan, written=writes and not is_piped))
-    elif is_piped and writes:
-        output.write(next((each.new for each in plan.outcomes if each.changes), stdin))
+        output.document(json_report.of_run(recipe, plan, written=writes_files))
+    elif is_piped and not only_shows:
+        output.write(changed[0].new if changed else stdin)
     else:
-        print_diffs(plan.outcomes)
-    print_findings(plan.outcomes)
+        print_diffs(plan.results)
+    print_findings(plan.results)
     if not quiet:
-        for line in summary.closing_lines(engine.recipe, plan, declined, writes=writes):
-            output.say(output.visible(line))
-    sys.exit(_exit_code(plan.outcomes, check=check, strict=strict))
+        summary.print_closing_lines(recipe, plan, declined, writes=not only_shows)
+    sys.exit(_exit_code(plan.results, check=check, strict=strict))
 
 
 def _read_stdin() -> bytes:
@@ -118,34 +116,45 @@ def _read_stdin() -> bytes:
     return data
 
 
-def _write(outcomes: Sequence[Outcome], recipe: str) -> None:
-    if not outcomes:
-        return
+def _plan_with_progress(
+    engine: Engine, paths: Sequence[str], options: RunOptions, *, quiet: bool
+) -> Plan:
+    progress = output.ProgressLine(enabled=sys.stderr.isatty() and not quiet)
+    try:
+        return make_plan(engine, paths, options, progress.show)
+    finally:
+        progress.clear()
+
+
+def _write(results: Sequence[FileResult], recipe: str) -> None:
     from patcher.batch.undo import write_all
 
     try:
-        write_all(outcomes, recipe)
+        write_all(results, recipe)
     except PatcherError as error:
         output.finding(Finding.of(error))
-        for outcome in outcomes:
-            outcome.fail(PatcherError("not written, as the change could not have been undone."))
+        for result in results:
+            result.fail(PatcherError("not written, as the change could not have been undone."))
 
 
-def print_diffs(outcomes: Sequence[Outcome]) -> None:
-    for outcome in outcomes:
-        if outcome.changes:
-            output.diff(diff.unified(outcome), outcome.encode)
+def print_diffs(results: Sequence[FileResult]) -> None:
+    for result in results:
+        if result.changes:
+            output.diff(diff.unified(result.path, result.text, result.changes), result.encode)
 
 
-def print_findings(outcomes: Sequence[Outcome]) -> None:
-    for outcome in outcomes:
-        for finding in outcome.findings:
+def print_findings(results: Sequence[FileResult]) -> None:
+    for result in results:
+        for finding in result.findings:
             output.finding(finding)
 
 
-def _exit_code(outcomes: Sequence[Outcome], *, check: bool, strict: bool) -> int:
-    levels = {finding.level for outcome in outcomes for finding in outcome.findings}
-    if "error" in levels:
+def _exit_code(results: Sequence[FileResult], *, check: bool, strict: bool) -> int:
+    if any(result.has("error") for result in results):
         return 2
-    would_change = check and any(outcome.changes for outcome in outcomes)
-    return int("unresolved" in levels or would_change or (strict and "warning" in levels))
+    for result in results:
+        if result.has("unresolved"):
+            return 1
+        if (check and result.changes) or (strict and result.has("warning")):
+            return 1
+    return 0

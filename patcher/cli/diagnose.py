@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING
 import click
 
 from patcher.batch import files
-from patcher.batch import plan as batch
+from patcher.batch.plan import RunOptions, make_plan
 from patcher.cli import output, summary
 from patcher.cli.apply import print_diffs, print_findings
 from patcher.cli.arguments import ANY_PATH, color_option, text_or_json_option
-from patcher.engine.job import Engine
-from patcher.recipe.catalogue import built_in_names, find
+from patcher.engine.mending import Engine
+from patcher.recipe.catalogue import LoadedRecipe, built_in_names, find
 from patcher.recipe.model import EVIDENCE
-from patcher.recipe.resolve import resolve
-from patcher.text.documents import STDIN
+from patcher.recipe.resolve import choices_sentence, resolve
+from patcher.rules.compile import compile_recipe
+from patcher.text.file_kinds import STDIN
 
 if TYPE_CHECKING:
-    from patcher.diagnose.matches import Diagnosis, Match
+    from patcher.diagnose.matches import Cure, Diagnosis
 
 
 @click.command(short_help="Find the recipe for an error log.")
@@ -48,72 +49,93 @@ def diagnose(log: str, paths: tuple[str, ...], own: tuple[str, ...], form: str, 
 
     if STDIN in paths:
         raise click.UsageError("only LOG can be read from stdin. Name the scripts by their paths.")
-    entries = list({entry.name: entry for entry in map(find, [*own, *built_in_names()])}.values())
+    recipes = _recipes(own)
     try:
         with click.open_file(log, "rb") as stream:
-            diagnosis = find_cures(stream, entries)
+            diagnosis = find_cures(stream, recipes)
     except OSError as error:
         raise files.failed("read", error, log) from None
-    matches = diagnosis.matches
+
+    cures = diagnosis.cures
     if form == "json":
-        listed = [
-            {
-                "recipe": m.entry.name,
-                "line": m.hit.line,
-                "text": m.hit.text,
-                "command": m.command(paths),
-            }
-            for m in matches
-        ]
-        output.document({"version": 1, "matches": listed})
+        output.document({"version": 1, "matches": [_as_json(cure, paths) for cure in cures]})
     else:
         _explain(diagnosis, log, paths)
-        if matches and paths and not matches[0].missing and not _preview(matches[0], paths):
-            sys.exit(2)
-    sys.exit(0 if matches else 1)
+        if cures and paths and not cures[0].missing:
+            _preview(cures[0], paths)
+    sys.exit(0 if cures else 1)
+
+
+def _recipes(own: Sequence[str]) -> list[LoadedRecipe]:
+    recipes: dict[str, LoadedRecipe] = {}
+    for name in [*own, *built_in_names()]:
+        recipe = find(name)
+        if name in own:
+            compile_recipe(recipe, None)  # a malformed one is refused, whether or not it matches
+        recipes.setdefault(recipe.name, recipe)
+    return list(recipes.values())
+
+
+def _as_json(cure: Cure, paths: Sequence[str]) -> dict[str, object]:
+    return {
+        "recipe": cure.recipe.name,
+        "line": cure.hit.line,
+        "text": cure.hit.text,
+        "command": cure.command(paths),
+    }
 
 
 def _explain(diagnosis: Diagnosis, log: str, paths: Sequence[str]) -> None:
     paragraphs = []
-    waiting = diagnosis.matches
+    waiting = diagnosis.cures
     while waiting:
-        first, best = waiting[0], diagnosis.matches[0]
-        is_weaker = first.signature.strength != best.signature.strength
-        label = "less likely" if is_weaker else "likely cause"
-        label = "only a hint" if first.signature.strength == "hint" else label
-        lines = [f"{log}:{first.hit.line}: {first.hit.text}", f"  {label}: {first.signature.cause}"]
-        tied = [match for match in waiting if match.ties_with(first)]
-        if len(tied) > 1:
-            names = " and ".join(match.entry.name for match in tied)
-            lines.append(f"  The log cannot tell {names} apart. Take the one for your board.")
-        paragraphs.append(lines + [line for match in tied for line in _offer(match, paths)])
-        waiting = [match for match in waiting if match not in tied]
+        tied = [cure for cure in waiting if cure.ties_with(waiting[0])]
+        paragraphs.append(_paragraph(tied, diagnosis.cures[0], log, paths))
+        waiting = [cure for cure in waiting if cure not in tied]
     for signature, hit in diagnosis.red_herrings:
         paragraphs.append([f"{log}:{hit.line}: {hit.text}", f"  red herring: {signature.cause}"])
-    if not diagnosis.matches:
+    if not diagnosis.cures:
         paragraphs.append(["No recipe matches this log. `patcher list` shows what each one mends."])
-    output.show("\n\n".join("\n".join(map(output.visible, lines)) for lines in paragraphs))
+    texts = ["\n".join(map(output.visible, lines)) for lines in paragraphs]
+    output.show("\n\n".join(texts))
 
 
-def _offer(match: Match, paths: Sequence[str]) -> list[str]:
-    recipe = match.entry.file
-    known = f"{recipe.evidence} ({EVIDENCE[recipe.evidence]})" if recipe.evidence else "not stated"
-    lines = [f"  recipe {match.entry.name}: {recipe.summary}", f"    evidence: {known}"]
-    for name in match.missing:
-        values = resolve(match.entry, None).params[name].values
-        choices = f" It is one of: {', '.join(values)}." if values else ""
+def _paragraph(tied: Sequence[Cure], best: Cure, log: str, paths: Sequence[str]) -> list[str]:
+    """On the recipes that one line of the log points to."""
+    signature, hit = tied[0].signature, tied[0].hit
+    if signature.strength == "hint":
+        label = "only a hint"
+    elif signature.strength == best.signature.strength:
+        label = "likely cause"
+    else:
+        label = "less likely"
+    lines = [f"{log}:{hit.line}: {hit.text}", f"  {label}: {signature.cause}"]
+    if len(tied) > 1:
+        names = " and ".join(cure.recipe.name for cure in tied)
+        lines.append(f"  The log cannot tell {names} apart. Take the one for your board.")
+    for cure in tied:
+        lines += _offer(cure, paths)
+    return lines
+
+
+def _offer(cure: Cure, paths: Sequence[str]) -> list[str]:
+    file = cure.recipe.file
+    known = f"{file.evidence} ({EVIDENCE[file.evidence]})" if file.evidence else "not stated"
+    lines = [f"  recipe {cure.recipe.name}: {file.summary}", f"    evidence: {known}"]
+    for name in cure.missing:
+        choices = choices_sentence(resolve(cure.recipe, None).params[name])
         lines.append(f"    The log gives no valid {name}, so fill in VALUE.{choices}")
-    return [*lines, f"    {match.command(paths)}"]
+    return [*lines, f"    {cure.command(paths)}"]
 
 
-def _preview(match: Match, paths: Sequence[str]) -> bool:
-    """False if a file could not be read."""
-    engine = Engine(resolve(match.entry, match.settings))
-    plan = batch.plan(engine, paths, batch.Options())
-    if any(outcome.changes for outcome in plan.outcomes):
-        output.show(f"\n{output.visible(match.entry.name)} would make these changes:\n")
-    print_diffs(plan.outcomes)
-    print_findings(plan.outcomes)
-    for line in summary.closing_lines(engine.recipe, plan, 0, writes=False):
-        output.say(output.visible(line))
-    return not any(outcome.has("error") for outcome in plan.outcomes)
+def _preview(cure: Cure, paths: Sequence[str]) -> None:
+    """Exits if a file could not be read."""
+    recipe = compile_recipe(cure.recipe, cure.settings)
+    plan = make_plan(Engine(recipe), paths, RunOptions())
+    if any(result.changes for result in plan.results):
+        output.show(f"\n{output.visible(recipe.name)} would make these changes:\n")
+    print_diffs(plan.results)
+    print_findings(plan.results)
+    summary.print_closing_lines(recipe, plan, declined=0, writes=False)
+    if any(result.has("error") for result in plan.results):
+        sys.exit(2)

@@ -1,6 +1,5 @@
 """Printing: messages on stderr, diffs and documents on stdout."""
 
-import json
 import os
 import re
 import sys
@@ -11,13 +10,14 @@ from typing import TextIO
 import click
 
 from patcher.engine.findings import Finding
-from patcher.text.diff import Line
+from patcher.text.diff import DiffLine
 
 _CONTROL = re.compile(r"[\0-\x08\n-\x1f\x7f-\x9f]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = "[\ud800-\udfff]"
 _LINE_COLOURS = {"-": "31", "+": "32", "@": "36", "h": "1"}
 _LEVEL_COLOURS = {"warning": "yellow", "unresolved": "magenta", "error": "red"}
-_QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
+_QUIET_SECONDS = 0.5
+_REDRAW_SECONDS = 0.1
 
 
 def is_coloured(stream: TextIO) -> bool:
@@ -52,7 +52,9 @@ def say(text: str, end: str = "\n") -> None:
 
 
 def finding(found: Finding) -> None:
-    place = found.path + (f":{found.line}" if found.line else "")
+    place = found.path
+    if found.line:
+        place += f":{found.line}"
     level: str = found.level
     if is_coloured(sys.stderr):
         level = click.style(level, fg=_LEVEL_COLOURS[level], bold=True)
@@ -61,48 +63,67 @@ def finding(found: Finding) -> None:
 
 def document(value: object) -> None:
     """JSON is Unicode, so a byte that is not UTF-8 becomes a replacement character."""
-    show(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+    import json
+
+    show(re.sub(_SURROGATE, "\ufffd", json.dumps(value, ensure_ascii=False)))
 
 
 def diff(
-    lines: Iterable[Line], encode: Callable[[str], bytes] = _encoded, stream: TextIO | None = None
+    lines: Iterable[DiffLine],
+    encode: Callable[[str], bytes] = _encoded,
+    stream: TextIO | None = None,
 ) -> None:
     coloured = is_coloured(stream or sys.stdout)
     texts = []
     for line in lines:
-        sign, text = line.sign.strip("@h"), line.text.removesuffix("\n")
-        texts += [_painted(line, sign, text) if coloured else sign + text, "\n"]
+        sign = line.sign.strip("@h")  # heads have their signs in their text
+        text = line.text.removesuffix("\n")
+        texts.append(_painted(line, sign, text) if coloured else sign + text)
+        texts.append("\n")
         if not line.text.endswith("\n"):
             texts.append("\\ No newline at end of file\n")
     write(encode("".join(texts)), stream)
 
 
-def _painted(line: Line, sign: str, text: str) -> str:
+def _painted(line: DiffLine, sign: str, text: str) -> str:
     body = text.removesuffix("\r")
-    parts, position = [], 0
+    # A file's head is quoted already, and may end with a tab that git needs.
+    painted = sign + (body if line.sign == "h" else _with_marks(body, line))
+    if line.sign in _LINE_COLOURS:
+        painted = f"\x1b[{_LINE_COLOURS[line.sign]}m{painted}\x1b[m"
+    return painted + text[len(body) :]
+
+
+def _with_marks(body: str, line: DiffLine) -> str:
+    """The words that changed, in reverse video."""
+    parts = []
+    position = 0
     for start, end in line.marks:
         if body[start:end]:
-            parts += [visible(body[position:start]), f"\x1b[7m{visible(body[start:end])}\x1b[27m"]
+            parts.append(visible(body[position:start]))
+            parts.append(f"\x1b[7m{visible(body[start:end])}\x1b[27m")
             position = end
-    painted = sign + "".join(parts) + (body if line.sign == "h" else visible(body[position:]))
-    colour = _LINE_COLOURS.get(line.sign)
-    return (f"\x1b[{colour}m{painted}\x1b[m" if colour else painted) + text[len(body) :]
+    parts.append(visible(body[position:]))
+    return "".join(parts)
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun}s"
 
 
-class Progress:
+class ProgressLine:
     """One line on a terminal, once a run has lasted long enough to need it."""
 
     def __init__(self, *, enabled: bool) -> None:
         self._next = time.monotonic() + _QUIET_SECONDS if enabled else float("inf")
         self._drawn = False
 
-    def __call__(self, doing: str, done: int, total: int) -> None:
+    def show(self, doing: str, done: int, total: int) -> None:
         if time.monotonic() >= self._next:
-            self._next, self._drawn = time.monotonic() + _REDRAW_SECONDS, True
+            self._next = time.monotonic() + _REDRAW_SECONDS
+            self._drawn = True
             say(f"\r{doing} {done:,} of {total:,} files\x1b[K", end="")
 
     def clear(self) -> None:

@@ -1,20 +1,19 @@
 """`-i`: asking about each change."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from patcher.batch.results import Outcome
+from patcher.batch.results import FileResult
 from patcher.cli import output
-from patcher.engine.findings import Change
-from patcher.engine.job import analyse
 from patcher.errors import PatcherError
-from patcher.recipe.model import Recipe
+from patcher.languages.context import Context
+from patcher.languages.front_ends import analyse
+from patcher.rules.rule import Recipe
 from patcher.text import diff
-from patcher.text.edited_file import apply_changes
+from patcher.text.changes import Change, apply_changes
 from patcher.text.source import Source
-from patcher.tree.nodes import Context
 
-_ANSWERS = {"y": "yes", "n": "no", "a": "all", "q": "quit"}
+_ANSWERS = ("yes", "no", "all", "quit")
 _HELP = """\
 y - make this change
 n - do not make this change
@@ -22,55 +21,67 @@ a - make this change and all the later ones
 q - quit; keep the changes accepted so far, and make no later one"""
 
 
-def _questions(outcome: Outcome) -> Iterator[list[Change]]:
+def review(results: Sequence[FileResult], recipe: Recipe) -> int:
+    """Leaves in each result the changes that the user accepts. Gives the number declined."""
+    reasons = {rule.id: rule.why for rule in recipe.rules}
+    questions = {result: list(_questions(result)) for result in results if result.changes}
+    total = sum(map(len, questions.values()))
+    answer = ""
+    number = declined = 0
+    for result, on_this_file in questions.items():
+        accepted: list[Change] = []
+        for changes in on_this_file:
+            number += 1
+            if answer not in ("all", "quit"):
+                _show(result, changes, reasons)
+                answer = _ask(f"({number}/{total}) Make this change [y,n,a,q,?]? ")
+            if answer in ("yes", "all"):
+                accepted += changes
+            else:
+                declined += 1
+        _keep_only(result, accepted)
+    return declined
+
+
+def _questions(result: FileResult) -> Iterator[list[Change]]:
     """What one rule does on the same lines stands or falls together."""
-    for block in diff.blocks(outcome.text, outcome.changes):
+    for lines in diff.changed_lines(result.text, result.changes):
         by_rules: dict[tuple[str, ...], list[Change]] = {}
-        for change in block.changes:
+        for change in lines.changes:
             by_rules.setdefault(change.rules, []).append(change)
         yield from by_rules.values()
+
+
+def _show(result: FileResult, changes: Sequence[Change], reasons: Mapping[str, str]) -> None:
+    output.say(f"\n{output.visible(result.path)}")
+    output.diff(diff.hunks(result.text, changes), result.encode, sys.stderr)
+    for why in dict.fromkeys(reasons[rule] for rule in changes[0].rules):
+        output.say(f"why: {output.visible(why)}")
 
 
 def _ask(prompt: str) -> str:
     while True:
         output.say(prompt, end="")
         line = sys.stdin.buffer.readline()
-        answer = line.decode(errors="replace").strip().lower() if line else "q"
-        if not line or not sys.stdin.isatty():
+        if not line or not sys.stdin.isatty():  # no Enter was echoed
             output.say("")
-        if answer[:1] in _ANSWERS and _ANSWERS[answer[0]].startswith(answer):
-            return answer[0]
+        if not line:
+            return "quit"
+        typed = line.decode(errors="replace").strip().lower()
+        for answer in _ANSWERS:
+            if typed and answer.startswith(typed):
+                return answer
         output.say(_HELP)
 
 
-def review(outcomes: Sequence[Outcome], recipe: Recipe) -> int:
-    """Leaves in each outcome the changes that the user accepts. Gives the number declined."""
-    reasons = {rule.id: rule.why for rule in recipe.rules}
-    questions = [(outcome, list(_questions(outcome))) for outcome in outcomes if outcome.changes]
-    total = sum(len(each) for _, each in questions)
-    answer, number, declined = "", 0, 0
-    for outcome, asked in questions:
-        accepted: list[Change] = []
-        for changes in asked:
-            number += 1
-            if answer not in ("a", "q"):
-                output.say(f"\n{output.visible(outcome.path)}")
-                output.diff(diff.hunks(outcome.text, changes), outcome.encode, sys.stderr)
-                for why in dict.fromkeys(reasons[name] for name in changes[0].rules):
-                    output.say(f"why: {output.visible(why)}")
-                answer = _ask(f"({number}/{total}) Make this change [y,n,a,q,?]? ")
-            accepted += changes if answer in "ya" else []
-            declined += answer in "nq"
-        is_partial = 0 < len(accepted) < len(outcome.changes)
-        outcome.changes, outcome.right = sorted(accepted), False
-        if is_partial:
-            _check_parses(outcome)
-    return declined
-
-
-def _check_parses(outcome: Outcome) -> None:
-    source = Source(outcome.path, apply_changes(outcome.text, outcome.changes))
+def _keep_only(result: FileResult, accepted: list[Change]) -> None:
+    is_partial = 0 < len(accepted) < len(result.changes)
+    result.changes = sorted(accepted)
+    result.right = False
+    if not is_partial:
+        return
+    source = Source(result.path, apply_changes(result.text, result.changes))
     try:
-        analyse(source, outcome.language, Context(lambda path: None))
+        analyse(source, result.language, Context(concerns=lambda code: False))
     except PatcherError:
-        outcome.fail(PatcherError("those changes alone would break this file. Accept all or none."))
+        result.fail(PatcherError("those changes alone would break this file. Accept all or none."))

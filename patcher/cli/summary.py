@@ -1,67 +1,74 @@
-"""What a run came to, in words and as JSON."""
+"""What a run came to, in words."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 
 from patcher.batch.plan import Plan
-from patcher.batch.results import Outcome
+from patcher.cli import output
 from patcher.cli.output import counted
-from patcher.recipe.model import Recipe, Rule
-from patcher.text.source import Source
-
-_PASSED_OVER: dict[str, Callable[[int], str]] = {
-    "other": lambda count: f"{counted(count, 'file')} of other kinds",
-    "ignored": lambda count: f"{count:,} by .gitignore (--no-ignore takes them in)",
-    "excluded": lambda count: f"{count:,} by --exclude",
-    "environment": lambda count: counted(count, "virtual environment"),
-    "symlink": lambda count: counted(count, "symlink"),
-}
+from patcher.rules.rule import Recipe
 
 
 def counts(plan: Plan) -> dict[str, int]:
-    outcomes = plan.outcomes
-    levels = [finding.level for outcome in outcomes for finding in outcome.findings]
+    """By their names in the JSON output."""
+    levels: Counter[str] = Counter()
+    changed = edits = already_right = 0
+    for result in plan.results:
+        levels.update(finding.level for finding in result.findings)
+        if result.changes:
+            changed += 1
+            edits += len(result.changes)
+        elif result.right and not result.findings:
+            already_right += 1
     return {
-        "files": len(outcomes) + len(plan.skipped),
-        "changed": sum(bool(outcome.changes) for outcome in outcomes),
-        "already_right": sum(o.right and not (o.changes or o.findings) for o in outcomes),
+        "files": len(plan.results) + len(plan.skipped),
+        "changed": changed,
+        "already_right": already_right,
         "not_parsed": len(plan.skipped),
-        "passed_over": sum(plan.passed_over.values()),
-        "edits": sum(len(outcome.changes) for outcome in outcomes),
-        "warnings": levels.count("warning"),
-        "unresolved": levels.count("unresolved"),
-        "errors": levels.count("error"),
+        "passed_over": plan.passed_over.total(),
+        "edits": edits,
+        "warnings": levels["warning"],
+        "unresolved": levels["unresolved"],
+        "errors": levels["error"],
     }
 
 
-def selected_by(rule: Rule) -> list[str]:
-    """What a rule looks for, as a user would name it."""
-    names = [*rule.call, *rule.attribute]
-    shown = [name for name in names if not name.startswith("*")][: 1 if rule.keyword else None]
-    keyword = f"({rule.keyword}=)" if rule.keyword else ""
-    commands = [" ".join([each, "|".join(rule.subcommand)]).strip() for each in rule.command]
-    flags = [f"{command} {flag}" for command in commands for flag in rule.flag] or commands
-    variables = [f"{name}=" for name in rule.variable]
-    return [*flags, *variables, *(name + keyword for name in shown), *rule.module, *rule.files]
-
-
-def _looked_for(recipe: Recipe) -> str:
-    rules = sorted(recipe.rules, key=lambda rule: not rule.command)
-    wanted = [[f"calls of {c}" for c in r.command] or selected_by(r) for r in rules]
-    flags = dict.fromkeys(flag for rule in rules for flag in rule.flag)
-    names = list(dict.fromkeys(name for each in wanted for name in each))
-    calls = " or ".join(name for name in names if name.startswith("calls of "))
-    calls += f" with {', '.join(flags)}" if flags else ""
-    return "; ".join(filter(None, [calls, ", ".join(n for n in names if "calls of " not in n)]))
-
-
-def closing_lines(recipe: Recipe, plan: Plan, declined: int, *, writes: bool) -> Iterator[str]:
-    used = {name for each in plan.outcomes for change in each.changes for name in change.rules}
-    yield from dict.fromkeys(f"why: {rule.why}" for rule in recipe.rules if rule.id in used)
-    yield from (f"note: {note}" for note in recipe.notes if used)
+def print_closing_lines(recipe: Recipe, plan: Plan, declined: int, *, writes: bool) -> None:
+    lines = [*_reasons_and_notes(recipe, plan)]
     total = counts(plan)
-    exempt = sum(outcome.exempt for outcome in plan.outcomes)
+    looked_at = counted(total["files"], "file")
+    said = ", ".join(_tallies(plan, declined, writes=writes))
+    if not said:
+        lines.append(f"{recipe.name}: found nothing to mend in {looked_at}.")
+        lines.append(f"It looked for {_looked_for(recipe)}.")
+    elif total["files"] > 1:
+        lines.append(f"{recipe.name}: {said}. Looked at {looked_at}.")
+    else:
+        lines.append(f"{recipe.name}: {said}.")
+    if total["passed_over"]:
+        lines.append(f"Passed over {', '.join(_passed_over(plan.passed_over))}.")
+    for line in lines:
+        output.say(output.visible(line))
+
+
+def _reasons_and_notes(recipe: Recipe, plan: Plan) -> Iterator[str]:
+    used: set[str] = set()
+    for result in plan.results:
+        for change in result.changes:
+            used.update(change.rules)
+    if not used:
+        return
+    for why in dict.fromkeys(rule.why for rule in recipe.rules if rule.id in used):
+        yield f"why: {why}"
+    for note in recipe.notes:
+        yield f"note: {note}"
+
+
+def _tallies(plan: Plan, declined: int, *, writes: bool) -> list[str]:
+    total = counts(plan)
+    exempt = sum(result.exempt for result in plan.results)
     changed = f"{counted(total['changed'], 'file')} {'changed' if writes else 'would change'}"
-    parts = [
+    tallies = [
         (total["changed"], f"{changed} ({counted(total['edits'], 'edit')})"),
         (declined, f"{counted(declined, 'change')} declined"),
         (total["already_right"], f"{counted(total['already_right'], 'file')} already right"),
@@ -70,32 +77,31 @@ def closing_lines(recipe: Recipe, plan: Plan, declined: int, *, writes: bool) ->
         (total["warnings"], counted(total["warnings"], "warning")),
         (total["errors"], counted(total["errors"], "error")),
     ]
-    looked_at = counted(total["files"], "file")
-    if said := ", ".join(text for count, text in parts if count):
-        yield f"{recipe.name}: {said}." + f" Looked at {looked_at}." * (total["files"] > 1)
-    else:
-        yield f"{recipe.name}: found nothing to mend in {looked_at}."
-        yield f"It looked for {_looked_for(recipe)}."
-    over = plan.passed_over
-    passed = [describe(over[reason]) for reason, describe in _PASSED_OVER.items() if over[reason]]
-    if passed:
-        yield f"Passed over {', '.join(passed)}."
+    return [text for count, text in tallies if count]
 
 
-def _file_json(outcome: Outcome) -> dict[str, object]:
-    source = Source(outcome.path, outcome.text)
-    edits = [
-        {"rule": rules[0], "line": source.line(start), "old": outcome.text[start:end], "new": text}
-        for start, end, text, rules in outcome.changes
-    ]
-    messages = [{"level": f.level, "line": f.line, "text": f.text} for f in outcome.findings]
-    return {"path": outcome.path, "status": outcome.status, "edits": edits, "messages": messages}
+def _passed_over(by_reason: Counter[str]) -> list[str]:
+    texts = {
+        "other": f"{counted(by_reason['other'], 'file')} of other kinds",
+        "ignored": f"{by_reason['ignored']:,} by .gitignore (--no-ignore takes them in)",
+        "excluded": f"{by_reason['excluded']:,} by --exclude",
+        "environment": counted(by_reason["environment"], "virtual environment"),
+        "symlink": counted(by_reason["symlink"], "symlink"),
+    }
+    return [text for reason, text in texts.items() if by_reason[reason]]
 
 
-def as_json(recipe: Recipe, plan: Plan, *, written: bool) -> dict[str, object]:
-    skipped: list[dict[str, object]] = [
-        {"path": p, "status": "unchanged", "edits": (), "messages": ()} for p in plan.skipped
-    ]
-    listed = sorted([*map(_file_json, plan.outcomes), *skipped], key=lambda each: str(each["path"]))
-    total = {**counts(plan), "written": written}
-    return {"version": 1, "recipe": recipe.name, "files": listed, "summary": total}
+def _looked_for(recipe: Recipe) -> str:
+    calls: dict[str, None] = {}
+    flags: dict[str, None] = {}
+    others: dict[str, None] = {}
+    for rule in recipe.rules:
+        selector = rule.selector
+        calls.update(dict.fromkeys(f"calls of {command}" for command in selector.commands))
+        flags.update(dict.fromkeys(selector.flags))
+        if not selector.commands:
+            others.update(dict.fromkeys(selector.shown()))
+    on_commands = " or ".join(calls)
+    if flags:
+        on_commands += f" with {', '.join(flags)}"
+    return "; ".join(filter(None, [on_commands, ", ".join(others)]))

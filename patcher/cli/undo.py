@@ -14,13 +14,15 @@ from patcher.engine.findings import Finding
 from patcher.errors import PatcherError
 
 if TYPE_CHECKING:
-    from patcher.batch.undo import Run
+    from patcher.batch.undo import RecordedRun
 
 
-def _described(run: Run) -> str:
+def _described(run: RecordedRun) -> str:
     when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(run.time))
     paths = [entry.path for entry in run.entries]
-    some = ", ".join(paths[:3]) + (f" and {len(paths) - 3:,} more" if len(paths) > 3 else "")
+    some = ", ".join(paths[:3])
+    if len(paths) > 3:
+        some += f" and {len(paths) - 3:,} more"
     return output.visible(f"{when}  {run.recipe}  {output.counted(len(paths), 'file')}: {some}")
 
 
@@ -46,7 +48,7 @@ def undo(only_list: bool, dry_run: bool) -> None:
             sys.exit(_take_back(run, dry_run=dry_run))
 
 
-def _take_back(run: Run, *, dry_run: bool) -> int:
+def _take_back(run: RecordedRun, *, dry_run: bool) -> int:
     from patcher.batch import undo as history
 
     restored: list[str] = []
@@ -55,7 +57,8 @@ def _take_back(run: Run, *, dry_run: bool) -> int:
         try:
             if step.current is None:
                 text = "this was edited or removed after that run, so it is left alone."
-                text += "" if dry_run else f" Its old text is in {history.keep_copy(run, step)}"
+                if not dry_run:
+                    text += f" Its old text is in {history.keep_copy(run, step)}"
                 findings.append(Finding(step.path, None, "unresolved", text))
                 continue
             if not dry_run:
@@ -72,7 +75,9 @@ def _take_back(run: Run, *, dry_run: bool) -> int:
         output.show(f"{verb} {output.visible(path)}")
     for finding in findings:
         output.finding(finding)
-    again = " Run `patcher undo` again for the rest." * has_failed
+    again = " Run `patcher undo` again for the rest." if has_failed else ""
     count = output.counted(len(restored), "file")
     output.say(f"undo: {verb} {count} from the run of {output.visible(run.recipe)}.{again}")
-    return 2 if has_failed else int(bool(findings))
+    if has_failed:
+        return 2
+    return 1 if findings else 0

@@ -1,80 +1,110 @@
 """From a log to the recipes that may cure it, best first."""
 
-import re
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import IO, NamedTuple
 
-from patcher.diagnose import logs
-from patcher.recipe.catalogue import Entry
+from patcher.diagnose.logs import LogHit, search
+from patcher.recipe.catalogue import LoadedRecipe
 from patcher.recipe.model import Signature
 from patcher.recipe.resolve import resolve, valid_spelling
 
 _STRENGTHS = ("specific", "general", "hint")
 
 
-class Match(NamedTuple):
-    entry: Entry
+class Sighting(NamedTuple):
     signature: Signature
-    hit: logs.Hit
+    hit: LogHit
+
+    def rank(self) -> tuple[int, int]:
+        """The lowest is the best."""
+        return _STRENGTHS.index(self.signature.strength), self.hit.line
+
+
+class Cure(NamedTuple):
+    recipe: LoadedRecipe
+    signature: Signature
+    hit: LogHit
     settings: dict[str, str]  # the parameters that the log reveals
     missing: list[str]  # those that are required, and that it does not
 
     def command(self, paths: Sequence[str]) -> str:
-        settings = {**self.settings, **dict.fromkeys(self.missing, "VALUE")}
-        options = [
-            word for name, value in settings.items() for word in ("--set", f"{name}={value}")
-        ]
-        recipe, *paths = (f"./{p}" if p.startswith("-") else p for p in (self.entry.name, *paths))
-        return shlex.join(["patcher", "apply", recipe, *options, *(paths or ["PATH"])])
+        words = ["patcher", "apply", _not_an_option(self.recipe.name)]
+        for name, value in self.settings.items():
+            words += ["--set", f"{name}={value}"]
+        for name in self.missing:
+            words += ["--set", f"{name}=VALUE"]
+        words += map(_not_an_option, paths or ["PATH"])
+        return shlex.join(words)
 
-    def ties_with(self, other: "Match") -> bool:
-        return pattern_of(self.signature) == pattern_of(other.signature)
+    def ties_with(self, other: "Cure") -> bool:
+        return self.signature.regex == other.signature.regex
 
 
 class Diagnosis(NamedTuple):
-    matches: list[Match]  # one for each recipe
-    red_herrings: list[tuple[Signature, logs.Hit]]
+    cures: list[Cure]  # one for each recipe
+    red_herrings: list[Sighting]
 
 
-def pattern_of(signature: Signature) -> str:
-    return signature.pattern or re.escape(signature.line)
+def diagnose(log: IO[bytes], recipes: Sequence[LoadedRecipe]) -> Diagnosis:
+    users: Counter[str] = Counter()  # of each pattern
+    for recipe in recipes:
+        users.update(signature.regex for signature in recipe.file.signature)
+    labels = _telling_labels(recipes, users)
+    hits, named = search(log, users, labels)
+
+    best: list[tuple[Sighting, LoadedRecipe]] = []
+    red_herrings: dict[int, Sighting] = {}  # by line
+    for recipe in recipes:
+        real = []
+        for sighting in _sightings(recipe, hits):
+            if sighting.signature.strength == "red-herring":
+                red_herrings[sighting.hit.line] = sighting
+            else:
+                real.append(sighting)
+        if real:
+            best.append((min(real, key=Sighting.rank), recipe))
+
+    best.sort(key=lambda each: each[0].rank())
+    cures = [_cure(recipe, sighting) for sighting, recipe in best]
+    cures = _settled_by_boards(cures, {labels[label] for label in named})
+    return Diagnosis(cures, [red_herrings[line] for line in sorted(red_herrings)])
 
 
-def diagnose(log: IO[bytes], entries: Sequence[Entry]) -> Diagnosis:
-    users = Counter(pattern_of(s) for entry in entries for s in entry.file.signature)
-    labels = _telling_labels(
-        [e for e in entries if any(users[pattern_of(s)] > 1 for s in e.file.signature)]
-    )
-    hits, named = logs.search(log, users, labels)
-    matches = []
-    red_herrings: dict[int, tuple[Signature, logs.Hit]] = {}
-    for entry in entries:
-        found = [(s, hits[pattern_of(s)]) for s in entry.file.signature if pattern_of(s) in hits]
-        red_herrings |= {hit.line: (s, hit) for s, hit in found if s.strength == "red-herring"}
-        if real := [(s, hit) for s, hit in found if s.strength != "red-herring"]:
-            best = min(real, key=lambda each: (_STRENGTHS.index(each[0].strength), each[1].line))
-            matches.append(_match(entry, *best))
-    # Where recipes share a line, a board that the log names settles it.
-    boards = [match for match in matches if match.entry.name in map(labels.get, named)]
-    matches = [m for m in matches if m in boards or not any(map(m.ties_with, boards))]
-    matches.sort(key=lambda match: (_STRENGTHS.index(match.signature.strength), match.hit.line))
-    return Diagnosis(matches, [red_herrings[line] for line in sorted(red_herrings)])
+def _sightings(recipe: LoadedRecipe, hits: Mapping[str, LogHit]) -> list[Sighting]:
+    sighted = [signature for signature in recipe.file.signature if signature.regex in hits]
+    return [Sighting(signature, hits[signature.regex]) for signature in sighted]
 
 
-def _telling_labels(entries: Sequence[Entry]) -> dict[str, str]:
-    """The chip labels that only one of these recipes has, and that recipe's name."""
-    pairs = [
-        (label.lower(), e.name) for e in entries if e.file.chips for label in e.file.chips.labels
-    ]
-    counts = Counter(label for label, _ in pairs)
-    return {label: name for label, name in pairs if counts[label] == 1}
+def _telling_labels(recipes: Sequence[LoadedRecipe], users: Mapping[str, int]) -> dict[str, str]:
+    """Among recipes that share a line: the chip labels that only one has, and that one's name."""
+    owners: dict[str, list[str]] = {}
+    for recipe in recipes:
+        shares_a_line = any(users[signature.regex] > 1 for signature in recipe.file.signature)
+        if shares_a_line and recipe.file.chips:
+            for label in recipe.file.chips.labels:
+                owners.setdefault(label.lower(), []).append(recipe.name)
+    return {label: names[0] for label, names in owners.items() if len(names) == 1}
 
 
-def _match(entry: Entry, signature: Signature, hit: logs.Hit) -> Match:
-    params = resolve(entry, None).params
-    spelled = {n: valid_spelling(params[n], text) for n, text in hit.groups.items() if n in params}
-    settings = {name: value for name, value in spelled.items() if value}
-    missing = [n for n, param in params.items() if param.default is None and n not in settings]
-    return Match(entry, signature, hit, settings, missing)
+def _settled_by_boards(cures: Sequence[Cure], named_recipes: set[str]) -> list[Cure]:
+    """Where recipes share a line, a board that the log names settles it."""
+    named = [cure for cure in cures if cure.recipe.name in named_recipes]
+    return [cure for cure in cures if cure in named or not any(map(cure.ties_with, named))]
+
+
+def _cure(recipe: LoadedRecipe, sighting: Sighting) -> Cure:
+    settings = {}
+    missing = []
+    for name, param in resolve(recipe, None).params.items():
+        value = valid_spelling(param, sighting.hit.groups.get(name, ""))
+        if value:
+            settings[name] = value
+        elif param.default is None:
+            missing.append(name)
+    return Cure(recipe, sighting.signature, sighting.hit, settings, missing)
+
+
+def _not_an_option(path: str) -> str:
+    return f"./{path}" if path.startswith("-") else path

@@ -1,95 +1,122 @@
-"""What kept the analysis from seeing a call whole."""
+"""Report what kept the analysis from seeing a call whole, once for all the rules on its tool."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from patcher.engine.verdicts import Report
-from patcher.recipe.model import Rule
-from patcher.rules.flags import describe, find_flag, is_tool
-from patcher.rules.index import Needles
-from patcher.rules.targets import Target, flag_targets
+from patcher.engine.findings import Report
+from patcher.engine.snapshot import Snapshot
+from patcher.recipe.model import Flag
+from patcher.rules.flags import find_flag
+from patcher.rules.index import RuleIndex
+from patcher.rules.rule import Rule
+from patcher.rules.targets import FlagTarget, ToolCall, flag_targets, tool_calls
+from patcher.rules.tools import KnownTool
+from patcher.text.file_kinds import matches_glob
+from patcher.text.source import Source, Span
 from patcher.tree.cursor import Cursor, word_starts
 from patcher.tree.guards import is_for_board
+from patcher.tree.leaves import literals
 from patcher.tree.nodes import Call, Tree
-from patcher.tree.values import (
-    Origin,
-    Unknown,
-    Value,
-    literals,
-    unknowns,
-)
+from patcher.tree.values import Origin, Unknown, Value
 
 
-def report_blind_spots(rules: Sequence[Rule], tree: Tree, needles: Needles, report: Report) -> None:
-    """Each is said once for all rules."""
-    relevant = any(
-        needles.found_in(source.text.encode(errors="replace")) for source in tree.sources
-    )
-    for span, reason in tree.gaps if relevant else ():
-        report.add(span, "unresolved", f"this was not followed: {reason}. Check it by hand.")
-    tools = {rule.tool.programs: rule.tool for rule in rules if rule.command}.values()
-    for tool in tools:
-        own = [rule for rule in rules if rule.tool.programs == tool.programs]
-        flags = [describe(name, tool) for rule in own for name in rule.flag]
-        names = [name.strip("*") for name in (*tool.programs, *tool.variables)]
-        for call in (each for each in tree.calls if is_for_board(each.guards)):
-            programs = [program for program in call.programs if is_tool(program, tool)]
-            if call.cut_short and (programs or _starts_with(call, names)):
-                span, cause = call.cut_short
-                if not tool.general_purpose or relevant:
-                    report.add(span, "unresolved", f"{cause}.")
-            for program in programs if flags and not tool.general_purpose else ():
-                on = Target("", call.span, call.guards, arguments=program.arguments)
-                if tree.overridable:
-                    _report_overrides(tree, (t for f in flags for t in flag_targets(on, f)), report)
-                if not any(any(flag_targets(on, flag)) for flag in flags) or any(
-                    _is_capped(start.value) for start in word_starts(program.arguments)
-                ):
-                    _report_hidden_flags(call, program.arguments, own[0], report)
+def report_unread_file(source: Source, index: RuleIndex, report: Report) -> None:
+    """For a file that was named, but is in no language that is parsed."""
+    if index.is_about(source.text) and not matches_glob(source.path, index.file_globs):
+        text = "this is not a shell or Python script by its name or #! line, so it was not read."
+        report.add(Span(source, 0, 0), "warning", text)
 
 
-def _report_overrides(tree: Tree, targets: Iterable[Target], report: Report) -> None:
+def report_blind_spots(tree: Tree, snapshot: Snapshot, report: Report) -> None:
+    index = snapshot.job.index
+    is_about_the_recipe = any(index.is_about(source.text) for source in tree.sources)
+    if is_about_the_recipe:
+        for span, reason in tree.gaps:
+            report.add(span, "unresolved", f"this was not followed: {reason}. Check it by hand.")
+
+    for tool in index.tools_for(snapshot.found_text):
+        if is_about_the_recipe or not tool.is_general_purpose:
+            _report_slips(tree, tool, report)
+        rules = index.by_tool[tool]
+        if not tool.is_general_purpose and any(rule.selector.flags for rule in rules):
+            flags = _flags_of([rule for rule in snapshot.rules if rule.selector.tool is tool], tool)
+            for on in tool_calls(tree, tool):
+                if is_for_board(on.call.guards):
+                    _report_unseen_flags(tree, on, flags, rules[0], report)
+
+
+def _flags_of(rules: Sequence[Rule], tool: KnownTool) -> list[Flag]:
+    names: dict[str, None] = {}
+    for rule in rules:
+        names.update(dict.fromkeys(rule.selector.flags))
+    return [tool.flag(name) for name in names]
+
+
+def _report_slips(tree: Tree, tool: KnownTool, report: Report) -> None:
+    for call in tree.calls:
+        if not call.cut_short or not is_for_board(call.guards):
+            continue
+        if tool.is_run_by(call) or _has_false_space_after_name(call, tool):
+            span, cause = call.cut_short
+            report.add(span, "unresolved", f"{cause}.")
+
+
+def _has_false_space_after_name(call: Call, tool: KnownTool) -> bool:
+    """The command's first word is then no longer the tool's name."""
+    first_word = call.span.text.lstrip(" ").partition(" ")[0]
+    if first_word.isascii():
+        return False
+    return any(name.strip("*") in first_word for name in (*tool.programs, *tool.variables))
+
+
+def _report_unseen_flags(
+    tree: Tree, on: ToolCall, flags: Sequence[Flag], first_rule: Rule, report: Report
+) -> None:
+    present: list[FlagTarget] = []
+    for flag in flags:
+        present += flag_targets(tree, on, flag)
+    if tree.overridable:
+        _report_overrides(tree, present, report)
+
+    starts = word_starts(on.arguments)
+    if any(_is_capped(start.value) for start in starts):
+        text = "the arguments here are too many to follow. Check them by hand."
+        report.add(on.call.span, "unresolved", text)
+    elif not present and not first_rule.action.adds:  # `add` says so itself
+        hidden = _words_that_may_be_flags(starts, on)
+        if hidden:
+            label = f"any flag of {first_rule.selector.commands[0]}"
+            report.add_unchecked(on.call.span, label, hidden[0].reason)
+
+
+def _report_overrides(tree: Tree, targets: Sequence[FlagTarget], report: Report) -> None:
+    values: list[Value] = []
     for target in targets:
-        for literal in literals(*(piece for pieces in target.spellings for piece in pieces)):
-            if sourcing := tree.overridable.get((literal.span.source, literal.span.line)):
-                text = "this file was not found, so it was not checked for values that it changes."
-                report.add(sourcing, "warning", text)
-
-
-def _starts_with(call: Call, names: Sequence[str]) -> bool:
-    """With a false space in it, the command's first word is no longer the tool's name."""
-    first = call.span.text.split(" ")[0 if call.span.text[:1] != " " else 1]
-    return not first.isascii() and any(name in first for name in names)
+        for pieces in target.value.spellings:
+            values += pieces
+    for literal in literals(*values):
+        sourcing = tree.overridable.get((literal.span.source, literal.span.line))
+        if sourcing:
+            text = "this file was not found, so it was not checked for values that it changes."
+            report.add(sourcing, "warning", text)
 
 
 def _is_capped(value: Value) -> bool:
     return isinstance(value, Unknown) and value.origin is Origin.CAPPED
 
 
-def _report_hidden_flags(call: Call, arguments: Cursor, rule: Rule, report: Report) -> None:
-    valued = [
-        describe(name, rule.tool) for name, flag in rule.tool.flags.items() if flag.takes_value
-    ]
-    found = (each for flag in valued for each in find_flag(arguments, flag, with_value=True))
-    values = {start for each in found for start in each.value_starts}
-    whole = [
-        start.value
-        for start in word_starts(arguments)
-        if (start.rest.at_break and start not in values) or _is_capped(start.value)
-    ]
-    for unknown in unknowns(whole):
-        if _is_capped(unknown):
-            text = "the arguments here are too many to follow. Check them by hand."
-            report.add(call.span, "unresolved", text)
-        elif (
-            (unknown.many or unknown.split)
-            and unknown.origin is not Origin.NEVER
-            and rule.action != "add"
-        ):
-            key = (
-                call.span.source.path,
-                call.span.line,
-                f"any flag of {rule.command[0]}",
-                unknown.reason,
-            )
-            report.outside.setdefault(key, {})
-            return
+def _words_that_may_be_flags(starts: Sequence[Cursor], on: ToolCall) -> list[Unknown]:
+    """Unknowns that may be any number of whole words, short of the values of known flags."""
+    values: set[Cursor] = set()
+    for name, flag in on.tool.flags.items():
+        if flag.takes_value:
+            for found in find_flag(on.arguments, on.tool.flag(name), with_value=True):
+                values.update(found.value_starts)
+
+    hidden = []
+    for start in starts:
+        word = start.value
+        if not isinstance(word, Unknown) or word.origin is Origin.NEVER:
+            continue
+        if (word.many or word.split) and start.rest.at_break and start not in values:
+            hidden.append(word)
+    return hidden

@@ -1,8 +1,9 @@
-"""What a run has to say about a file, and the changes that it makes."""
+"""What a run has to say about a file."""
 
 from typing import Literal, NamedTuple
 
 from patcher.errors import PatcherError
+from patcher.text.source import Span
 
 Level = Literal["warning", "unresolved", "error"]
 
@@ -18,10 +19,60 @@ class Finding(NamedTuple):
         return cls(error.path or path, error.line, "error", error.text)
 
 
-class Change(NamedTuple):
-    """An edit to the text of a file as it was read."""
+class UncheckedValue(NamedTuple):
+    """One that comes from outside. All the rules' advice on it goes into one warning."""
 
-    start: int
-    end: int
-    text: str
-    rules: tuple[str, ...]
+    path: str
+    line: int
+    label: str
+    origin: str
+
+
+class Report:
+    def __init__(self) -> None:
+        self._findings: dict[Finding, None] = {}
+        self._advice: dict[UncheckedValue, dict[str, None]] = {}
+        self._on_variables: set[UncheckedValue] = set()
+        self._origins_of_flags: set[str] = set()
+        self.seen: set[str] = set()  # files in which a rule found its place
+        self.unsure: set[str] = set()  # files that cannot be called right
+        self.exempt: set[str] = set()
+
+    def add(self, span: Span, level: Level, text: str) -> None:
+        self._findings[Finding(span.source.path, span.line, level, text)] = None
+
+    def add_unchecked(
+        self, span: Span, label: str, origin: str, advice: str = ""
+    ) -> UncheckedValue:
+        value = UncheckedValue(span.source.path, span.line, label, origin)
+        self._advice.setdefault(value, {})[advice] = None
+        return value
+
+    def note_as_variable(self, value: UncheckedValue) -> None:
+        """Its warning is left out if a flag has one on the same origin."""
+        self._on_variables.add(value)
+
+    def note_origins_of_flag(self, *origins: str) -> None:
+        self._origins_of_flags.update(origins)
+
+    def absorb(self, other: "Report") -> None:
+        self._findings.update(other._findings)
+        for value, advice in other._advice.items():
+            self._advice.setdefault(value, {}).update(advice)
+        self._on_variables |= other._on_variables
+        self._origins_of_flags |= other._origins_of_flags
+        self.seen |= other.seen
+        self.unsure |= other.unsure
+        self.exempt |= other.exempt
+
+    def findings(self) -> list[Finding]:
+        findings = list(self._findings)
+        for value, advice in self._advice.items():
+            if value in self._on_variables and value.origin in self._origins_of_flags:
+                continue
+            text = f"{value.label} comes from {value.origin}, so it was not checked."
+            wanted = "; ".join(filter(None, advice))
+            if wanted:
+                text += f" It needs {wanted}."
+            findings.append(Finding(value.path, value.line, "warning", text))
+        return findings

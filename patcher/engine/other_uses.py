@@ -1,85 +1,107 @@
-"""Other commands that read a changed value."""
+"""Report the other commands that read a value which was changed."""
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from functools import partial
 
-from patcher.engine.findings import Change
-from patcher.engine.verdicts import Report
-from patcher.rules.targets import Target
-from patcher.text.source import Span
-from patcher.tree.cursor import Cursor, reach, word_starts
+from patcher.engine.findings import Report
+from patcher.engine.snapshot import Snapshot
+from patcher.rules.targets import ApiTarget, FlagTarget, Target
+from patcher.text.changes import Change
+from patcher.text.source import Source, Span
+from patcher.tree.cursor import Cursor, word_leaves, word_starts
 from patcher.tree.guards import IGNORED, Fate, arms
+from patcher.tree.leaves import LeafFinder, literals
 from patcher.tree.nodes import Call, Tree
-from patcher.tree.values import Break, Compound, Literal, Value, finder
+from patcher.tree.values import Break, Literal, Value
+
+ChangesByPath = Mapping[str, Sequence[Change]]
 
 
-def warn_of_readers(
-    tree: Tree, targets: Sequence[Target], changes: Mapping[str, Sequence[Change]], report: Report
+def report_other_uses(start: Snapshot, changes: ChangesByPath, report: Report) -> None:
+    """`start` is of the files as they were read."""
+    for tree in start.trees:
+        targets = []
+        for rule in start.rules:
+            targets += start.targets(rule, tree)
+        _report_in_tree(tree, targets, changes, report)
+
+
+def _report_in_tree(
+    tree: Tree, targets: Sequence[Target], changes: ChangesByPath, report: Report
 ) -> None:
-    """`tree` and `targets` are of the files as they were read."""
-
-    def is_changed(leaf: Value) -> bool:
-        span = _written(leaf)
-        made = changes.get(span.source.path, ()) if span else ()
-        if not span or not made:
-            return False
-        index = bisect_left(made, span.start, key=lambda change: change.end)
-        return any(
-            change[:2] == span[1:] or (change.start < span.end and span.start < change.end)
-            for change in made[index : index + 2]
-        )
-
     # A call that reads the value is named itself, so what it gives back is not followed further.
-    changed_in = finder(is_changed, sealed={call.span for call in tree.calls if not call.passive})
+    reading_calls = {call.span for call in tree.calls if not call.passive}
+    changed = LeafFinder(partial(_is_changed, changes), sealed=reading_calls)
+    api_calls = {target.use.span for target in targets if isinstance(target, ApiTarget)}
     meant: dict[Call, list[Target]] = {}
     for target in targets:
-        if target.call and IGNORED not in target.guards:
-            meant.setdefault(target.call, []).append(target)
-    api_calls = {target.use.span for target in targets if target.use}
+        if target.on and IGNORED not in target.guards:
+            meant.setdefault(target.on.call, []).append(target)
+
     for call in tree.calls:
-        if call.span in api_calls:
+        # In another chip's arm, the edit has its own warning: that other chips get it too.
+        if call.passive or call.span in api_calls or arms(call.guards, Fate.OTHER, Fate.UNDECIDED):
             continue
-        if call.passive or not (found := changed_in(call.words) or changed_in(call.reads)):
+        first = changed.find(call.words) or changed.find(call.reads)
+        if not first:
             continue
-        if arms(call.guards, Fate.OTHER, Fate.UNDECIDED):
-            continue  # the edit has its own warning, that other chips get it too
-        changed = [found]
+        found: list[Value | None] = [first]
         if call in meant:
-            others = _other_words(meant[call])
-            changed = [leaf for c in others if (leaf := changed_in(c.value))]
-        for span in filter(None, map(_written, changed)):
-            if (
-                span.source is not call.span.source
-                or not call.span.start <= span.start <= call.span.end
-            ):
-                text = (
-                    f"this also reads the value that is changed at {span.place}. "
-                    "Check that it still works."
-                )
-                report.add(call.span, "warning", text)
-                break
+            found = [changed.find(leaf) for leaf in _other_words(meant[call])]
+        _warn_of_first_outside(call, found, report)
 
 
-def _written(leaf: Value) -> Span | None:
+def _warn_of_first_outside(call: Call, found: Sequence[Value | None], report: Report) -> None:
+    for leaf in filter(None, found):
+        span = _written_at(leaf)
+        if not span:
+            continue
+        is_inside = (
+            span.source is call.span.source and call.span.start <= span.start <= call.span.end
+        )
+        if not is_inside:
+            text = f"this also reads the value that is changed at {span.place}."
+            report.add(call.span, "warning", f"{text} Check that it still works.")
+            return
+
+
+def _written_at(leaf: Value) -> Span | None:
     """A literal's place or, for the end of a word, the place where a flag may be added."""
     if isinstance(leaf, Break) and leaf.word:
-        return leaf.word.span._replace(start=leaf.word.span.end)
-    return leaf.span if isinstance(leaf, Literal) and leaf.quote else None
+        return leaf.word.span.at_end()
+    if isinstance(leaf, Literal) and leaf.quote:
+        return leaf.span
+    return None
 
 
-def _other_words(targets: Sequence[Target]) -> list[Cursor]:
+def _is_changed(changes: ChangesByPath, leaf: Value) -> bool:
+    span = _written_at(leaf)
+    if not span:
+        return False
+    made = changes.get(span.source.path, ())
+    first = bisect_left(made, span.start, key=lambda change: change.end)
+    for change in made[first : first + 2]:
+        is_the_same = (change.start, change.end) == (span.start, span.end)
+        if is_the_same or (change.start < span.end and span.start < change.end):
+            return True
+    return False
+
+
+def _other_words(targets: Sequence[Target]) -> list[Value]:
     """The leaves of a call's arguments, short of the flags that rules are about."""
-    arguments = [target.argument for target in targets if target.argument]
-    own = {start for each in arguments for start in (each.start, *each.value_starts)}
-    # A name can have two words, as `-D NAME` has.
-    names = {
-        piece.span[:2] for each in arguments for piece in each.name if isinstance(piece, Literal)
-    }
-    assert targets[0].arguments
-    starts = [
-        start
-        for start in word_starts(targets[0].arguments)
-        if start not in own and (_written(start.value) or ())[:2] not in names
-    ]
-    reached = reach(starts, lambda cursor: cursor.at_break)
-    return [cursor for cursor in reached if not isinstance(cursor.value, Compound | Break)]
+    own_starts: set[Cursor] = set()
+    name_anchors: set[tuple[Source, int]] = set()  # a name can have two words, as `-D NAME` has
+    for target in targets:
+        if isinstance(target, FlagTarget):
+            own_starts.update((target.found.start, *target.found.value_starts))
+            name_anchors.update(piece.span.anchor for piece in literals(*target.found.name))
+
+    assert targets[0].on
+    others = []
+    for start in word_starts(targets[0].on.arguments):
+        span = _written_at(start.value)
+        is_in_a_name = span is not None and span.anchor in name_anchors
+        if start not in own_starts and not is_in_a_name:
+            others.append(start)
+    return word_leaves(others)

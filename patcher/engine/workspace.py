@@ -1,33 +1,49 @@
-"""The files of one piece of work, with the edits made to them so far."""
+"""The files of one piece of work, as they were read."""
 
 import os
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
-from patcher.text.documents import STDIN, Document, decode
-from patcher.text.edited_file import Draft
-from patcher.text.source import Source
+from patcher.errors import PatcherError
+from patcher.text.documents import Document, decode
+from patcher.text.file_kinds import STDIN
 
 # Gives a file's real path from the current folder, and its bytes; None if it is not there.
 Reader = Callable[[str], tuple[str, bytes] | None]
+# A file that many scripts source then has one `Source`, under which its parse is kept.
+_decode_shared = lru_cache(maxsize=16)(decode)
 
 
 class Workspace:
-    def __init__(self, read: Reader, text_globs: Sequence[str]) -> None:
-        self._read, self._text_globs = read, text_globs
-        self._real: dict[str, str | None] = {}
-        self.documents: dict[str, Document] = {}
-        self.drafts: dict[str, Draft] = {}
+    def __init__(self, read: Reader, text_globs: Sequence[str] = ()) -> None:
+        self._read = read
+        self._text_globs = tuple(text_globs)
+        self._by_given_path: dict[str, Document | None] = {}
+        self.documents: dict[str, Document] = {}  # by real path
 
-    def load(self, path: str) -> Source | None:
-        path = path if path == STDIN else os.path.normpath(path)
-        if path not in self._real:
-            found = self._read(path)
-            if found and found[0] not in self.documents:
-                self.documents[found[0]] = decode(*found, self._text_globs)
-                self.drafts[found[0]] = Draft(self.documents[found[0]].source)
-            self._real[path] = found[0] if found else None
-        real = self._real[path]
-        return self.drafts[real].current if real else None
+    def script(self, path: str) -> Document:
+        document = self._load(path, decode)
+        if document is None:
+            raise PatcherError("there is no such file. Check the path.", path)
+        return document
 
-    def discard_edits(self) -> None:
-        self.drafts = {path: Draft(document.source) for path, document in self.documents.items()}
+    def sourced(self, path: str) -> Document | None:
+        return self._load(path, _decode_shared)
+
+    def _load(
+        self, path: str, decoder: Callable[[str, bytes, tuple[str, ...]], Document]
+    ) -> Document | None:
+        if path != STDIN:
+            path = os.path.normpath(path)
+        if path in self._by_given_path:
+            return self._by_given_path[path]
+
+        document = None
+        found = self._read(path)
+        if found:
+            real_path, data = found
+            if real_path not in self.documents:
+                self.documents[real_path] = decoder(real_path, data, self._text_globs)
+            document = self.documents[real_path]
+        self._by_given_path[path] = document
+        return document

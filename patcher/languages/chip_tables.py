@@ -2,45 +2,59 @@
 
 import glob
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from patcher.languages.flow import Flow
+from patcher.languages.flow.control import Flow
 from patcher.text.source import Span
-from patcher.tree.board import Is
-from patcher.tree.cursor import known_texts
+from patcher.tree.comparisons import Is, Test
 from patcher.tree.guards import Fate
-from patcher.tree.values import Value, either, guarded
+from patcher.tree.leaves import guarded
+from patcher.tree.spellings import known_texts
+from patcher.tree.values import Value, either
+
+Rows = Mapping[str | None, Value]  # None stands for keys that are not known
+
+
+class TableRow(NamedTuple):
+    key: str | None
+    value: Value  # under the guard of its arm
+    is_live: bool  # this board may take it
 
 
 def rows_for_board(
-    flow: Flow, rows: Mapping[str | None, Value], span: Span, default: Value | None = None
-) -> list[tuple[str | None, Value, bool]]:
-    """Each key, its row under the guard of its arm, and whether this board may take it."""
-    keyed = [*rows.items(), *([(None, default)] if default else [])]
-    tests = [None if key is None else Is("key", glob.escape(key)) for key in rows]
+    flow: Flow, rows: Rows, span: Span, default: Value | None = None
+) -> list[TableRow]:
+    """The rows, and then the default if there is one."""
+    keyed = list(rows.items())
+    if default:
+        keyed.append((None, default))
+    tests: list[Test] = [None if key is None else Is("key", glob.escape(key)) for key in rows]
     arms = flow.context.board.arms([*tests, True], span)
     if not arms:
-        return [(key, row, True) for key, row in keyed]
+        return [TableRow(key, value, is_live=True) for key, value in keyed]
+
     flow.tree.ladders.append(arms[0].ladder)
-    return [
-        (key, guarded(row, (arm,)), arm.fate is not Fate.OTHER)
-        for (key, row), arm in zip(keyed, arms, strict=False)
-    ]
+    table = []
+    for (key, value), arm in zip(keyed, arms, strict=False):
+        table.append(TableRow(key, guarded(value, (arm,)), arm.fate is not Fate.OTHER))
+    return table
 
 
 def look_up(
-    flow: Flow,
-    rows: Mapping[str | None, Value],
-    key: Value,
-    span: Span,
-    default: Value | None = None,
+    flow: Flow, rows: Rows, key: Value, span: Span, default: Value | None = None
 ) -> Value | None:
     names = known_texts(flow.select_by(key))
     table = rows_for_board(flow, rows, span, default)
-    if not names:
-        found = [row for _, row, live in table if live]
-    else:
-        if all(name in rows for name in names):
+    if names:
+        needs_default = any(name not in rows for name in names)
+        if not needs_default:
             del table[len(rows) :]
-        named = [(row, live) for each, row, live in table if each is None or each in names]
-        found = [row for row, live in named if live or len(names) == 1] or [r for r, _ in named]
-    return either(found) if found else None
+        table = [row for row in table if row.key is None or row.key in names]
+
+    live = [row for row in table if row.is_live]
+    # A script that asks for another chip's row by name does get that row.
+    if len(names) == 1 or (names and not live):
+        live = table
+    if not live:
+        return None
+    return either(row.value for row in live)

@@ -5,8 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 from patcher.errors import PatcherError, suggestion
+from patcher.recipe.keys import Invalid
 from patcher.recipe.model import RecipeFile, Tool
-from patcher.recipe.validate import parse
+from patcher.recipe.validate import located, parse
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 # A wheel has the folder inside the package; a checkout has it beside the package.
@@ -15,17 +16,19 @@ if not os.path.isdir(FOLDER):
     FOLDER = os.path.join(os.path.dirname(_PACKAGE), "recipes")
 
 
-class Entry(NamedTuple):
+class LoadedRecipe(NamedTuple):
     name: str  # as the user gives it
     path: str
     text: str
     file: RecipeFile
 
+    def error(self, invalid: Invalid) -> PatcherError:
+        return located(invalid, self.text, self.path)
+
 
 def _names_in(folder: str) -> list[str]:
-    return sorted(
-        name.removesuffix(".toml") for name in os.listdir(folder) if name.endswith(".toml")
-    )
+    files = [name for name in os.listdir(folder) if name.endswith(".toml")]
+    return sorted(name.removesuffix(".toml") for name in files)
 
 
 def built_in_names() -> list[str]:
@@ -45,7 +48,7 @@ def _read(path: str) -> str:
         raise PatcherError("a recipe must be UTF-8. Save it as that.", path, line) from None
 
 
-def find(name: str, folder: str = "") -> Entry:
+def find(name: str, folder: str = "") -> LoadedRecipe:
     """A built-in recipe by its name, or a file by its path from the folder."""
     if name.lower().endswith(".toml"):
         path = os.path.normpath(os.path.join(folder, name))
@@ -61,11 +64,14 @@ def find(name: str, folder: str = "") -> Entry:
             "the name of your own ends in .toml."
         )
     text = _read(path)
-    return Entry(name, path, text, parse(RecipeFile, text, path))
+    return LoadedRecipe(name, path, text, parse(RecipeFile, text, path))
 
 
 @cache
 def described_tools() -> dict[str, Tool]:
     folder = os.path.join(FOLDER, "tools")
-    paths = {name: os.path.join(folder, f"{name}.toml") for name in _names_in(folder)}
-    return {name: parse(Tool, _read(path), path) for name, path in paths.items()}
+    tools = {}
+    for name in _names_in(folder):
+        path = os.path.join(folder, f"{name}.toml")
+        tools[name] = parse(Tool, _read(path), path)
+    return tools

@@ -3,7 +3,16 @@
 Constant = str | bool | int | float | tuple["Constant", ...]
 
 
-def as_words(constant: Constant) -> list[str]:
-    if isinstance(constant, tuple):
-        return [word for item in constant for word in as_words(item)]
-    return [str(constant).lower() if isinstance(constant, bool) else str(constant)]
+def words_of(constant: Constant) -> list[str]:
+    if isinstance(constant, bool):
+        return [str(constant).lower()]
+    if not isinstance(constant, tuple):
+        return [str(constant)]
+    words = []
+    for item in constant:
+        words += words_of(item)
+    return words
+
+
+def as_text(constant: Constant) -> str:
+    return " ".join(words_of(constant))

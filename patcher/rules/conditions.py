@@ -1,100 +1,168 @@
-"""A rule's `when` and `unless`. Each answer is yes, no, or the unknown that it depends on."""
+"""A rule's `when` and `unless`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from typing import Any, NamedTuple
 
-from patcher.recipe.model import Condition, Recipe, Rule
-from patcher.recipe.resolve import tool_named
-from patcher.rules.flags import describe
-from patcher.rules.targets import Target, flag_targets, tool_calls
+from patcher.recipe.keys import Invalid, Key, Trail
+from patcher.recipe.model import Condition
+from patcher.rules.targets import Target, VariableTarget, flag_targets, tool_calls
+from patcher.rules.tools import Toolbox
+from patcher.text.source import BOM
 from patcher.tree.board import Board
 from patcher.tree.list_items import items_of
 from patcher.tree.nodes import Tree
 from patcher.tree.values import Literal, Pieces, Unknown, text_of, unknowns
 
-Answer = bool | Unknown
+KEYS = {
+    "when": Key(tuple[Condition, ...], "Only where one of these conditions holds", ()),
+    "unless": Key(tuple[Condition, ...], "Not where one of these conditions holds", ()),
+}
+Answer = bool | Unknown  # yes, no, or the unknown that it depends on
 
 
-def _any(answers: Iterable[Answer]) -> Answer:
-    listed = list(answers)
-    return True if True in listed else next(filter(None, listed), False)
-
-
-def _all(answers: Sequence[Answer]) -> Answer:
-    return False if False in answers else next((a for a in answers if a is not True), True)
-
-
-def _places(pieces: Pieces) -> tuple[object, ...]:
-    """What makes two spellings the same written value, whatever they have been through."""
-    solid = [p for p in pieces if not isinstance(p, Literal) or p.text] or pieces[-1:]
-    return tuple(p.span if isinstance(p, Literal) else getattr(p, "reason", "") for p in solid)
+class Sifted(NamedTuple):
+    targets: list[Target]  # each with only the spellings that meet the conditions
+    doubts: list[tuple[Target, Unknown]]
 
 
 class Conditions:
-    def __init__(self, recipe: Recipe, rule: Rule, board: Board) -> None:
-        self._recipe, self._rule, self._board = recipe, rule, board
-        self._passed = cache(self._values_passed)
-        self.doubts: list[tuple[Target, Unknown]] = []
+    def __init__(self, written: Mapping[str, Any], tools: Toolbox) -> None:
+        self.when: Sequence[Condition] = written["when"]
+        self.unless: Sequence[Condition] = written["unless"]
+        self.tools = tools
+        self.all = [*self.when, *self.unless]
+        self.read_value = any(_tests_value(each) and not each.flag for each in self.all)
 
-    def filter(self, targets: Iterable[Target]) -> Iterator[Target]:
-        """The targets, each with only the spellings that meet the conditions."""
-        rule = self._rule
+    def check(self, target_kind: type[Target], selector_name: str, trail: Trail) -> None:
+        """Raises Invalid if a condition makes no sense on such targets."""
+        for name, conditions in (("when", self.when), ("unless", self.unless)):
+            for condition in conditions:
+                misfit = _misfit(condition, target_kind)
+                if misfit:
+                    problem = f"{misfit} does not apply to a rule on {selector_name}."
+                    raise Invalid((*trail, name), problem)
+                if condition.passed_to and len(condition.passed_to.split()) < 2:
+                    problem = "passed-to is a command and a flag, like 'cc --target'."
+                    raise Invalid((*trail, name), problem)
+
+    def sift(self, targets: Iterable[Target], board: Board) -> Sifted:
+        if not self.all:
+            return Sifted(list(targets), [])
+        sifting = _Sifting(self, board)
         for target in targets:
-            kept = []
-            for pieces in target.spellings or [()]:
-                wanted = (
-                    _any(self._holds(c, target, pieces) for c in rule.when) if rule.when else True
-                )
-                excused = _any(self._holds(c, target, pieces) for c in rule.unless)
-                answer = _all([wanted, not excused if isinstance(excused, bool) else excused])
-                if answer is True:
-                    kept.append(pieces)
-                # A variable that may not be the rule's at all is not worth a warning.
-                elif answer and (wanted is True or not rule.variable):
-                    self.doubts.append((target, answer))
-            if len(kept) == len(target.spellings or [()]):
-                yield target
-            elif kept:
-                yield replace(target, spellings=kept, partial=True)
+            sifting.add(target)
+        return sifting.result
+
+
+def _tests_value(condition: Condition) -> bool:
+    return bool(condition.value or condition.item or condition.chip)
+
+
+def _misfit(condition: Condition, target_kind: type[Target]) -> str | None:
+    if condition.flag and not target_kind.is_on_a_command:
+        return "flag"
+    if _tests_value(condition) and not condition.flag and not target_kind.has_value:
+        return "value, item or chip"
+    if condition.passed_to and not issubclass(target_kind, VariableTarget):
+        return "passed-to"
+    return None
+
+
+class _Sifting:
+    def __init__(self, conditions: Conditions, board: Board) -> None:
+        self._conditions = conditions
+        self._board = board
+        self._passed: dict[tuple[Tree, str], set[tuple[object, ...]]] = {}
+        self.result = Sifted([], [])
+
+    def add(self, target: Target) -> None:
+        spellings = target.each_spelling()
+        kept = [pieces for pieces in spellings if self._is_kept(target, pieces)]
+        if len(kept) == len(spellings):
+            self.result.targets.append(target)
+        elif kept:
+            self.result.targets.append(target.with_spellings(kept, partial=True))
+
+    def _is_kept(self, target: Target, pieces: Pieces) -> bool:
+        when, unless = self._conditions.when, self._conditions.unless
+        wanted = _any([self._holds(each, target, pieces) for each in when]) if when else True
+        excused = _any([self._holds(each, target, pieces) for each in unless])
+        if wanted is False or excused is True:
+            return False
+        if isinstance(wanted, Unknown):
+            # A variable that may not be the rule's at all is not worth a warning.
+            if not isinstance(target, VariableTarget):
+                self.result.doubts.append((target, wanted))
+            return False
+        if isinstance(excused, Unknown):
+            self.result.doubts.append((target, excused))
+            return False
+        return True
 
     def _holds(self, condition: Condition, target: Target, pieces: Pieces) -> Answer:
-        answers: list[Answer] = []
         if condition.contains:
-            text = target.span.source.text.removeprefix("\ufeff").replace("\r\n", "\n")
-            answers.append(bool(re.search(condition.contains, text, re.MULTILINE)))
+            text = target.span.source.text.removeprefix(BOM).replace("\r\n", "\n")
+            if not re.search(condition.contains, text, re.MULTILINE):
+                return False
         if condition.passed_to:
-            answers.append(_places(pieces) in self._passed(target.tree, condition.passed_to))
-        if condition.flag:
-            others = flag_targets(target, describe(condition.flag, self._rule.tool))
-            values = [(o, spelling) for o in others for spelling in o.spellings or [()]]
-            answers.append(_any(self._of_value(condition, *value) for value in values))
-        else:
-            answers.append(self._of_value(condition, target, pieces))
-        return _all(answers)
+            passed = self._values_passed(target.tree, condition.passed_to)
+            if _written_as(pieces) not in passed:
+                return False
+        if not condition.flag:
+            return self._of_value(condition, target, pieces)
+
+        assert target.on
+        answers = []
+        for other in flag_targets(target.tree, target.on, target.on.tool.flag(condition.flag)):
+            answers += [self._of_value(condition, other, each) for each in other.each_spelling()]
+        return _any(answers)
 
     def _of_value(self, condition: Condition, target: Target, pieces: Pieces) -> Answer:
+        if self._matches(condition, pieces, target.value.separators):
+            return True
+        hidden = unknowns(pieces)
+        return hidden[0] if hidden else False
+
+    def _matches(self, condition: Condition, pieces: Pieces, separators: Sequence[str]) -> bool:
         text = text_of(pieces)
-        otherwise: Answer = next(iter(unknowns(pieces)), False)
-        results = []
-        if condition.value:
-            results.append(any(fnmatchcase(text, glob) for glob in condition.value))
-        if condition.item:
-            items = items_of(pieces, target.separators)
-            results.append(any(item.matches(glob) for item in items for glob in condition.item))
-        if condition.chip:
-            results.append(self._board.is_named(text))
-        return all(results) or otherwise
+        if condition.value and not any(fnmatchcase(text, glob) for glob in condition.value):
+            return False
+        if condition.chip and not self._board.is_named(text):
+            return False
+        if not condition.item:
+            return True
+        return any(item.matches_any(condition.item) for item in items_of(pieces, separators))
 
     def _values_passed(self, tree: Tree, where: str) -> set[tuple[object, ...]]:
-        command, name = where.split(None, 1)
-        tool = tool_named(command, self._recipe.tools)
-        return {
-            _places(pieces)
-            for call, arguments in tool_calls(tree, tool)
-            for on in [Target(command, call.span, call.guards, arguments=arguments)]
-            for target in flag_targets(on, describe(name, tool))
-            for pieces in target.spellings
-        }
+        if (tree, where) not in self._passed:
+            command, flag = where.split(None, 1)
+            tool = self._conditions.tools.tool(command)
+            values: set[tuple[object, ...]] = set()
+            for on in tool_calls(tree, tool):
+                for target in flag_targets(tree, on, tool.flag(flag)):
+                    values.update(map(_written_as, target.value.spellings))
+            self._passed[tree, where] = values
+        return self._passed[tree, where]
+
+
+def _any(answers: Sequence[Answer]) -> Answer:
+    if True in answers:
+        return True
+    doubts = [answer for answer in answers if isinstance(answer, Unknown)]
+    return doubts[0] if doubts else False
+
+
+def _written_as(pieces: Pieces) -> tuple[object, ...]:
+    """What makes two spellings the same written value, whatever they have been through."""
+    solid = [piece for piece in pieces if text_of([piece])]
+    marks: list[object] = []
+    for piece in solid or pieces[-1:]:
+        if isinstance(piece, Literal):
+            marks.append(piece.span)
+        elif isinstance(piece, Unknown):
+            marks.append(piece.reason)
+        else:
+            marks.append("")
+    return tuple(marks)

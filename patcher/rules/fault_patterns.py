@@ -1,60 +1,77 @@
 """Recognising in plain text what a rule holds to be faulty."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from patcher.recipe.model import Rule
-from patcher.rules.flags import describe
+from patcher.recipe.model import Flag
+from patcher.rules.tools import KnownTool
 from patcher.text.source import Span
-from patcher.tree.values import Literal, Value, finder
+from patcher.tree.leaves import LeafFinder, text_finder
+from patcher.tree.values import Literal, Value
 
 # A word of its own, not a part of a name or a path.
 _TOKEN = r"(?<![\w./])(?<!\w-)(?:{})(?![\w/-]|\.\w)"
-_GLOB_PIECE = re.compile(r"\[[^\]]+\]|.", re.DOTALL)
+_GLOB_PIECE = r"(?s)\[[^\]]+\]|."
+# In running text, a wildcard stops at the end of the word.
+_WILDCARDS = {"*": r"(?:\w|\.(?=\d))*", "?": r"[\w.]"}
 
 
-def _glob_pattern(glob: str) -> str:
-    def piece(found: re.Match[str]) -> str:
-        if len(found[0]) > 1:
-            negated = found[0][1] == "!"
-            return f"[{'^' * negated}{re.sub(r'[^-]', _escaped, found[0][1 + negated : -1])}]"
-        return {"*": r"(?:\w|\.(?=\d))*", "?": r"[\w.]"}.get(found[0]) or re.escape(found[0])
+class FaultPattern:
+    """Finds the words that match one of some globs, short of those that are known to be right."""
 
-    return _GLOB_PIECE.sub(piece, glob)
+    def __init__(self, globs: Sequence[str] = (), right: Collection[str] = ()) -> None:
+        self.globs = globs
+        self._right = right
+
+    def __bool__(self) -> bool:
+        return bool(self.globs)
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        patterns = [re.sub(_GLOB_PIECE, _as_regex, glob) for glob in self.globs]
+        return re.compile(_TOKEN.format("|".join(patterns)))
+
+    def in_text(self, text: str) -> list[re.Match[str]]:
+        if not self.globs:
+            return []
+        found = self._pattern.finditer(text)
+        return [word for word in found if word[0] and word[0] not in self._right]
+
+    def in_literal(self, leaf: Value) -> list[Span]:
+        """Only where it is written."""
+        if not isinstance(leaf, Literal) or not leaf.quote:
+            return []
+        return [leaf.slice(*word.span()).span for word in self.in_text(leaf.text)]
+
+    def finder(self) -> LeafFinder:
+        return text_finder(self.in_text)
 
 
-def _escaped(found: re.Match[str]) -> str:
-    return re.escape(found[0])
+def _as_regex(glob_piece: re.Match[str]) -> str:
+    text = glob_piece[0]
+    if len(text) == 1:
+        return _WILDCARDS.get(text) or re.escape(text)
+    inside, opening = text[1:-1], "["
+    if inside.startswith("!"):
+        inside, opening = inside[1:], "[^"
+    return opening + "-".join(map(re.escape, inside.split("-"))) + "]"
 
 
-def faulty_globs(rule: Rule) -> list[str]:
-    """The values that the rule names as wrong."""
-    return [*rule.replace_item, *rule.remove_item, *(rule.map if rule.action == "map" else ())]
+class FlagFault(NamedTuple):
+    """What a rule on a flag holds to be wrong. The engine accounts for each place that has it."""
 
+    command: str
+    tool: KnownTool
+    flags: dict[str, Flag]  # by the names that the rule gives
+    names: FaultPattern  # all their spellings
+    values: FaultPattern  # the faulty values, if the rule names any
+    is_the_flag: bool  # the flag is wrong with any value
+    right_value: str | None  # any other value is wrong
+    is_mended: bool  # the rule edits it, and does not only report it
+    has_subcommand: bool
 
-@lru_cache(maxsize=256)
-def _patterns(rule: Rule) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """Of the rule's flag, and of its faulty values."""
-    names = [each for name in rule.flag for each in describe(name, rule.tool).spellings]
-    flag, value = "|".join(map(re.escape, names)), "|".join(map(_glob_pattern, faulty_globs(rule)))
-    return re.compile(_TOKEN.format(flag or "(?!)")), re.compile(_TOKEN.format(value or "(?!)"))
-
-
-class Faults:
-    def __init__(self, rule: Rule) -> None:
-        self.flag, self._value = _patterns(rule)
-        globs = faulty_globs(rule)
-        self.is_the_flag = not globs and rule.action not in ("set", "add", "add-item")
-        self.is_the_flag &= not (rule.when or rule.unless)
-        self._right = {*rule.replace_item.values(), *map(str, rule.map.values()), ""}
-        self.find = finder(lambda leaf: isinstance(leaf, Literal) and any(self.in_text(leaf.text)))
-        self.find_flag = finder(lambda v: isinstance(v, Literal) and bool(self.flag.search(v.text)))
-
-    def in_text(self, text: str) -> Iterator[re.Match[str]]:
-        pattern = self.flag if self.is_the_flag else self._value
-        return (found for found in pattern.finditer(text) if found[0] not in self._right)
-
-    def in_literal(self, leaf: Value | None) -> Iterator[Span]:
-        if isinstance(leaf, Literal) and leaf.quote:
-            yield from (leaf.slice(*found.span()).span for found in self.in_text(leaf.text))
+    @property
+    def pattern(self) -> FaultPattern:
+        return self.names if self.is_the_flag else self.values

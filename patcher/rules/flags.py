@@ -1,140 +1,166 @@
-"""Finding a tool among a command's programs, and a flag with its value among the arguments."""
+"""Finding a subcommand, or a flag with its value, among a command's arguments."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from fnmatch import fnmatchcase
-from functools import lru_cache
 from typing import NamedTuple
 
 from patcher import limits
-from patcher.recipe.model import Flag, Rule, Tool
-from patcher.tree.cursor import Cursor, is_word, match, may_end, next_words, spell, word_starts
-from patcher.tree.nodes import Program
-from patcher.tree.values import Literal, Pieces, capped, text_of
+from patcher.recipe.model import Flag
+from patcher.tree.cursor import Cursor, is_word, match, may_end, next_words, word_starts
+from patcher.tree.spellings import spell
+from patcher.tree.values import Literal, Pieces, Value, capped, text_of
 from patcher.tree.words import vanishes
 
 LOOKS_LIKE_FLAG = re.compile(r"--|-[A-Za-z]")
 
 
-class Argument(NamedTuple):
+class FoundFlag(NamedTuple):
     """One flag on a command, with every spelling of its value."""
 
     start: Cursor
     name: Pieces
-    joined: bool  # the value follows an `=`
-    spellings: list[Pieces]
-    complete: bool  # False if the spellings are only a sample
-    value_starts: list[Cursor]  # where the value's own words begin
-
-
-@lru_cache(maxsize=1024)
-def describe(name: str, tool: Tool, rule: Rule | None = None) -> Flag:
-    """What is known of a flag. Its `spellings` are all of them, the given name first."""
-    known = ((key, flag) for key, flag in tool.flags.items() if name in (key, *flag.spellings))
-    key, flag = next(known, (name, Flag()))
-    spellings = dict.fromkeys([name, key, *flag.spellings])
-    spellings |= dict.fromkeys(each.replace(" ", "") for each in list(spellings))
-    flag = replace(flag, spellings=tuple(spellings))
-    if rule is None:
-        return flag
-    words = rule.words or flag.words or (len(rule.set) if isinstance(rule.set, tuple) else None)
-    takes_value = flag.takes_value if rule.takes_value is None else rule.takes_value
-    return Flag(flag.spellings, bool(words) or takes_value, rule.separator or flag.separator, words)
-
-
-def is_tool(program: Program, tool: Tool) -> bool:
-    if program.holder and any(program.holder == name.upper() for name in tool.variables):
-        return True
-    name = program.name
-    return name is not None and any(fnmatchcase(name, glob) for glob in tool.programs)
+    is_joined: bool = False  # the value follows an `=`
+    spellings: Sequence[Pieces] = ()
+    complete: bool = True  # False if the spellings are only a sample
+    value_starts: Sequence[Cursor] = ()  # where the value's own words begin
 
 
 def after_subcommand(arguments: Cursor, phrase: Sequence[str]) -> list[Cursor]:
     """The arguments that follow these subcommands. Flags may stand before each."""
     if not phrase:
         return [arguments]
-    found, stack, seen = [], [(start, False) for start in next_words(arguments)], set()
+    found = []
+    stack = [(start, False) for start in next_words(arguments)]
+    seen = set()
     while stack:
-        state = start, after_flag = stack.pop()
+        state = stack.pop()
         if state in seen:
             continue
         seen.add(state)
-        for pieces, after in spell(start)[0]:
+        start, may_be_a_value = state
+        for pieces, after in spell(start).found:
             text = text_of(pieces)
+            is_flag, is_unknown = text.startswith("-"), not text.strip("\0")
             if text == phrase[0]:
                 found += after_subcommand(after, phrase[1:])
-            elif text.startswith("-") or after_flag or not text.strip("\0"):
-                is_open = text.startswith("-") and "=" not in text
-                stack += [(following, is_open) for following in next_words(after)]
+            elif is_flag or is_unknown or may_be_a_value:
+                awaits_value = is_flag and "=" not in text
+                stack += [(following, awaits_value) for following in next_words(after)]
     return list(dict.fromkeys(found))
 
 
-def ends_options(start: Cursor) -> bool:
+def _ends_options(start: Cursor) -> bool:
     return isinstance(start.value, Literal) and start.value.text == "--" and is_word(start, "--")
 
 
-def find_flag(arguments: Cursor, flag: Flag, *, with_value: bool) -> Iterator[Argument]:
-    initials = {"", *(spelling[0] for spelling in flag.spellings)}
-    for start in word_starts(arguments, ends_options):
-        first = start.value
-        if isinstance(first, Literal) and first.text[:1] not in initials:
-            continue
+def find_flag(arguments: Cursor, flag: Flag, *, with_value: bool) -> Iterator[FoundFlag]:
+    """`with_value`: the next word is its value, unless the flag's description says otherwise."""
+    takes_value = with_value if flag.takes_value is None else flag.takes_value
+    for start in word_starts(arguments, _ends_options):
         for spelling in flag.spellings:
+            if not _may_begin(start.value, spelling):
+                continue
             for name, after in match(start, spelling):
-                yield from _with_value(start, name, after, flag, with_value and spelling[0] == "-")
+                yield from _with_joined_value(start, name, after)
+                ends = may_end(after)
+                if not ends or not spelling.startswith("-"):  # without dashes, it needs its `=`
+                    continue
+                if takes_value:
+                    yield _ValueWords(flag).read(FoundFlag(start, name), ends)
+                else:
+                    yield FoundFlag(start, name)
 
 
-def _with_value(
-    start: Cursor, name: Pieces, after: Cursor, flag: Flag, next_is_value: bool
-) -> Iterator[Argument]:
-    for (*_, equals), value in match(after, "="):
-        found, complete = spell(value)
+def _may_begin(first_piece: Value, spelling: str) -> bool:
+    """A quick no for most words."""
+    if not isinstance(first_piece, Literal):
+        return False
+    return spelling.startswith(first_piece.text) or first_piece.text.startswith(spelling)
+
+
+def _with_joined_value(start: Cursor, name: Pieces, after: Cursor) -> Iterator[FoundFlag]:
+    for sign, value in match(after, "="):
+        equals = sign[-1]
         assert isinstance(equals, Literal)
-        spellings = [pieces or (equals.slice(1),) for pieces, _ in found]
-        yield Argument(start, name, True, list(dict.fromkeys(spellings)), complete, [])
-    is_dashless = not text_of(name).startswith("-")
-    if (ends := may_end(after)) and not is_dashless:
-        starts: list[Cursor] = []
-        takes_value = next_is_value if flag.takes_value is None else flag.takes_value
-        spellings, complete = _value_words(ends, flag, starts) if takes_value else ([], True)
-        yield Argument(start, name, False, spellings, complete, starts)
+        spelled = spell(value)
+        # With nothing after the `=`, its end is the place to write a value.
+        spellings = [pieces or (equals.slice(1),) for pieces in spelled.distinct()]
+        yield FoundFlag(start, name, True, spellings, spelled.complete)
 
 
-def _value_words(ends: list[Cursor], flag: Flag, starts: list[Cursor]) -> tuple[list[Pieces], bool]:
-    wanted = flag.words or 1
-    spellings: dict[Pieces, None] = {}
-    complete = True
-    stack: list[tuple[Cursor, Pieces, int, bool]] = [(end, (), 0, False) for end in ends]
-    seen = set()
-    while stack:
-        state = end, earlier, count, in_doubt = stack.pop()
-        if state in seen:
-            continue
-        seen.add(state)
-        if len(seen) > 4 * limits.SPELLINGS:
-            return [(capped(*(start.value for start in starts)),)], False
-        following = next_words(end) if count != wanted else []
-        if not following and earlier:
-            spellings[earlier] = None
-        for start in following:
-            found, whole = spell(start)
-            complete &= whole
+class _SoFar(NamedTuple):
+    end: Cursor  # of the last word that was read
+    value: Pieces
+    word_count: int
+    in_doubt: bool  # an empty word has dropped out, so another may have taken its place
+
+
+class _ValueWords:
+    """Reads the words after a flag, up to the next flag, along every path."""
+
+    def __init__(self, flag: Flag) -> None:
+        self._wanted = flag.words or 1
+        self._spellings: dict[Pieces, None] = {}
+        self._starts: list[Cursor] = []
+        self._complete = True
+        self._stack: list[_SoFar] = []
+
+    def read(self, found: FoundFlag, name_ends: Sequence[Cursor]) -> FoundFlag:
+        self._stack += [_SoFar(end, (), 0, in_doubt=False) for end in name_ends]
+        seen = set()
+        while self._stack:
+            so_far = self._stack.pop()
+            if so_far in seen:
+                continue
+            seen.add(so_far)
+            if len(seen) > 4 * limits.SPELLINGS:
+                self._spellings = {(capped(*(start.value for start in self._starts)),): None}
+                self._complete = False
+                break
+            self._read_next_word(so_far)
+        return found._replace(
+            spellings=list(self._spellings), complete=self._complete, value_starts=self._starts
+        )
+
+    def _read_next_word(self, so_far: _SoFar) -> None:
+        starts = next_words(so_far.end)
+        if not starts:
+            self._finish(so_far.value)
+        for start in starts:
+            found, complete = spell(start)
+            self._complete &= complete
             for pieces, after in found:
                 if LOOKS_LIKE_FLAG.match(text_of(pieces)):
-                    spellings |= dict.fromkeys([earlier] if earlier else [])
-                    continue
-                starts.append(start)
-                # An empty word drops out, so the next one is read as the value, meant or not.
-                if in_doubt or vanishes(*pieces):
-                    pieces = tuple(
-                        p.but(doubtful=True) if isinstance(p, Literal) else p for p in pieces
-                    )
-                if vanishes(*pieces):
-                    stack.append((after, earlier, count, not count))
-                value = (*earlier, end.value, *pieces) if earlier else pieces
-                if count + 1 == wanted:
-                    spellings[value] = None
-                elif not vanishes(*pieces):
-                    stack.append((after, value, count + 1, in_doubt))
-    return list(spellings), complete
+                    self._finish(so_far.value)
+                else:
+                    self._starts.append(start)
+                    self._take(so_far, pieces, after)
+
+    def _take(self, so_far: _SoFar, word: Pieces, after: Cursor) -> None:
+        is_empty = vanishes(*word)
+        if is_empty or so_far.in_doubt:
+            word = tuple(map(_doubtful, word))
+        # An empty word drops out, so the next one is read as the value, meant or not.
+        if is_empty:
+            self._stack.append(so_far._replace(end=after, in_doubt=so_far.word_count == 0))
+
+        value = (*so_far.value, so_far.end.value, *word) if so_far.value else word
+        if so_far.word_count + 1 == self._wanted:
+            self._finish(value)
+        elif not is_empty:
+            self._stack.append(_SoFar(after, value, so_far.word_count + 1, so_far.in_doubt))
+
+    def _finish(self, value: Pieces) -> None:
+        if value:
+            self._spellings[value] = None
+
+
+def _doubtful(piece: Value) -> Value:
+    return piece.but(doubtful=True) if isinstance(piece, Literal) else piece
+
+
+def searched_name(flag: str) -> str:
+    """The text by which a flag is known in an edit, which may hold the name without its dashes."""
+    last_word = flag.rpartition(" ")[2]
+    name = last_word.lstrip("-")
+    return name if len(name) > 2 else last_word

@@ -1,148 +1,121 @@
-"""The text without which no rule of a recipe can matter, worked out from the recipe."""
+"""A recipe's rules by the text that they need, so that rules which do not apply cost little."""
 
-import re
-import sys
-from collections.abc import Iterable
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
 
-from patcher.recipe.model import Recipe, Rule, Tool
-from patcher.rules.fault_patterns import faulty_globs
-from patcher.rules.flags import describe
-
-
-class Group(NamedTuple):
-    """One of these texts must occur."""
-
-    texts: tuple[bytes, ...]
-    any_case: bool
-    word_under: int  # a text that is shorter than this must be a word of its own
+from patcher.rules.needed_text import Clause, OneOf
+from patcher.rules.rule import Rule
+from patcher.rules.text_search import TextSearch, meets_any
+from patcher.rules.tools import KnownTool
+from patcher.tree.nodes import ApiUse, Call
 
 
-_PLAIN_VALUE = rb"""["']?((?:[\w.,?+-]|\$\w+|\$\{\w+\})++)["']?(?:[\s;)]|\Z)"""
-_SPLIT_WORD = re.compile(rb"\\\r?\n(?<![ \t]\\\n)(?<![ \t]\\\r\n)\S")
-_VARIABLE = re.compile(rb"\$\{?(\w+)")
+def _groups_in(clauses: Iterable[Clause]) -> list[OneOf]:
+    return list(chain.from_iterable(clauses))
 
 
-def _fixed_part(glob: str) -> str:
-    return max(re.split(r"\[[^\]]*\]|[*?]", glob), key=len)
+def _as_bytes(text: str) -> bytes:
+    return text.encode(errors="replace")
 
 
-def _stem(glob: str) -> str:
-    """A value's number may be written apart from its name, as in name$VERSION."""
-    found = re.match(r"[A-Za-z]{4,}", fixed := _fixed_part(glob))
-    return found[0] if found else fixed
+class RuleIndex:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._needs = {rule: rule.selector.needed_text() for rule in rules}
+        self.by_tool: dict[KnownTool, list[Rule]] = {}
+        self.file_globs: list[str] = []
+        self._keywords: set[str] = set()
+        for rule in rules:
+            if rule.selector.tool:
+                self.by_tool.setdefault(rule.selector.tool, []).append(rule)
+            self.file_globs += rule.selector.file_globs
+            self._keywords.update(rule.selector.keywords)
+        self._any_tool = KnownTool.union(self.by_tool)
+        self.holders = self._any_tool.holders
 
+        tools = [tool.needed_text for tool in self.by_tool]
+        faults: list[Clause] = []
+        targets: list[Clause] = []
+        starts = list(tools)
+        for needs in self._needs.values():
+            faults += needs.for_a_fault
+            targets += needs.for_a_target
+            starts += needs.in_a_statement
+        self._in_files = TextSearch([*_groups_in(faults), *tools])
+        self._in_scripts = TextSearch([*_groups_in(targets), *tools])
+        self._in_statements = TextSearch([frozenset(chain.from_iterable(starts))])
 
-def _group(texts: Iterable[str], *, any_case: bool = False, word_under: int = 0) -> Group:
-    """Short of any character whose bytes depend on the file's encoding."""
-    parts = (max(re.split(r"[^!-~]", text), key=len).encode() for text in texts)
-    return Group(
-        tuple({part.lower() if any_case else part for part in parts}), any_case, word_under
-    )
+        self._fault_masks = list(set(map(self._in_files.mask, faults)))
+        special = [tool.needed_text for tool in self.by_tool if not tool.is_general_purpose]
+        self._tool_mask = self._in_files.mask(special)
+        # Most files have the same few texts.
+        self.may_have_fault = lru_cache(maxsize=1024)(self._may_have_fault)
+        self.rules_for = lru_cache(maxsize=1024)(self._rules_for)
+        self.tools_for = lru_cache(maxsize=1024)(self._tools_for)
 
+    # Which files to parse.
 
-def _tool_names(tool: Tool) -> Group:
-    # A name of a few letters is in nearly every file, though not as a word. A part of a glob is
-    # no word, so a short one says nothing.
-    parts = [part if len(part := _fixed_part(n)) > 3 or part == n else "" for n in tool.programs]
-    return _group([*parts, *tool.variables], any_case=True, word_under=4)
+    def search_file(self, data: bytes) -> int:
+        return self._in_files.search(data)
 
+    def _may_have_fault(self, found_in_files: int) -> bool:
+        return meets_any(found_in_files, self._fault_masks)
 
-def _flag_names(rule: Rule) -> list[str]:
-    return [each.split()[-1] for name in rule.flag for each in describe(name, rule.tool).spellings]
+    def names_tool(self, found_in_files: int) -> bool:
+        return bool(found_in_files & self._tool_mask)
 
+    def is_about(self, text: str) -> bool:
+        """Whether a file has a fault's text, or names a tool that is only for such work."""
+        found = self.search_file(_as_bytes(text))
+        return self.may_have_fault(found) or self.names_tool(found)
 
-def _clauses(rule: Rule) -> list[list[Group]]:
-    """A rule can change or report a file only if all the groups of one clause occur.
+    @cached_property
+    def checked_flags(self) -> list[bytes]:
+        """Short of those that end in another, which finds them too."""
+        flags: set[str] = set()
+        for needs in self._needs.values():
+            flags.update(needs.checked_flags)
+        shortest = []
+        for flag in flags:
+            if flags.isdisjoint(flag[cut:] for cut in range(1, len(flag))):
+                shortest.append(flag.encode())
+        return shortest
 
-    The first group of a clause is the most telling one.
-    """
-    if rule.variable:
-        return [[_group(rule.variable, word_under=sys.maxsize)]]
-    if rule.module:
-        return [[_group([part]) for part in name.split(".")] for name in rule.module]
-    if names := (*rule.call, *rule.attribute):
-        parts = [[_fixed_part(part.removesuffix("()")) for part in n.split(".")] for n in names]
-        return [[_group([each[0] or each[1]]), _group(each[-1:])] for each in parts]
-    if not rule.command:
-        return []
-    tool = _tool_names(rule.tool)
-    if not rule.flag or rule.action == "add":
-        return [[tool]]
-    flag = _group(name.lstrip("-") for name in _flag_names(rule))
-    if globs := faulty_globs(rule):
-        faulty = _group(map(_stem, globs))
-        return [[faulty, flag]] + [[faulty, tool]] * (not rule.tool.general_purpose)
-    is_telling = rule.action == "set" and all(name in rule.tool.flags for name in rule.flag)
-    return [[flag] if is_telling and min(map(len, flag.texts)) > 1 else [tool, flag]]
+    # Which statements to walk.
 
+    def concerns(self, code: str) -> bool:
+        return bool(self._in_statements.search(_as_bytes(code)))
 
-def _is_word(name: bytes, text: bytes) -> bool:
-    name = re.escape(name)
-    return bool(re.search(rb"%s(?<!\w%s)(?!\w)" % (name, name), text))
+    def watches(self, call: Call | ApiUse) -> bool:
+        if isinstance(call, ApiUse):
+            return not self._keywords.isdisjoint(call.keywords)
+        return self._any_tool.is_run_by(call)
 
+    # Which rules to run.
 
-@cache
-def _assignments(name: bytes) -> re.Pattern[bytes]:
-    return re.compile(rb"%s(?:=%s|\+?=|\s+in\s)" % (name, _PLAIN_VALUE))
+    def search_script(self, text: str) -> int:
+        return self._in_scripts.search(_as_bytes(text))
 
+    @cached_property
+    def _target_masks(self) -> dict[Rule, list[int]]:
+        masks = {}
+        for rule, needs in self._needs.items():
+            masks[rule] = [self._in_scripts.mask(clause) for clause in needs.for_a_target]
+        return masks
 
-class Needles:
-    """What a text holds is a set of bits, so that the bits of several files can be joined."""
+    def _rules_for(self, found_in_scripts: int) -> dict[Rule, None]:
+        """In the recipe's order."""
+        rules: dict[Rule, None] = {}
+        for rule, masks in self._target_masks.items():
+            if meets_any(found_in_scripts, masks):
+                rules[rule] = None
+        return rules
 
-    def __init__(self, recipe: Recipe) -> None:
-        self._bits: dict[Group, int] = {}
-        clauses = [clause for rule in recipe.rules for clause in _clauses(rule)]
-        telling = [clause[0] for clause in clauses]
-        telling += [_tool_names(rule.tool) for rule in recipe.rules if rule.command]
-        self._telling = sum(set(map(self._bit, telling)))
-        self._clauses = {sum(set(map(self._bit, clause))) for clause in clauses}
-        rules = [rule for rule in recipe.rules if rule.command and not rule.tool.general_purpose]
-        self._tools = sum({self._bit(_tool_names(rule.tool)) for rule in rules})
-        flags = {name for rule in rules if faulty_globs(rule) for name in _flag_names(rule)}
-        self._flags = [
-            re.compile(rb"%s(?:[= ]%s)?" % (re.escape(flag.encode()), _PLAIN_VALUE))
-            for flag in flags
-            if not any(flag.endswith(other) for other in flags - {flag})
-        ]
-
-    def _bit(self, group: Group) -> int:
-        return self._bits.setdefault(group, 1 << len(self._bits))
-
-    def bits_of(self, data: bytes) -> int:
-        if _SPLIT_WORD.search(data):
-            data = data.replace(b"\\\n", b"").replace(b"\\\r\n", b"")
-        lowered, bits = data.lower() if self._bits else data, 0
-        for (needles, any_case, word_under), bit in self._bits.items():
-            text = lowered if any_case else data
-            for needle in needles:
-                if needle in text and (not 0 < len(needle) < word_under or _is_word(needle, text)):
-                    bits |= bit
-                    break
-        return bits
-
-    def suffice(self, bits: int) -> bool:
-        return any(bits & clause == clause for clause in self._clauses)
-
-    def names_tool(self, bits: int) -> bool:
-        return bool(bits & self._tools)
-
-    def concern(self, text: str) -> bool:
-        """Whether a part of a script has text from which a rule's work may start."""
-        return bool(self.bits_of(text.encode(errors="replace")) & self._telling)
-
-    def found_in(self, data: bytes) -> bool:
-        bits = self.bits_of(data)
-        return self.suffice(bits) or self.names_tool(bits)
-
-    def values_are_plain(self, data: bytes) -> bool:
-        """Whether each flag's value is written out, at the flag or in a plain assignment."""
-        values = [value for flag in self._flags for value in flag.findall(data)]
-        if not values or not all(values) or b"\\ " in data or b"\xc2\xa0" in data:
-            return False
-        for name in set(_VARIABLE.findall(b" ".join(values))):
-            assigned = _assignments(name).findall(data)
-            if not assigned or not all(value and b"$" not in value for value in assigned):
-                return False
-        return True
+    def _tools_for(self, found_in_scripts: int) -> list[KnownTool]:
+        """Those that are named, or that such a rule is about."""
+        of_rules = {rule.selector.tool for rule in self.rules_for(found_in_scripts)}
+        tools = []
+        for tool in self.by_tool:
+            if tool in of_rules or found_in_scripts & self._in_scripts.mask([tool.needed_text]):
+                tools.append(tool)
+        return tools

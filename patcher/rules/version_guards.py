@@ -1,59 +1,76 @@
 """Version guards: code that keeps an old spelling on purpose, for an older release."""
 
 import re
-from functools import cache
+from collections.abc import Sequence
 
-from patcher.recipe.model import Rule
-from patcher.rules.flags import is_tool
+from patcher.rules.tools import KnownTool
 from patcher.text.source import Span
-from patcher.tree.guards import Guard, Guards, Probed, Retried, Tested
-from patcher.tree.values import Literal, Unknown, leaves
+from patcher.tree.guards import Guards
+from patcher.tree.leaves import leaves
+from patcher.tree.release_guards import ReleaseGuard, Retried, Tested
+from patcher.tree.values import Literal, Unknown
 
-_VERSION = r"version|(?<![a-z])(?:ver|major|minor|release)(?![a-z])"
-_ASKS_THE_TOOL = re.compile(rf"{_VERSION}|--help|\s-h\b")
-_COMPARES_NUMBERS = re.compile(r"(?:-[lg][te]|-eq|-ne|[<>]=?|==)\s*[\"'(]?\d")
-_FILE_TEST = re.compile(r"\s-[defrsx]\s+\S+")
+_ASKS_THE_TOOL = r"version|(?<![a-z])(?:ver|major|minor|release)(?![a-z])|--help|\s-h\b"
+_COMPARES_NUMBERS = r"(?:-[lg][te]|-eq|-ne|[<>]=?|==)\s*[\"'(]?\d"
+_FILE_TEST = r"\s-[defrsx]\s+\S+"
+_AND_OR = r"&&|\|\||\band\b|\bor\b"
 # A name that says only "version" may be any tool's, so it counts as this one's.
-_BARE_VERSION = re.compile(r"(?<![\w.-])(?:version|ver|major|major_version|version_major)(?![\w.])")
+_BARE_VERSION = r"(?<![\w.-])(?:version|ver|major|major_version|version_major)(?![\w.])"
 
 
 class VersionGuards:
-    def __init__(self, rule: Rule) -> None:
-        self._rule = rule
-        names = "|".join(re.escape(name.lower()) for name in rule.release)
-        self._name = re.compile(rf"(?<![a-z.])(?:{names})(?![a-z])|(?:{names})(?=version)")
-        self._numbered = re.compile(rf"(?<![a-z./])(?:{names})_?v?\d+(?![\w.]*[./])")
-        self._is_guard = cache(self._check)
+    def __init__(self, release_names: Sequence[str], tool: KnownTool | None) -> None:
+        self._is_migration = bool(release_names)
+        self._tool = tool
+        names = "|".join(re.escape(name.lower()) for name in release_names)
+        self._name = rf"(?<![a-z.])(?:{names})(?![a-z])|(?:{names})(?=version)"
+        self._numbered_name = rf"(?<![a-z./])(?:{names})_?v?\d+(?![\w.]*[./])"
+        self._answers: dict[ReleaseGuard, bool] = {}
 
-    def around(self, guards: Guards) -> Span | None:
-        """The test, among these guards, that is one of the tool's version."""
-        for guard in guards if self._rule.release else ():
-            if isinstance(guard, Tested | Probed | Retried) and self._is_guard(guard):
+    def test_among(self, guards: Guards) -> Span | None:
+        """The first of these guards that is about the tool's version."""
+        if not self._is_migration:
+            return None
+        for guard in guards:
+            if not isinstance(guard, ReleaseGuard):
+                continue
+            if guard not in self._answers:
+                self._answers[guard] = self._is_about_version(guard)
+            if self._answers[guard]:
                 return guard.span
         return None
 
-    def _check(self, guard: Guard) -> bool:
+    def _is_about_version(self, guard: ReleaseGuard) -> bool:
         if isinstance(guard, Retried):
-            return any(is_tool(p, self._rule.tool) for c in guard.other_side for p in c.programs)
-        if not isinstance(guard, Tested):
-            return True
-        return any(self._tests_version(guard, test) for test in guard.tests)
+            return self._tool is not None and any(map(self._tool.is_run_by, guard.other_side))
+        if isinstance(guard, Tested):
+            computing, reasons = _origins(guard)
+            return any(self._tests_version(test, computing, reasons) for test in guard.tests)
+        return True
 
-    def _tests_version(self, guard: Tested, test: Span) -> bool:
-        written = _FILE_TEST.sub("", test.text).lower()
-        if self._numbered.search(written):
+    def _tests_version(self, test: Span, computing: list[str], reasons: list[str]) -> bool:
+        written = re.sub(_FILE_TEST, "", test.text).lower()
+        if re.search(self._numbered_name, written):
             return True
-        computed = [
-            leaf.span.text.lower()
-            for leaf in leaves(*guard.reads, deep=True)
-            if isinstance(leaf, Unknown | Literal) and leaf.span and not getattr(leaf, "text", "")
-        ]
-        names = [
-            u.reason.lower() for u in leaves(*guard.reads, deep=True) if isinstance(u, Unknown)
-        ]
-        for text in [*re.split(r"&&|\|\||\band\b|\bor\b", written), *computed, *names]:
-            if self._name.search(text) and _ASKS_THE_TOOL.search(text):
+        for text in [*re.split(_AND_OR, written), *computing, *reasons]:
+            if re.search(self._name, text) and re.search(_ASKS_THE_TOOL, text):
                 return True
-        from_the_tool = any(self._name.search(text) for text in computed)
-        is_bare = _BARE_VERSION.search(written) and not any(map(_ASKS_THE_TOOL.search, computed))
-        return bool(is_bare or (from_the_tool and _COMPARES_NUMBERS.search(written)))
+        is_from_the_tool = any(re.search(self._name, code) for code in computing)
+        if is_from_the_tool and re.search(_COMPARES_NUMBERS, written):
+            return True
+        is_another_tools = any(re.search(_ASKS_THE_TOOL, code) for code in computing)
+        return bool(re.search(_BARE_VERSION, written)) and not is_another_tools
+
+
+def _origins(guard: Tested) -> tuple[list[str], list[str]]:
+    """The code that computes what the tests read, and the reasons of its unknowns."""
+    computing = []
+    reasons = []
+    for leaf in leaves(*guard.reads, deep=True):
+        if isinstance(leaf, Unknown):
+            reasons.append(leaf.reason.lower())
+            if leaf.span:
+                computing.append(leaf.span.text.lower())
+        elif isinstance(leaf, Literal) and not leaf.text:
+            computing.append(leaf.span.text.lower())
+    return computing, reasons

@@ -15,17 +15,20 @@ class Source:
     def __init__(
         self, path: str, text: str, original_line: Callable[[int], int] | None = None
     ) -> None:
-        self.path, self.text = path, text
+        self.path = path
+        self.text = text
         self._original_line = original_line
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return [0] + [line_end.end() for line_end in re.finditer("\n", self.text)]
 
     @cached_property
     def newline(self) -> str:
         """The line end that most of the file uses."""
-        return "\r\n" if 2 * self.text.count("\r\n") > self.text.count("\n") else "\n"
+        if 2 * self.text.count("\r\n") > self.text.count("\n"):
+            return "\r\n"
+        return "\n"
 
     def line(self, offset: int) -> int:
         if self._original_line:
@@ -34,7 +37,9 @@ class Source:
 
     def line_start(self, offset: int) -> int:
         start = self._line_starts[bisect_right(self._line_starts, offset) - 1]
-        return start or int(self.text.startswith(BOM))
+        if start == 0 and self.text.startswith(BOM):
+            return len(BOM)
+        return start
 
 
 class Span(NamedTuple):
@@ -53,6 +58,20 @@ class Span(NamedTuple):
     @property
     def place(self) -> str:
         return f"{self.source.path}:{self.line}"
+
+    @property
+    def anchor(self) -> tuple[Source, int]:
+        """Where it begins. That is the same for a piece of text and for a longer one."""
+        return self.source, self.start
+
+    def at_start(self) -> "Span":
+        return Span(self.source, self.start, self.start)
+
+    def at_end(self) -> "Span":
+        return Span(self.source, self.end, self.end)
+
+    def up_to(self, end: int) -> "Span":
+        return Span(self.source, self.start, end)
 
 
 class Edit(NamedTuple):

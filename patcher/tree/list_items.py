@@ -1,4 +1,4 @@
-"""The items of a list value."""
+"""The items of a value that is a list, like a,b,c."""
 
 import re
 from collections.abc import Sequence
@@ -6,13 +6,13 @@ from fnmatch import fnmatchcase
 from itertools import pairwise
 from typing import NamedTuple
 
-from patcher.tree.cursor import cutter
+from patcher.tree.spellings import Cutter
 from patcher.tree.values import Break, Literal, Pieces, text_of
 
 _BETWEEN_WORDS = "\1"
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     number: int
     text: str  # with a NUL for each unknown piece
     pieces: Pieces
@@ -22,22 +22,40 @@ class Item(NamedTuple):
     @property
     def place(self) -> tuple[object, ...]:
         """The same for every evaluation of one written item."""
-        return tuple(p.span if isinstance(p, Literal) else p for p in self.pieces)
+        return tuple(piece.span if isinstance(piece, Literal) else piece for piece in self.pieces)
 
-    def matches(self, glob: str) -> bool:
-        return "\0" not in self.text and fnmatchcase(self.text, glob)
+    def matches_any(self, globs: Sequence[str]) -> bool:
+        return "\0" not in self.text and any(fnmatchcase(self.text, glob) for glob in globs)
 
 
-def items_of(pieces: Pieces, separators: Sequence[str]) -> list[Item]:
+def items_of(pieces: Pieces, separators: Sequence[str]) -> list[ListItem]:
     """Without separators, the items are the value's words."""
-    text = "".join(_BETWEEN_WORDS if isinstance(p, Break) else text_of([p]) for p in pieces)
-    between = "|".join(re.escape(each) for each in (*separators, _BETWEEN_WORDS))
+    text = _text_with_marked_breaks(pieces)
+    gaps = [(0, 0)]
+    gaps += [gap.span() for gap in re.finditer(_gap_pattern(separators), text)]
+    gaps.append((len(text), len(text)))
+
+    cut = Cutter(pieces).cut
+    items: list[ListItem] = []
+    for before, after in pairwise(gaps):
+        start, end = before[1], after[0]
+        if start < end:
+            item = ListItem(len(items), text[start:end], cut(start, end), cut(*before), cut(*after))
+            items.append(item)
+    return items
+
+
+def _text_with_marked_breaks(pieces: Pieces) -> str:
+    texts = []
+    for piece in pieces:
+        if isinstance(piece, Break):
+            texts.append(_BETWEEN_WORDS)
+        else:
+            texts.append(text_of([piece]))
+    return "".join(texts)
+
+
+def _gap_pattern(separators: Sequence[str]) -> str:
+    separator = "|".join(map(re.escape, [*separators, _BETWEEN_WORDS]))
     blanks = "[ \t]*" if separators else ""
-    gaps = [gap.span() for gap in re.finditer(f"{blanks}(?:(?:{between}){blanks})+", text)]
-    gaps = [(0, 0), *gaps, (len(text), len(text))]
-    bounds = [(left, right) for left, right in pairwise(gaps) if left[1] < right[0]]
-    cut = cutter(pieces)
-    return [
-        Item(number, text[left[1] : right[0]], cut(left[1], right[0]), cut(*left), cut(*right))
-        for number, (left, right) in enumerate(bounds)
-    ]
+    return f"{blanks}(?:(?:{separator}){blanks})+"

@@ -1,4 +1,4 @@
-"""The argument tree: what a front end found in a script. It knows no language."""
+"""The tree itself: what a front end found in a script."""
 
 from __future__ import annotations
 
@@ -8,29 +8,16 @@ from typing import NamedTuple, Protocol
 
 from patcher.recipe.constants import Constant
 from patcher.text.source import Edit, Source, Span
-from patcher.tree.board import Board
 from patcher.tree.cursor import Cursor
 from patcher.tree.guards import Guards, Ladder
-from patcher.tree.values import EMPTY, Literal, Pieces, Value
-
-
-@dataclass(frozen=True)
-class Context:
-    """What a front end needs besides the script."""
-
-    load: Callable[[str], Source | None]  # another file, if it is there
-    is_named: Callable[[str], bool] = lambda path: True
-    board: Board = field(default_factory=Board)
-    holders: frozenset[str] = frozenset()  # variables that usually hold a tool, in upper case
-    watches: Callable[[Call | ApiUse], bool] = lambda call: True  # whether a rule is about it
-    concerns: Callable[[str], bool] | None = None  # the same for a text; None: any may matter
+from patcher.tree.values import EMPTY, Literal, Pieces, Value, options_of
 
 
 class Program(NamedTuple):
     """One thing that a command may run: `sudo`, and also what `sudo` starts."""
 
     name: str | None  # its base name, if that is known
-    holder: str | None
+    holder: str | None  # the variable that it was read from, if that usually holds a tool
     arguments: Cursor
     wraps: bool = False  # it only starts another program, or code
     guess: bool = False  # one reading of words that are not all known
@@ -45,20 +32,24 @@ class Preamble(Protocol):
     def insert(self, lines: Sequence[str], shell: str) -> Edit: ...
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Call:
+    """A command or, without programs, any other use of some words."""
+
     span: Span
     words: Value
     programs: list[Program]
     guards: Guards
     reads: Value = EMPTY  # redirections and input
     passive: bool = False  # it only prints its words, or hands them to code that was followed
-    cut_short: tuple[Span, str] | None = None
+    cut_short: tuple[Span, str] | None = None  # a slip that ends it early, and the cause
     preamble: Preamble | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Binding:
+    """An assignment to a variable."""
+
     name: str
     span: Span
     value: Value
@@ -87,7 +78,18 @@ class Keyword(Protocol):
     def remove(self) -> Edit: ...
 
 
-@dataclass(eq=False)
+def keyword_spellings(keyword: Keyword) -> tuple[list[Pieces], bool]:
+    """Of all the options of its value, and whether those are all."""
+    spellings: list[Pieces] = []
+    complete = True
+    for option in options_of(keyword.value):
+        found, are_all = keyword.spellings(option)
+        spellings += found
+        complete &= are_all
+    return spellings, complete
+
+
+@dataclass(eq=False, repr=False)
 class ApiUse:
     """A call of a library, or a use of an attribute of one of its objects."""
 
@@ -114,18 +116,22 @@ def is_within(name: str, module: str) -> bool:
     return f"{name}.".startswith(f"{module}.")
 
 
-@dataclass(eq=False)
 class Tree:
-    sources: list[Source]  # the script, then the files that it sources
-    calls: list[Call] = field(default_factory=list)
-    bindings: list[Binding] = field(default_factory=list)
-    api_calls: list[ApiUse] = field(default_factory=list)
-    api_attributes: list[ApiUse] = field(default_factory=list)
-    module_uses: list[ModuleUse] = field(default_factory=list)
-    ladders: list[Ladder] = field(default_factory=list)
-    literals: list[Literal] = field(default_factory=list)  # every one that was evaluated
-    inert: list[Span] = field(default_factory=list)  # comments and the like
-    gaps: list[tuple[Span, str]] = field(default_factory=list)  # what was not followed, and why
-    astray: list[tuple[Value, str]] = field(default_factory=list)  # values lost from sight, and how
-    # Lines whose values are read after a sourced file that was not found, and that command.
-    overridable: dict[tuple[Source, int], Span] = field(default_factory=dict)
+    """A node is listed once for each time that the walk came to it, with that visit's values."""
+
+    def __init__(self, script: Source) -> None:
+        self.sources = [script]  # then the files that it sources
+        self.calls: list[Call] = []
+        self.bindings: list[Binding] = []
+        self.api_calls: list[ApiUse] = []
+        self.api_attributes: list[ApiUse] = []
+        self.module_uses: list[ModuleUse] = []
+        self.ladders: list[Ladder] = []
+        self.literals: list[Literal] = []  # every one that was evaluated
+        self.inert: list[Span] = []  # comments, and code that cannot matter to a rule
+        self.gaps: list[tuple[Span, str]] = []  # what was not followed, and why
+        self.astray: list[tuple[Value, str]] = []  # values lost from sight, and how
+        # Keys, indexes, paths and the like. With other text in one, the walk may go another way.
+        self.steering: list[Value] = []
+        # Lines whose values are read after a sourced file that was not found, and that command.
+        self.overridable: dict[tuple[Source, int], Span] = {}

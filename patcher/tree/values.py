@@ -1,104 +1,121 @@
 """Values: a shared graph of what a word may hold, and where each piece of it was written.
 
-The graph is immutable. Combinations are never listed here: forty optional flags are forty nodes.
+The graph is immutable, and its nodes are compared by identity. Combinations are never listed here:
+forty optional flags are forty nodes, not 2**40 lists.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from copy import copy
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import Self
 
 from patcher import limits
 from patcher.errors import CannotEdit
 from patcher.text.source import Edit, Span
-
-if TYPE_CHECKING:
-    from patcher.tree.guards import Guards
-    from patcher.tree.word_edits import WrittenWord
+from patcher.tree.guards import Guards
+from patcher.tree.written_words import WrittenWord
 
 # Spells a text so that it stays text at a place, or raises CannotEdit.
 Quoter = Callable[[str, Span], str]
+WORKED_OUT = "it is worked out by the script, not written in it"
 _clock = count()
 
 
-@dataclass(eq=False)
 class Value:
-    size = 1
+    size = 1  # its leaves, counting repeats
     has_breaks = False
     is_followed = False  # a leaf whose contents are known
-    age: int = field(default_factory=_clock.__next__, init=False, repr=False)
-
-
-@dataclass(eq=False)
-class Break(Value):
-    """The end of a word. With a home, it is a place where another word can be written."""
-
-    word: WrittenWord | None = None
-    has_breaks = True
-
-
-@dataclass(eq=False)
-class Literal(Value):
-    """Known text. Without a quoter it was worked out, not written, and cannot be edited."""
-
-    text: str
-    span: Span
-    quote: Quoter | None = None
-    word: WrittenWord | None = None
     guards: Guards = ()
-    split: bool = False  # it went through word splitting
-    embedded: tuple[
-        WrittenWord, ...
-    ] = ()  # the words that hold it, in strings that are run as code
-    pinned: bool = False  # it was picked by its position among several words
-    solid: bool = False  # a path that we worked out, which word splitting leaves whole
-    doubtful: bool = False  # another word may have been picked instead
-    moved: bool = False  # its position in its list is no longer known
-    is_followed = True
 
-    @property
-    def homes(self) -> tuple[WrittenWord | None, ...]:
-        """Pieces that have the same homes always go together."""
-        return self.word, *self.embedded
+    def __init__(self) -> None:
+        self.age = next(_clock)
 
-    def but(self, **changes: object) -> Literal:
+    def but(self, **changes: object) -> Self:
+        """A copy of this leaf, with other attributes."""
         other = object.__new__(type(self))
         other.__dict__.update(self.__dict__, age=next(_clock), **changes)
         return other
+
+
+class Break(Value):
+    """The end of a word. If that word is written somewhere, another can be written after it."""
+
+    has_breaks = True
+
+    def __init__(self, word: WrittenWord | None = None) -> None:
+        super().__init__()
+        self.word = word
+
+
+class Literal(Value):
+    """Known text. Without a quoter it was worked out, not written, and cannot be edited."""
+
+    is_followed = True
+    # What has happened to it on its way. `but` sets these.
+    split = False  # its string was parted into words
+    embedded: tuple[WrittenWord, ...] = ()  # the words that hold it in strings that run as code
+    pinned = False  # it was picked by its position among several words
+    solid = False  # a path that we worked out, which is never parted into words
+    doubtful = False  # another word may have been picked instead
+    moved = False  # its position in its list is no longer known
+
+    def __init__(
+        self,
+        text: str,
+        span: Span,
+        quote: Quoter | None = None,
+        word: WrittenWord | None = None,
+        guards: Guards = (),
+    ) -> None:
+        super().__init__()
+        self.text = text
+        self.span = span
+        self.quote = quote
+        self.word = word
+        self.guards = guards
+
+    @property
+    def words_around(self) -> tuple[WrittenWord | None, ...]:
+        """Pieces that have the same words around them always go together."""
+        return self.word, *self.embedded
+
+    @property
+    def is_among_words(self) -> bool:
+        """Whether the string that it is written in may hold other words too."""
+        return self.split or bool(self.embedded)
 
     def slice(self, start: int, end: int | None = None) -> Literal:
         text = self.text[start:end]
         if len(text) == len(self.text):
             return self
         source, first, last = self.span
-        if last - first == len(self.text) and self.quote:
-            span = Span(source, first + start, first + start + len(text))
-            return self.but(text=text, span=span)
-        if not text:
-            edge = last if start else first
-            return self.but(text="", span=Span(source, edge, edge))
-        return self.but(text=text, quote=None)
+        is_written_plainly = self.quote and last - first == len(self.text)
+        if is_written_plainly:
+            return self.but(text=text, span=Span(source, first + start, first + start + len(text)))
+        if text:
+            return self.but(text=text, quote=None)
+        edge = last if start else first
+        return self.but(text="", span=Span(source, edge, edge))
 
     def rewrite(self, text: str) -> Edit:
         if self.quote is None:
-            raise CannotEdit("it is worked out by the script, not written in it")
-        if self.split and any(c in text and c not in self.text for c in " \t\n*?["):
-            raise CannotEdit(f"{text!r} would be split or expanded there: put the use in quotes")
+            raise CannotEdit(WORKED_OUT)
+        if self.split and self.word:
+            self.word.check_survives_splitting(self.text, text)
         return Edit(self.span, self.quote(text, self.span))
 
     def erase(self) -> Edit:
         return Edit(self.rewrite("").span, "")
 
 
-@dataclass(eq=False)
 class Holder(Literal):
     """An empty mark after a value that was read from a variable that usually holds a tool."""
 
-    variable: str = ""
+    def __init__(self, variable: str, span: Span) -> None:
+        super().__init__("", span)
+        self.variable = variable
 
 
 class Origin(Enum):
@@ -109,29 +126,39 @@ class Origin(Enum):
     NEVER = auto()  # on a path that cannot be taken
 
 
-@dataclass(eq=False)
 class Unknown(Value):
-    reason: str
-    origin: Origin
-    span: Span | None = None
-    inputs: tuple[Value, ...] = ()  # what it may be made from
-    guards: Guards = ()
-    many: bool = False  # any number of words, like "$@"
-    split: bool = False
+    """What the analysis cannot know, with the reason that a message will give."""
 
-    def but(self, **changes: object) -> Unknown:
-        other = copy(self)
-        other.__dict__.update(age=next(_clock), **changes)
-        return other
+    split = False
+
+    def __init__(
+        self,
+        reason: str,
+        origin: Origin,
+        span: Span | None = None,
+        inputs: tuple[Value, ...] = (),
+        guards: Guards = (),
+        many: bool = False,
+    ) -> None:
+        super().__init__()
+        self.reason = reason
+        self.origin = origin
+        self.span = span
+        self.inputs = inputs  # what it may be made from
+        self.guards = guards
+        self.many = many  # it is any number of words
 
 
-@dataclass(eq=False)
 class Compound(Value):
-    parts: tuple[Value, ...]
-
-    def __post_init__(self) -> None:
-        self.size = sum([part.size for part in self.parts]) or 1
-        self.has_breaks = any([part.has_breaks for part in self.parts])  # noqa: C419
+    def __init__(self, parts: tuple[Value, ...]) -> None:
+        super().__init__()
+        self.parts = parts
+        size = 0
+        for part in parts:
+            size += part.size
+            if part.has_breaks:
+                self.has_breaks = True
+        self.size = size or 1
 
 
 class Concat(Compound):
@@ -151,10 +178,16 @@ def capped(*inputs: Value) -> Unknown:
     return Unknown("a value that is too large to follow", Origin.CAPPED, inputs=inputs)
 
 
+def is_many(value: Value) -> bool:
+    return isinstance(value, Unknown) and value.many
+
+
 def concat(parts: Iterable[Value]) -> Value:
     kept = [part for part in parts if part is not EMPTY]
-    if len(kept) < 2:
-        return kept[0] if kept else EMPTY
+    if not kept:
+        return EMPTY
+    if len(kept) == 1:
+        return kept[0]
     value = Concat(tuple(kept))
     # What is written out in one place cannot blow up, however long it is.
     if value.size > limits.VALUE_PIECES + 4 * len(kept):
@@ -165,39 +198,48 @@ def concat(parts: Iterable[Value]) -> Value:
 def either(options: Iterable[Value]) -> Value:
     """A choice. A start or an end that all options share is kept outside it, and so only once."""
     distinct = list(dict.fromkeys(options))
-    if len(distinct) < 2:
-        return distinct[0] if distinct else EMPTY
+    if not distinct:
+        return EMPTY
+    if len(distinct) == 1:
+        return distinct[0]
+
     stacks = [[option] for option in distinct]
-    prefix = _pop_shared(stacks, -1)
+    prefix = _pop_shared(stacks, from_start=True)
     stacks = [stack[::-1] for stack in stacks]
-    suffix = _pop_shared(stacks, 1)
+    suffix = _pop_shared(stacks, from_start=False)
     if prefix or suffix:
         distinct = [concat(stack) for stack in stacks]
-    flat = tuple(dict.fromkeys(part for option in distinct for part in options_of(option)))
-    choice: Value = Choice(flat) if len(flat) > 1 else flat[0]
+
+    flat: dict[Value, None] = {}
+    for option in distinct:
+        flat.update(dict.fromkeys(options_of(option)))
+    choice = Choice(tuple(flat)) if len(flat) > 1 else next(iter(flat))
     if choice.size > limits.VALUE_PIECES:
         choice = capped(choice)
-    return concat([*prefix, choice, *suffix[::-1]])
+    return concat([*prefix, choice, *reversed(suffix)])
 
 
-def _pop_shared(stacks: list[list[Value]], direction: int) -> list[Value]:
+def _pop_shared(stacks: list[list[Value]], *, from_start: bool) -> list[Value]:
+    """Take off what lies on top of all the stacks, opening concatenations to find it."""
     shared = []
     while all(stacks):
-        ends = {stack[-1] for stack in stacks}
-        if sum([not isinstance(end, Concat) for end in ends]) > 1:
-            break
-        # Only a newer node can contain an older one, so the newest is the one to open.
-        newest = max(ends, key=lambda value: value.age)
-        if len(ends) == 1:
-            shared.append(newest)
+        tops = {stack[-1] for stack in stacks}
+        if len(tops) == 1:
+            shared.append(stacks[0][-1])
             for stack in stacks:
                 stack.pop()
-        elif isinstance(newest, Concat) and newest.parts:
-            for stack in stacks:
-                if stack[-1] is newest:
-                    stack[-1:] = newest.parts[::direction]
-        else:
+            continue
+        sequences = [top for top in tops if isinstance(top, Concat)]
+        if len(tops) - len(sequences) > 1:
             break
+        # Only a newer node can contain an older one, so the newest is the one to open.
+        newest = max(tops, key=lambda value: value.age)
+        if not isinstance(newest, Concat) or not newest.parts:
+            break
+        opened = newest.parts[::-1] if from_start else newest.parts
+        for stack in stacks:
+            if stack[-1] is newest:
+                stack[-1:] = opened
     return shared
 
 
@@ -205,87 +247,7 @@ def options_of(value: Value) -> tuple[Value, ...]:
     return value.parts if isinstance(value, Choice) else (value,)
 
 
-def transform(
-    value: Value, change: Callable[[Value], Value], memo: dict[Value, Value] | None = None
-) -> Value:
-    """The same graph with `change` applied to each leaf."""
-    memo = {} if memo is None else memo
-    if value not in memo:
-        if isinstance(value, Compound):
-            parts = tuple([transform(part, change, memo) for part in value.parts])
-            memo[value] = value if parts == value.parts else type(value)(parts)
-        else:
-            memo[value] = change(value)
-    return memo[value]
-
-
-def marked(value: Value, **marks: object) -> Value:
-    return transform(value, lambda leaf: leaf.but(**marks) if isinstance(leaf, Literal) else leaf)
-
-
-def guarded(value: Value, guards: Guards) -> Value:
-    def guard(leaf: Value) -> Value:
-        if isinstance(leaf, Literal | Unknown):
-            return leaf.but(guards=leaf.guards + guards)
-        return leaf
-
-    return transform(value, guard) if guards else value
-
-
-def leaves(*values: Value, deep: bool = False, seen: set[Value] | None = None) -> Iterator[Value]:
-    """Each leaf once, in order. With `deep`, also what the unknowns were made from."""
-    seen = set() if seen is None else seen
-    stack = list(values[::-1])
-    while stack:
-        value = stack.pop()
-        if value in seen:
-            continue
-        seen.add(value)
-        if isinstance(value, Compound):
-            stack += value.parts[::-1]
-        else:
-            yield value
-            if deep and isinstance(value, Unknown):
-                stack += value.inputs[::-1]
-
-
-def literals(*values: Value, deep: bool = False) -> list[Literal]:
-    return [leaf for leaf in leaves(*values, deep=deep) if isinstance(leaf, Literal)]
-
-
-def finder(
-    wanted: Callable[[Value], bool], sealed: Container[Span | None] = ()
-) -> Callable[[Value], Value | None]:
-    """A search for a wanted leaf, also among inputs, that visits a shared node only once.
-
-    It does not look at the inputs of an unknown that is made at a sealed place.
-    """
-    memo: dict[Value, Value | None] = {}
-
-    def below(value: Value) -> tuple[Value, ...]:
-        if isinstance(value, Compound):
-            return value.parts
-        return value.inputs if isinstance(value, Unknown) and value.span not in sealed else ()
-
-    def find(root: Value) -> Value | None:
-        stack, opened = [root], set()  # an object may hold itself
-        while stack:
-            value = stack[-1]
-            if value in memo:
-                stack.pop()
-            elif value in opened:
-                memo[value] = next(filter(None, map(memo.get, below(value))), None)
-            elif not isinstance(value, Compound) and wanted(value):
-                memo[value] = value
-            else:
-                opened.add(value)
-                stack += [part for part in below(value) if part not in opened]
-        return memo[root]
-
-    return find
-
-
-def known_text(value: Value) -> str | None:
+def known_text(value: Value | None) -> str | None:
     """The text of a value that has one spelling and nothing unknown in it."""
     if isinstance(value, Literal):
         return value.text
@@ -293,7 +255,8 @@ def known_text(value: Value) -> str | None:
         return None
     texts = []
     for part in value.parts:
-        if (text := known_text(part)) is None:
+        text = known_text(part)
+        if text is None:
             return None
         texts.append(text)
     return "".join(texts)
@@ -301,12 +264,15 @@ def known_text(value: Value) -> str | None:
 
 def text_of(pieces: Sequence[Value], unknown: str = "\0") -> str:
     """A spelling as text, with a stand-in for each unknown and a space between words."""
-    return "".join(
-        [
-            piece.text if isinstance(piece, Literal) else " " if piece.has_breaks else unknown
-            for piece in pieces
-        ]
-    )
+    texts = []
+    for piece in pieces:
+        if isinstance(piece, Literal):
+            texts.append(piece.text)
+        elif piece.has_breaks:
+            texts.append(" ")
+        else:
+            texts.append(unknown)
+    return "".join(texts)
 
 
 def unknowns(pieces: Iterable[Value]) -> list[Unknown]:

@@ -1,184 +1,86 @@
-"""Homes: the word, string or list element in which a literal is written.
+"""Removing, replacing, adding and joining whole words, wherever they are written.
 
-A front end says how whole elements come and go. Words inside a string are handled here.
+A word is either an element of its own, in a command or a list, or one of several inside a string.
 """
 
-from __future__ import annotations
-
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from patcher.errors import CannotEdit
 from patcher.text.source import Edit, Span
-from patcher.tree.values import Literal
+from patcher.tree.values import WORKED_OUT, Literal
+from patcher.tree.written_words import NO_PLACE, WrittenWord
 
-_LINE_END = re.compile(r"[ \t]*(\\?)\r?\n")
-_BLANKS = re.compile(r"[ \t]*")
-APART = "its words are not written side by side"
-
-
-class WrittenWord:
-    span: Span
-    siblings: Sequence[WrittenWord] = ()  # empty unless it is an element of a command or a list
-    index = 0
-
-    def characters(self) -> Iterator[tuple[int, int, str]]:
-        """Start, end and meaning of each character. An expansion is one NUL character."""
-        raise NotImplementedError
-
-    def element(self, words: Sequence[str]) -> str:
-        """Words, written as elements."""
-        raise NotImplementedError
-
-    def remove_elements(self, last: WrittenWord) -> Edit:
-        raise NotImplementedError
-
-    def insert_after(self, words: Sequence[str]) -> Edit:
-        raise NotImplementedError
-
-    def join_next(self) -> Edit:
-        """Make one element of this one and the next."""
-        raise NotImplementedError
-
-    def replace(self, span: Span, text: str) -> Edit:
-        """Other text, or none, in the place of words inside this string."""
-        return Edit(span, text)
-
-    def sibling(self, distance: int) -> WrittenWord:
-        if self.index + distance >= len(self.siblings):
-            raise CannotEdit(APART)
-        return self.siblings[self.index + distance]
-
-
-def _home(first: Literal) -> WrittenWord:
-    if first.word is None or first.quote is None:
-        raise CannotEdit("it is worked out by the script, not written in it")
-    return first.word
-
-
-def _is_element(first: Literal) -> bool:
-    return bool(_home(first).siblings) and not (first.split or first.embedded)
-
-
-def _words_in_string(first: Literal, count: int) -> list[Span]:
-    """The spans of `count` words, from this literal on, in the string that holds it."""
-    source, start, _ = first.span
-    spans: list[Span] = []
-    quote, between = "", True
-    for low, high, character in _home(first).characters():
-        if low < start:
-            continue
-        continues = character == "\\" and source.text[high : high + 1] in "\r\n"
-        if not quote and (character.isspace() or continues):
-            if character == "\n" and first.embedded and "\\" not in source.text[low - 2 : low]:
-                break
-            between = True
-            continue
-        if not quote and first.embedded and character in ";&|<>)`":
-            break
-        if first.embedded and character in "'\"" and quote in ("", character):
-            quote = "" if quote else character
-        if between and len(spans) == count:
-            break
-        spans.append(Span(source, low if between else spans.pop().start, high))
-        between = False
-    if len(spans) < count or quote or spans[-1].text.endswith("="):
-        raise CannotEdit(APART)
-    return spans
-
-
-def _extent(first: Literal, count: int) -> Span:
-    words = _words_in_string(first, count)
-    span = Span(first.span.source, words[0].start, words[-1].end)
-    if span.text.count('"') % 2 or span.text.count("'") % 2:
-        raise CannotEdit("it is written across quotes")
-    return span
+_WOULD_MOVE = "the words after it would change their positions"
 
 
 def remove_words(first: Literal, count: int) -> Edit:
     """Take out the word that begins with this literal, and the `count - 1` after it."""
-    home = _home(first)
+    word = _word_of(first)
     if _is_element(first):
         if first.pinned:
-            raise CannotEdit("the words after it would change their positions")
-        return home.remove_elements(home.sibling(count - 1))
-    if not (first.split or first.embedded):
+            raise CannotEdit(_WOULD_MOVE)
+        return word.remove_elements(word.sibling(count - 1))
+    if not first.is_among_words:
         raise CannotEdit("an empty argument would be left in its place")
-    span = _extent(first, count)
-    if home.siblings and span == home.span and first.pinned:
-        return Edit(span, '""')
-    return home.replace(with_spacing(span), "")
+    return word.remove_inner(_inner_words(first, count), keeps_position=first.pinned)
 
 
 def remove_element(only: Literal) -> Edit:
     """Take out the element of a list that holds this literal and nothing else."""
-    home = _home(only)
-    if only.pinned or not home.siblings or "".join(c for *_, c in home.characters()) != only.text:
+    word = _word_of(only)
+    if only.pinned or not word.siblings or _meaning(word) != only.text:
         raise CannotEdit("it is not an element of the list on its own")
-    return home.remove_elements(home)
+    return word.remove_elements(word)
 
 
-def replace_words(first: Literal, count: int, words: Sequence[str]) -> Edit:
-    home = _home(first)
-    if _is_element(first):
-        if first.pinned and count != len(words):
-            raise CannotEdit("the words after it would change their positions")
-        span = Span(home.span.source, home.span.start, home.sibling(count - 1).span.end)
-        return Edit(span, home.element(words))
-    return home.replace(_extent(first, count), _as_string(first, words))
+def replace_words(first: Literal, count: int, new: Sequence[str]) -> Edit:
+    word = _word_of(first)
+    if not _is_element(first):
+        return word.replace_inner(_inner_words(first, count), _quoted_for(first, new))
+    if first.pinned and count != len(new):
+        raise CannotEdit(_WOULD_MOVE)
+    last = word.sibling(count - 1)
+    return Edit(word.span.up_to(last.span.end), word.element(new))
 
 
-def add_words(last: Literal, words: Sequence[str]) -> Edit:
+def add_words(last: Literal, new: Sequence[str]) -> Edit:
     """Write words after the one that ends with this literal."""
+    word = _word_of(last)
     if _is_element(last) and not last.pinned:
-        return _home(last).insert_after(words)
-    if not (last.split or last.embedded):
-        raise CannotEdit("there is no place for another word")
+        return word.insert_after(new)
     end = last.slice(len(last.text))
-    return Edit(end.span, _as_string(end, ["", *words]))
+    return Edit(end.span, word.joined_inner(_quoted_for(end, ["", *new])))
 
 
 def join_words(first: Literal) -> Edit:
     """Close the gap between the word that begins with this literal and the next."""
-    if _is_element(first):
-        if first.pinned:
-            raise CannotEdit("the words after it would change their positions")
-        return _home(first).join_next()
-    one, two = _words_in_string(first, 2)
-    return Edit(Span(one.source, one.end, two.start), "")
+    if not _is_element(first):
+        one, other = _inner_words(first, 2)
+        return Edit(Span(one.source, one.end, other.start), "")
+    if first.pinned:
+        raise CannotEdit(_WOULD_MOVE)
+    return _word_of(first).join_next()
 
 
-def _as_string(place: Literal, words: Sequence[str]) -> str:
-    """Words inside a string, where a bare space is what parts them."""
-    if len(words) > 1 and not (place.split or place.embedded):
-        raise CannotEdit("there is no place for another word")
-    spelled = [place.rewrite(word).text if word else "" for word in words]
-    if len(words) > 1 and _home(place).span.text[-1:] not in "'\"\n":
-        raise CannotEdit("there is no place for another word")
-    return " ".join(spelled)
+def _word_of(literal: Literal) -> WrittenWord:
+    if literal.word is None or literal.quote is None:
+        raise CannotEdit(WORKED_OUT)
+    return literal.word
 
 
-def with_spacing(span: Span) -> Span:
-    """A span to delete, with the blanks, or the line, that would be left over."""
-    source, start, end = span
-    text = source.text
-    left = _skip_blanks_back(text, start)
-    blanks = _BLANKS.match(text, end)
-    assert blanks
-    if left and text[left - 1] != "\n":
-        return Span(source, left, end) if left < start else Span(source, start, blanks.end())
-    above = left - (2 if text.endswith("\r\n", 0, left) else 1)
-    continued = left > 0 and text.endswith("\\", 0, above)
-    line_end = _LINE_END.match(text, end)
-    if continued and (end == len(text) or (line_end and not line_end[1])):
-        return Span(source, _skip_blanks_back(text, above - 1), end)
-    # A line that holds the only blank between its neighbours has to stay.
-    if line_end and not (continued and text[above - 2] not in " \t"):
-        return Span(source, left, line_end.end())
-    return Span(source, start, blanks.end())
+def _is_element(literal: Literal) -> bool:
+    return bool(_word_of(literal).siblings) and not literal.is_among_words
 
 
-def _skip_blanks_back(text: str, offset: int) -> int:
-    while offset and text[offset - 1] in " \t":
-        offset -= 1
-    return offset
+def _meaning(word: WrittenWord) -> str:
+    return "".join(meaning for _, _, meaning in word.stretches())
+
+
+def _inner_words(first: Literal, count: int) -> list[Span]:
+    return _word_of(first).inner_words(first.span.start, count, is_code=bool(first.embedded))
+
+
+def _quoted_for(place: Literal, words: Sequence[str]) -> list[str]:
+    if len(words) > 1 and not place.is_among_words:
+        raise CannotEdit(NO_PLACE)
+    return [place.rewrite(word).text if word else "" for word in words]

@@ -2,16 +2,18 @@
 
 import re
 from collections import deque
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
 from patcher import limits
-from patcher.tree.cursor import END, Cursor, next_words, reach, spell, word_starts
+from patcher.tree.cursor import END, Cursor, next_words, reach, word_starts
+from patcher.tree.leaves import literals, marked, transform
+from patcher.tree.spellings import spell
 from patcher.tree.values import (
     BREAK,
     EMPTY,
     Break,
     Choice,
-    Compound,
     Concat,
     Literal,
     Pieces,
@@ -20,18 +22,31 @@ from patcher.tree.values import (
     capped,
     concat,
     either,
-    literals,
-    marked,
+    is_many,
     options_of,
-    transform,
 )
 
 BLANKS = " \t\n\r"
 
 
-def split(value: Value, separators: str = BLANKS, memo: dict[Value, Value] | None = None) -> Value:
+def as_words(values: Iterable[Value]) -> Value:
+    """Each value as a word, with a break after it."""
+    parts: list[Value] = []
+    for value in values:
+        parts += (value, BREAK)
+    return concat(parts)
+
+
+@cache
+def _field_or_separator(separators: str) -> re.Pattern[str]:
+    if not separators:
+        return re.compile(".+", re.DOTALL)
+    return re.compile(f"[^{re.escape(separators)}]+|(?P<separator>.)", re.DOTALL)
+
+
+def split(value: Value, separators: str = BLANKS, done: dict[Value, Value] | None = None) -> Value:
     """The value as words. An empty literal stays, since it is a place to write a value."""
-    fields = re.compile(f"[^{re.escape(separators)}]+|(.)" if separators else ".+", re.DOTALL)
+    pattern = _field_or_separator(separators)
 
     def split_leaf(leaf: Value) -> Value:
         if isinstance(leaf, Unknown):
@@ -39,13 +54,17 @@ def split(value: Value, separators: str = BLANKS, memo: dict[Value, Value] | Non
         if not isinstance(leaf, Literal) or leaf.solid:
             return leaf
         whole = leaf.but(split=True)
-        parts = [
-            BREAK if field.lastindex else whole.slice(*field.span())
-            for field in fields.finditer(leaf.text)
-        ]
-        return concat(parts) if parts else whole
+        if not leaf.text:
+            return whole
+        parts: list[Value] = []
+        for found in pattern.finditer(leaf.text):
+            if found.lastgroup == "separator":
+                parts.append(BREAK)
+            else:
+                parts.append(whole.slice(*found.span()))
+        return concat(parts)
 
-    return transform(value, split_leaf, memo)
+    return transform(value, split_leaf, done)
 
 
 def trimmed(words: Value) -> Value:
@@ -67,7 +86,9 @@ def _without_breaks_at(words: Value, end: int) -> Value:
         if parts[end] is not EMPTY:
             break
         del parts[end]
-    return words if tuple(parts) == words.parts else concat(parts)
+    if tuple(parts) == words.parts:
+        return words
+    return concat(parts)
 
 
 def join(words: Value, separator: Value) -> Value:
@@ -77,8 +98,11 @@ def join(words: Value, separator: Value) -> Value:
 
 
 def vanishes(*parts: Value) -> bool:
-    """Whether word splitting leaves no word of these parts."""
-    return all(isinstance(part, Literal) and part.split and not part.text for part in parts)
+    """Whether splitting leaves no word of these parts."""
+    for part in parts:
+        if not isinstance(part, Literal) or part.text or not part.split:
+            return False
+    return True
 
 
 @lru_cache(maxsize=64)
@@ -89,51 +113,87 @@ def first_word(words: Value) -> tuple[Value | None, Value]:
     stack: list[tuple[Cursor, tuple[Value, ...]]] = [(Cursor(words), ())]
     seen = set()
     while stack:
-        state = cursor, head = stack.pop()
+        state = stack.pop()
         if state in seen:
             continue
         seen.add(state)
-        value = cursor.value
         if len(heads) > limits.SPELLINGS or len(seen) > limits.VALUE_PIECES:
             return capped(words), capped(words).but(many=True)
-        if isinstance(value, Unknown) and value.many:
+        cursor, head = state
+        value = cursor.value
+        if is_many(value):
+            # It may give the first word and more, or no word at all.
             heads.append(concat([*head, value.but(many=False)]))
             rests.append(cursor.remainder())
             stack.append((cursor.rest, ()))
+        elif value is EMPTY:
+            stack.append((cursor.rest, head))
         elif not value.has_breaks:
-            stack.append((cursor.rest, head if value is EMPTY else (*head, value)))
+            stack.append((cursor.rest, (*head, value)))
         elif not cursor.at_break:
-            stack += [(following, head) for following in cursor.next[::-1]]
+            for following in reversed(cursor.next):
+                stack.append((following, head))
         elif not vanishes(*head):
             heads.append(concat(head))
             rests.append(cursor.rest.remainder())
         elif cursor is not END:
             stack.append((cursor.rest, ()))
-    return (either(heads) if heads else None), either(rests)
+    if not heads:
+        return None, EMPTY
+    return either(heads), either(rests)
+
+
+def words_after(words: Value, count: int) -> Value:
+    for _ in range(count):
+        words = first_word(words)[1]
+    return words
 
 
 def word_at(words: Value, index: int, missing: Value) -> Value:
     """A word by position. Where the position itself is uncertain, the word is doubtful."""
     word, may_be_missing = _word_at(words, index)
-    return either([word, missing]) if word and may_be_missing else word or missing
+    if word is None:
+        return missing
+    if may_be_missing:
+        return either([word, missing])
+    return word
 
 
 @lru_cache(maxsize=64)  # a function reads its arguments again and again
 def _word_at(words: Value, index: int) -> tuple[Value | None, bool]:
-    word, doubtful, may_be_missing = None, False, False
+    word = None
+    is_doubtful = False
+    may_be_missing = False
     for _ in range(index + 1):
-        doubtful |= _starts_in_doubt(words)
+        is_doubtful |= _starts_in_doubt(words)
         may_be_missing |= END in reach([Cursor(words)], _is_part_of_a_word)
         word, words = first_word(words)
         if word is None:
             return None, True
     assert word is not None
-    marks = {"doubtful": True} if doubtful else {}
-    return marked(word, pinned=True, **marks), may_be_missing
+    if is_doubtful:
+        return marked(word, pinned=True, doubtful=True), may_be_missing
+    return marked(word, pinned=True), may_be_missing
 
 
 def _is_part_of_a_word(cursor: Cursor) -> bool:
-    return not (isinstance(cursor.value, Compound | Break) or vanishes(cursor.value))
+    return cursor.in_word and not vanishes(cursor.value)
+
+
+def _starts_in_doubt(words: Value) -> bool:
+    """Whether the first thing in it may be no word, or several."""
+    cursor = Cursor(words)
+    while cursor is not END and (cursor.at_break or isinstance(cursor.value, Concat)):
+        cursor = cursor.next[0]
+    value = cursor.value
+    if isinstance(value, Unknown):
+        return value.many
+    return value.has_breaks or any(vanishes(option) for option in options_of(value))
+
+
+def surely_has_words(words: Value) -> bool:
+    first = next_words(Cursor(words))
+    return len(first) == 1 and isinstance(first[0].value, Literal) and not _starts_in_doubt(words)
 
 
 def with_word(words: Value, index: int, value: Value) -> Value:
@@ -143,8 +203,8 @@ def with_word(words: Value, index: int, value: Value) -> Value:
         word, words = first_word(words)
         if not word:
             return concat([*before, moved(value), BREAK])
-        before += [word, BREAK]
-    return concat([*before, value, BREAK, first_word(words)[1]])
+        before += (word, BREAK)
+    return concat([*before, value, BREAK, words_after(words, 1)])
 
 
 def moved(words: Value) -> Value:
@@ -156,48 +216,43 @@ def has_moved(words: Value) -> bool:
     return any(literal.moved for literal in literals(words))
 
 
-def _starts_in_doubt(words: Value) -> bool:
-    cursor = Cursor(words)
-    while cursor is not END and (cursor.at_break or isinstance(cursor.value, Concat)):
-        cursor = cursor.next[0]
-    value = cursor.value
-    if isinstance(value, Unknown):
-        return value.many
-    return value.has_breaks or any(vanishes(option) for option in options_of(value))
-
-
 def any_word(words: Value) -> Value | None:
     """A choice of every word, as a loop sees them."""
     options: list[Value] = []
     # As many pieces as are written out are fine. More come from choices that multiply.
     allowance = words.size + 4 * limits.SPELLINGS
     for start in word_starts(Cursor(words)):
-        found, complete = spell(start)
-        allowance -= sum(len(spelling.pieces) for spelling in found)
-        if not complete or allowance < 0:
+        spelled = spell(start)
+        allowance -= sum(len(spelling.pieces) for spelling in spelled.found)
+        if not spelled.complete or allowance < 0:
             return capped(words)
-        for pieces in dict.fromkeys(spelling.pieces for spelling in found):
+        for pieces in spelled.distinct():
             if not vanishes(*pieces):
-                single = [p.but(many=False) if isinstance(p, Unknown) else p for p in pieces]
-                options.append(concat(single))
-    return marked(either(options), pinned=True) if options else None
+                options.append(concat(map(_as_one_word, pieces)))
+    if not options:
+        return None
+    return marked(either(options), pinned=True)
 
 
-def join_pieces(words: Value) -> tuple[list[Pieces], bool]:
+def _as_one_word(piece: Value) -> Value:
+    if isinstance(piece, Unknown):
+        return piece.but(many=False)
+    return piece
+
+
+def spell_all_words(words: Value) -> tuple[list[Pieces], bool]:
     """Each spelling of all the words together, with their breaks, and whether those are all."""
-    hidden: dict[Value, Value] = {}
+    breaks: dict[Value, Value] = {}  # by the stand-in that keeps `spell` from stopping at it
 
-    def hide(leaf: Value) -> Value:
+    def hide_break(leaf: Value) -> Value:
         if not isinstance(leaf, Break):
             return leaf
-        stand_in = capped()
-        hidden[stand_in] = leaf
+        stand_in = Value()
+        breaks[stand_in] = leaf
         return stand_in
 
-    found, complete = spell(Cursor(transform(trimmed(words), hide)))
-    return [tuple(hidden.get(piece, piece) for piece in each.pieces) for each in found], complete
-
-
-def surely_has_words(words: Value) -> bool:
-    first = next_words(Cursor(words))
-    return len(first) == 1 and isinstance(first[0].value, Literal) and not _starts_in_doubt(words)
+    found, complete = spell(Cursor(transform(trimmed(words), hide_break)))
+    restored = []
+    for spelling in found:
+        restored.append(tuple(breaks.get(piece, piece) for piece in spelling.pieces))
+    return restored, complete

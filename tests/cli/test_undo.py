@@ -10,8 +10,8 @@ from helpers import FAULTY, FIXED, patcher, spawn, tree, write
 from platformdirs import user_state_path
 
 from patcher.batch import undo
-from patcher.batch.results import Outcome
-from patcher.engine.findings import Change
+from patcher.batch.results import FileResult
+from patcher.text.changes import Change
 
 
 def history():
@@ -118,7 +118,7 @@ def test_no_room_for_a_file(is_linked):
 def test_a_file_that_another_run_changed_first_is_not_recorded():
     write({"a.sh": "theirs", "b.sh": "old"})
     change = Change(0, 3, "new", ("r",))
-    undo.write_all([Outcome(name, [], [change], "old") for name in ("a.sh", "b.sh")], "r")
+    undo.write_all([FileResult(name, [], [change], "old") for name in ("a.sh", "b.sh")], "r")
     assert (patcher("undo").exit_code, tree()) == (0, {"a.sh": b"theirs", "b.sh": b"old"})
 
 

@@ -12,7 +12,7 @@ from helpers import ROOT, check, load, rule
 from patcher.batch.examples import failures
 from patcher.errors import PatcherError
 from patcher.recipe.catalogue import built_in_names, described_tools, find
-from patcher.recipe.resolve import resolve
+from patcher.rules.compile import compile_recipe
 
 SCHEMA = json.loads((ROOT / "docs/recipe.schema.json").read_text())
 ON_FLAG = 'command = "cc" & flag = "--f"'
@@ -80,7 +80,7 @@ def test_a_bad_parameter(settings, says):
 
 
 def test_a_listed_value_may_be_in_any_letter_case():
-    assert load("rknn", target="RK3576").rules[0].set == "rk3576"
+    assert load("rknn", target="RK3576").rules[0].action.right_value == "rk3576"
 
 
 def test_own_rules_come_first_and_replace_those_of_their_id():
@@ -93,8 +93,8 @@ def test_includes_lie_beside_the_recipe_and_cannot_lead_back(tmp_path):
     one, other = tmp_path / "one.toml", tmp_path / "other.toml"
     one.write_text('summary = "a"\ninclude = ["other.toml"]\n')
     other.write_bytes(b"\xef\xbb\xbf" + rule(f"{ON_FLAG} & set = 1").replace("\n", "\r\n").encode())
-    assert [each.id for each in resolve(find(str(one)), {}).rules] == ["r"]
+    assert [each.id for each in compile_recipe(find(str(one)), {}).rules] == ["r"]
     other.write_text('summary = "b"\ninclude = ["one.toml"]\n')
     with pytest.raises(PatcherError, match="leads back") as refusal:
-        resolve(find(str(one)), {})
+        compile_recipe(find(str(one)), {})
     assert Path(refusal.value.path) == other

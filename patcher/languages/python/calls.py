@@ -1,10 +1,6 @@
 """Calls: of this file's functions, of known methods and library functions, or of anything else."""
 
-from __future__ import annotations
-
-import re
 from functools import partial
-from typing import TYPE_CHECKING
 
 import libcst as cst
 
@@ -18,34 +14,40 @@ from patcher.languages.python import (
     processes,
 )
 from patcher.languages.python.arguments import Arguments, evaluate_arguments
-from patcher.languages.python.objects import Class, Function, Instance, Method, Named, Object
+from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.objects import (
+    Class,
+    Function,
+    Instance,
+    Method,
+    Named,
+    Object,
+    ways_to,
+)
 from patcher.languages.python.syntax import dotted
 from patcher.tree.values import Origin, Unknown, Value, options_of
 
-if TYPE_CHECKING:
-    from patcher.languages.python.run import Interpreter
-
-_PRINTS = re.compile(
-    r"(?i)(?:^|[._])(?:p?print\w*|log(?:ger|ging)?|echo|secho|warn(?:ings?)?|info|debug|error"
-    r"|std(?:out|err)\.write|exit|die|fail)(?:$|[._])|(?:Error|Exception)$"
-)
 _CANNOT_PASS_ON = ("builtins.len", "builtins.isinstance", "builtins.type", "builtins.repr")
 
 
-def prints(name: str) -> bool:
-    """Whether a function, going by its name, only shows its arguments."""
-    return bool(_PRINTS.search(name)) and not processes.runs_commands(name)
-
-
 def evaluate(py: Interpreter, node: cst.Call) -> Value:
-    callee = py.flow.select_by(_callee(py, node.func))
-    options = options_of(callee)
-    name = dotted(node.func) or getattr(getattr(node.func, "attr", None), "value", "a function")
-    arguments = evaluate_arguments(py, node, _first_word(options[0], name))
-    names = tuple(n for option in options if isinstance(option, Named) for n in option.names)
-    if names:
-        api.note_call(py, node, names, arguments)
-    return py.one_of([partial(_apply, py, option, arguments, name) for option in options])
+    callees = options_of(py.flow.select_by(_callee(py, node.func)))
+    name = _name(node.func)
+    arguments = evaluate_arguments(py, node, _first_word(callees[0], name))
+    library_names: list[str] = []
+    for callee in callees:
+        if isinstance(callee, Named):
+            library_names += callee.names
+    if library_names:
+        api.note_call(py, node, tuple(library_names), arguments)
+    return py.one_of([partial(_apply, py, callee, arguments, name) for callee in callees])
+
+
+def _name(node: cst.BaseExpression) -> str:
+    """As the call spells it."""
+    if isinstance(node, cst.Attribute):
+        return dotted(node) or node.attr.value
+    return dotted(node) or "a function"
 
 
 def _callee(py: Interpreter, node: cst.BaseExpression) -> Value:
@@ -55,29 +57,31 @@ def _callee(py: Interpreter, node: cst.BaseExpression) -> Value:
         case cst.Attribute(value=cst.Call(func=cst.Name("super"))):
             return classes.inherited(py, node)
         case cst.Attribute(value=cst.Name(name), attr=cst.Name("append" | "extend" | "insert")):
-            value = py.read(name)
-            # From here on it is known to be a list, with the items that are added.
-            if (
-                isinstance(value, Unknown)
-                and not isinstance(value, Object)
-                and py.flow.get(py.key(name))
-            ):
-                is_module = isinstance(value, Named) and value.imported
-                if not is_module:
-                    py.write(name, py.heap.new_list(py.heap.words(value), py.span(node)))
+            _take_as_list(py, name, node)
     if isinstance(node, cst.Attribute):
         return attributes.evaluate(py, node, is_called=True)
     return py.evaluate(node)
+
+
+def _take_as_list(py: Interpreter, name: str, node: cst.Attribute) -> None:
+    """A variable of unknown type is from here on a list, with the items that are added."""
+    value = py.read(name)
+    is_unknown = isinstance(value, Unknown) and not isinstance(value, Object)
+    is_module = isinstance(value, Named) and value.imported
+    if is_unknown and not is_module and py.flow.get(py.key(name)):
+        py.write(name, py.heap.new_list(py.heap.words(value), py.span(node)))
 
 
 def _first_word(callee: Value, name: str) -> int | None:
     """The position from which the arguments are the items of a list."""
     if isinstance(callee, Function):
         parameters = callee.node.params
-        named = len(parameters.posonly_params) + len(parameters.params) - len(callee.bound)
-        return max(named, 0) if isinstance(parameters.star_arg, cst.Param) else None
+        if not isinstance(parameters.star_arg, cst.Param):
+            return None
+        named = len(parameters.posonly_params) + len(parameters.params)
+        return max(named - len(callee.bound), 0)
     if isinstance(callee, Method):
-        return 0 if callee.reason == "append" else None
+        return 0 if callee.name == "append" else None
     return 0 if processes.runs_commands(name) else None
 
 
@@ -90,19 +94,26 @@ def _apply(py: Interpreter, callee: Value, arguments: Arguments, name: str) -> V
         return classes.instantiate(py, callee, arguments)
     if isinstance(callee, Method):
         return methods.call(py, callee, arguments)
-    ways = attributes.ways_to(callee)
-    if (known := library.find(ways[0])) and (result := known(py, arguments)):
-        return result
-    is_passive = prints(name) or ways[0] in _CANNOT_PASS_ON
+    known = library.find(ways_to(callee)[0])
+    result = known(py, arguments) if known else None
+    return result or _call_unseen(py, callee, arguments, name)
+
+
+def _call_unseen(py: Interpreter, callee: Value, arguments: Arguments, name: str) -> Value:
+    ways = ways_to(callee)
     inputs = (*py.heap.inside(*arguments.all), callee)
-    if is_passive:
+    is_builtin = ways[0].startswith("builtins.")
+    if processes.only_prints(name) or ways[0] in _CANNOT_PASS_ON:
         processes.note_reader(py, arguments.all, arguments.span, passive=True)
     else:
-        is_builtin = ways[0].startswith("builtins.") and "()" not in ways[0]
-        processes.hand_over(py, arguments, name, is_builtin=is_builtin)
-        functions.call_back(py, arguments, name)
-    reason = f"what `{name}` returns"
-    names = tuple(f"{way}()" for way in ways)
-    origin = Origin.TRANSFORMED if ways[0].startswith("builtins.") else Origin.OUTPUT
-    origin = Origin.OUTSIDE if ways[0] == "builtins.input" else origin
-    return Named(reason, origin, arguments.span, inputs, py.flow.guards, names=names)
+        if is_builtin and "()" not in ways[0]:
+            processes.note_reader(py, arguments.all, arguments.span)
+        else:
+            processes.hand_over(py, arguments, name)
+        functions.note_callbacks(py, arguments)
+
+    origin = Origin.TRANSFORMED if is_builtin else Origin.OUTPUT
+    if ways[0] == "builtins.input":
+        origin = Origin.OUTSIDE
+    result = Unknown(f"what `{name}` returns", origin, arguments.span, inputs, py.flow.guards)
+    return Named(tuple(f"{way}()" for way in ways), result)

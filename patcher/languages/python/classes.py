@@ -1,81 +1,90 @@
 """This file's own classes."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 import libcst as cst
 
 from patcher.languages.python import attributes, functions
 from patcher.languages.python.arguments import Arguments
+from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.objects import Class, Frame, Function, Instance
-from patcher.tree.values import Literal, Origin, Unknown, Value, either, options_of
-
-if TYPE_CHECKING:
-    from patcher.languages.python.run import Interpreter
+from patcher.languages.python.syntax import small_statements
+from patcher.tree.values import EMPTY, Origin, Unknown, Value, either, options_of
 
 
 def define(py: Interpreter, node: cst.ClassDef) -> None:
-    for expression in [*(d.decorator for d in node.decorators), *(k.value for k in node.keywords)]:
-        py.evaluate(expression)
+    for decorator in node.decorators:
+        py.evaluate(decorator.decorator)
+    for keyword in node.keywords:
+        py.evaluate(keyword.value)
     bases = tuple(py.evaluate(base.value) for base in node.bases)
-    fields = tuple(
-        small.target.value
-        for line in node.body.body
-        for small in (line.body if isinstance(line, cst.SimpleStatementLine) else [line])
-        if isinstance(small, cst.AnnAssign) and isinstance(small.target, cst.Name)
-    )
-    frame = Frame(py.parsed.scope(node.body), py.frame)
-    kind = Class(
-        node.name.value, Origin.TRANSFORMED, py.span(node), frame=frame, bases=bases, fields=fields
-    )
-    py.uncalled.classes[frame] = kind
+    frame = Frame(py.parsed.scope(node), py.frame)
+    kind = Class(node.name.value, py.span(node), frame, bases, _annotated_names(node))
+    py.classes[frame] = kind
     py.inside(frame, partial(py.run, node.body.body))
     py.write(node.name.value, kind)
+
+
+def _annotated_names(node: cst.ClassDef) -> list[str]:
+    names = []
+    for line in node.body.body:
+        for statement in small_statements(line):
+            if isinstance(statement, cst.AnnAssign) and isinstance(statement.target, cst.Name):
+                names.append(statement.target.value)
+    return names
 
 
 def instantiate(
     py: Interpreter, kind: Class, arguments: Arguments, *, from_outside: bool = False
 ) -> Value:
-    reason, lineage = f"an instance of {kind.reason}", list(attributes.lineage(kind))
-    instance = Instance(reason, Origin.TRANSFORMED, arguments.span, kind=kind)
-    for each in lineage:
+    instance = Instance(f"an instance of {kind.reason}", arguments.span)
+    instance.kind = kind
+    for each in kind.lineage():
         each.instances.append(instance)
-    if not _run(py, instance, "__init__", arguments, from_outside):
-        # A dataclass, a named tuple, or the like.
-        fields = dict.fromkeys(name for each in reversed(lineage) for name in each.fields)
-        given = dict(zip(fields, arguments.positional, strict=False)) | arguments.keywords
-        if unplaced := py.heap.inside(*arguments.later, *arguments.hidden):
-            unknown = Unknown(
-                "arguments that are passed with * or **", Origin.OUTPUT, None, unplaced
-            )
-            for name in fields.keys() - given.keys():
-                given[name] = either(filter(None, [unknown, attributes.member(py, instance, name)]))
-        for name, value in given.items():
-            py.heap.put(instance, name, value, Literal(name, arguments.span))
-        _run(py, instance, "__post_init__", Arguments(arguments.span), from_outside)
-    instance.inputs = tuple(py.heap.rows(instance).values())
+    if not _call_method(py, instance, "__init__", arguments, from_outside):
+        _fill_fields(py, instance, kind, arguments)
+        _call_method(py, instance, "__post_init__", Arguments(arguments.span), from_outside)
+    py.heap.note_inputs(instance)
     return instance
 
 
-def _run(
+def _call_method(
     py: Interpreter, instance: Instance, name: str, arguments: Arguments, from_outside: bool
 ) -> bool:
-    method = attributes.member(py, instance, name)
-    found = [each for each in options_of(method) if isinstance(each, Function)] if method else []
-    for function in found:
-        functions.call(py, function, arguments, from_outside=from_outside)
-    return bool(found)
+    """False if the class has no such method."""
+    options = options_of(attributes.member(py, instance, name) or EMPTY)
+    methods = [option for option in options if isinstance(option, Function)]
+    for method in methods:
+        functions.call(py, method, arguments, from_outside=from_outside)
+    return bool(methods)
+
+
+def _fill_fields(py: Interpreter, instance: Instance, kind: Class, arguments: Arguments) -> None:
+    """As a dataclass, a named tuple, or the like does."""
+    fields: dict[str, None] = {}
+    for each in reversed(kind.lineage()):
+        fields.update(dict.fromkeys(each.fields))
+    given = dict(zip(fields, arguments.positional, strict=False)) | arguments.keywords
+
+    unplaced = py.heap.inside(*arguments.later, *arguments.hidden)
+    unknown = Unknown("arguments that are passed with * or **", Origin.OUTPUT, inputs=unplaced)
+    for name in fields:
+        if unplaced and name not in given:
+            default = attributes.member(py, instance, name)
+            given[name] = either([unknown, default]) if default else unknown
+    for name, value in given.items():
+        py.heap.put_named(instance, name, value, arguments.span)
 
 
 def inherited(py: Interpreter, node: cst.Attribute) -> Value:
     """`super().name`."""
-    frame = next((frame for frame in py.frame.chain() if frame.owner), py.frame)
-    first = next(iter(frame.arguments.values()), None) or py.made_from(node)
-    found = [
-        attributes.member(py, option, node.attr.value, after=frame.owner)
-        for option in options_of(first)
-        if isinstance(option, Instance | Class) and frame.owner
-    ]
-    return either(filter(None, found)) if any(found) else attributes.of_other(py, node, first)
+    in_methods = [frame for frame in py.frame.chain() if frame.owner]
+    frame = in_methods[0] if in_methods else py.frame
+    receiver = next(iter(frame.arguments.values()), None) or py.made_from(node)
+    found = []
+    for option in options_of(receiver):
+        if frame.owner and isinstance(option, Instance | Class):
+            value = attributes.member(py, option, node.attr.value, after=frame.owner)
+            if value:
+                found.append(value)
+    return either(found) if found else attributes.of_other(py, node, receiver)

@@ -1,31 +1,82 @@
-"""Branches: what each test compares, so that chips and versions can be told from anything else."""
-
-from __future__ import annotations
+"""What a condition compares, so that a ladder of chips can be told from any other branch."""
 
 import glob
-from collections.abc import Callable, Iterator, Sequence
-from fnmatch import fnmatchcase
-from functools import partial
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import libcst as cst
 
-from patcher.languages.flow import Branch
-from patcher.languages.python.objects import List, Table, items_in
-from patcher.languages.python.syntax import dotted, inner_expressions
-from patcher.text.source import Span
-from patcher.tree.board import Is, Joined, Not, Test, holds
-from patcher.tree.guards import Guards, Probed, Tested
-from patcher.tree.values import Literal, Value, known_text
-
-if TYPE_CHECKING:
-    from patcher.languages.python.run import Interpreter
+from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.items import items_in
+from patcher.languages.python.objects import List, Table
+from patcher.languages.python.syntax import dotted
+from patcher.tree.comparisons import AllOf, AnyOf, Is, Not, Test
+from patcher.tree.values import Literal, known_text
 
 _GLOBS = {"startswith": "{}*", "endswith": "*{}"}
 _ONLY_TIDY = ("lower", "upper", "strip", "casefold")
 
 
-def _subject(py: Interpreter, node: cst.BaseExpression) -> str:
+def test_of(py: Interpreter, node: cst.BaseExpression) -> Test:
+    match node:
+        case cst.UnaryOperation(operator=cst.Not()):
+            return Not(test_of(py, node.expression))
+        case cst.BooleanOperation():
+            sides = [test_of(py, node.left), test_of(py, node.right)]
+            return AllOf(sides) if isinstance(node.operator, cst.And) else AnyOf(sides)
+        case cst.Call(func=cst.Attribute(value=subject, attr=cst.Name(method)), args=[only]):
+            if method in _GLOBS:
+                return _compares(py, subject, _labels(py, only.value), _GLOBS[method])
+        case cst.Comparison(left=left, comparisons=[only]):
+            return _comparison(py, left, only.operator, only.comparator)
+    return None
+
+
+def pattern_test(py: Interpreter, subject: cst.BaseExpression, pattern: cst.MatchPattern) -> Test:
+    match pattern:
+        case cst.MatchValue():
+            return _compares(py, subject, _labels(py, pattern.value))
+        case cst.MatchOr():
+            return AnyOf([pattern_test(py, subject, each.pattern) for each in pattern.patterns])
+        case cst.MatchAs():
+            return pattern_test(py, subject, pattern.pattern) if pattern.pattern else True
+    return None
+
+
+def _comparison(
+    py: Interpreter, left: cst.BaseExpression, operator: cst.BaseCompOp, right: cst.BaseExpression
+) -> Test:
+    is_membership = isinstance(operator, cst.In | cst.NotIn)
+    is_equality = isinstance(operator, cst.Equal | cst.NotEqual | cst.Is | cst.IsNot)
+    if not is_membership and not is_equality:
+        return None
+    if isinstance(left, cst.SimpleString):
+        test = _compares(py, right, _labels(py, left), "*{}*" if is_membership else "{}")
+    else:
+        test = _compares(py, left, _labels(py, right))
+    if isinstance(operator, cst.NotEqual | cst.NotIn | cst.IsNot):
+        return Not(test)
+    return test
+
+
+def _compares(
+    py: Interpreter, subject: cst.BaseExpression, labels: Sequence[str], form: str = "{}"
+) -> Test:
+    if not labels:
+        return None
+    name, known = _subject_name(py, subject), _known_argument(py, dotted(subject))
+    return AnyOf([Is(name, form.format(label), known) for label in labels])
+
+
+def _known_argument(py: Interpreter, name: str) -> str | None:
+    """The text of a parameter that still holds its argument."""
+    value = py.frame.arguments.get(name)
+    if not isinstance(value, Literal) or py.flow.get(py.key(name)) is not value:
+        return None
+    py.flow.steer_by(value)
+    return value.text
+
+
+def _subject_name(py: Interpreter, node: cst.BaseExpression) -> str:
     while isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute):
         if node.func.attr.value not in _ONLY_TIDY:
             break
@@ -34,164 +85,33 @@ def _subject(py: Interpreter, node: cst.BaseExpression) -> str:
 
 
 def _labels(py: Interpreter, node: cst.BaseExpression) -> list[str]:
-    """The texts that are written, or that a constant holds."""
+    """The texts that are written, or that a constant holds, as globs. None unless all are known."""
     if isinstance(node, cst.SimpleString):
         return [glob.escape(node.raw_value)]
-    if isinstance(node, cst.List | cst.Tuple | cst.Set):
-        each = [_labels(py, element.value) for element in node.elements]
-        return [label for labels in each for label in labels] if all(each) else []
     if isinstance(node, cst.Attribute) and node.attr.value.isupper():
         return [node.attr.value]
-    if not (isinstance(node, cst.Name) and node.value.isupper()):
+    if isinstance(node, cst.Name) and node.value.isupper():
+        return _labels_of_constant(py, node.value)
+    if not isinstance(node, cst.List | cst.Tuple | cst.Set):
         return []
-    value = py.read(node.value)
-    parts = (
-        [item.value for item in items_in(py.heap.words(value))]
-        if isinstance(value, List | Table)
-        else [value]
-    )
-    texts = [known_text(part) for part in parts]
-    return [glob.escape(text) for text in texts if text] if all(texts) else []
+    labels = []
+    for element in node.elements:
+        inner = _labels(py, element.value)
+        if not inner:
+            return []
+        labels += inner
+    return labels
 
 
-def _compares(
-    py: Interpreter, subject: cst.BaseExpression, labels: Sequence[str], form: str = "{}"
-) -> Test:
-    name = dotted(subject)
-    value = py.frame.arguments.get(name)
-    known = (
-        value.text if isinstance(value, Literal) and py.flow.get(py.key(name)) is value else None
-    )
-    tests = tuple(Is(_subject(py, subject), form.format(label), known) for label in labels)
-    return Joined(tests, False) if tests else None
-
-
-def test_of(py: Interpreter, node: cst.BaseExpression) -> Test:
-    match node:
-        case cst.UnaryOperation(operator=cst.Not()):
-            return Not(test_of(py, node.expression))
-        case cst.BooleanOperation():
-            sides = test_of(py, node.left), test_of(py, node.right)
-            return Joined(sides, isinstance(node.operator, cst.And))
-        case cst.Call(func=cst.Attribute(value=subject, attr=cst.Name(how)), args=[only]) if (
-            how in _GLOBS
-        ):
-            return _compares(py, subject, _labels(py, only.value), _GLOBS[how])
-        case cst.Comparison(
-            left=left, comparisons=[cst.ComparisonTarget(operator=how, comparator=right)]
-        ):
-            is_within = isinstance(how, cst.In | cst.NotIn)
-            if not is_within and not isinstance(how, cst.Equal | cst.NotEqual | cst.Is | cst.IsNot):
-                return None
-            if isinstance(left, cst.SimpleString):
-                test = _compares(py, right, _labels(py, left), "*{}*" if is_within else "{}")
-            else:
-                test = _compares(py, left, _labels(py, right))
-            return Not(test) if isinstance(how, cst.NotEqual | cst.NotIn | cst.IsNot) else test
-    return None
-
-
-def arms(
-    py: Interpreter, tests: Sequence[Test], runs: Sequence[Callable[[], object]], guards: Guards
-) -> list[Branch]:
-    """Every arm is mended, but an argument is not followed into an arm that it rules out."""
-    frame = py.frame
-
-    def answer(comparison: Is) -> bool | None:
-        return None if comparison.known is None else fnmatchcase(comparison.known, comparison.label)
-
-    def run(arm: Callable[[], object], ruled_out: bool) -> object:
-        outer = frame.ruled_out
-        frame.ruled_out |= ruled_out
-        result = arm()
-        frame.ruled_out = outer
-        return result
-
-    branches, settled = [], False
-    for test, arm in zip(tests, runs, strict=True):
-        result = holds(test, answer)
-        branches.append(Branch(test, partial(run, arm, settled or result is False), guards))
-        settled |= result is True
-    return branches
-
-
-def _guards(py: Interpreter, tests: Sequence[cst.BaseExpression]) -> Guards:
-    spans, values = tuple(map(py.span, tests)), tuple(map(py.evaluate, tests))
-    if any(map(py.find_probe, values)):
-        return (Probed(spans[0]),)
-    return (Tested(spans[0], spans, values),)
-
-
-def run_if(py: Interpreter, node: cst.If) -> None:
-    if py.span(node.test).text.replace("'", '"') == '__name__ == "__main__"' and not node.orelse:
-        py.run(node.body.body)
-        return
-    ladder = [node]
-    while isinstance(ladder[-1].orelse, cst.If):
-        ladder.append(ladder[-1].orelse)
-    last = ladder[-1].orelse
-    bodies = [*(arm.body.body for arm in ladder), last.body.body if last else ()]
-    guards = _guards(py, [arm.test for arm in ladder])
-    tests = [*(test_of(py, arm.test) for arm in ladder), True]
-    py.flow.branch(
-        arms(py, tests, [partial(py.run, body) for body in bodies], guards), py.span(node.test)
-    )
-
-
-def if_expression(py: Interpreter, node: cst.IfExp) -> Value:
-    ladder = [node]
-    while isinstance(ladder[-1].orelse, cst.IfExp):
-        ladder.append(ladder[-1].orelse)
-    guards = _guards(py, [arm.test for arm in ladder])
-    tests = [*(test_of(py, arm.test) for arm in ladder), True]
-    runs = [
-        partial(py.evaluate, each) for each in (*(arm.body for arm in ladder), ladder[-1].orelse)
-    ]
-    return py.branch_value(arms(py, tests, runs, guards), py.span(node.test))
-
-
-def _pattern_test(py: Interpreter, subject: cst.BaseExpression, pattern: cst.MatchPattern) -> Test:
-    match pattern:
-        case cst.MatchValue():
-            return _compares(py, subject, _labels(py, pattern.value))
-        case cst.MatchOr():
-            return Joined(
-                tuple(_pattern_test(py, subject, p.pattern) for p in pattern.patterns), False
-            )
-        case cst.MatchAs():
-            return _pattern_test(py, subject, pattern.pattern) if pattern.pattern else True
-    return None
-
-
-def _captures(node: cst.CSTNode) -> Iterator[tuple[cst.CSTNode, str]]:
-    match node:
-        case (
-            cst.MatchAs(name=cst.Name(name))
-            | cst.MatchStar(name=cst.Name(name))
-            | cst.MatchMapping(rest=cst.Name(name))
-        ):
-            yield node, name
-    for child in node.children:
-        yield from _captures(child)
-
-
-def run_match(py: Interpreter, node: cst.Match) -> None:
-    span: Span = py.span(node.subject)
-    subject = py.evaluate(node.subject)
-
-    def run(case: cst.MatchCase) -> None:
-        for pattern, name in _captures(case.pattern):
-            is_whole = pattern is case.pattern and isinstance(pattern, cst.MatchAs)
-            py.write(name, subject if is_whole else py.made_from(pattern, subject))
-        for expression in [*inner_expressions(case.pattern), *filter(None, [case.guard])]:
-            py.evaluate(expression)
-        py.run(case.body.body)
-
-    tests = [_pattern_test(py, node.subject, case.pattern) for case in node.cases]
-    tests = [
-        Joined((t, None), True) if c.guard else t for t, c in zip(tests, node.cases, strict=True)
-    ]
-    runs: list[Callable[[], object]] = [partial(run, case) for case in node.cases]
-    if tests[-1] is not True:
-        tests, runs = [*tests, True], [*runs, lambda: None]
-    py.flow.branch(arms(py, tests, runs, (Tested(span, (span,), (subject,)),)), span)
+def _labels_of_constant(py: Interpreter, name: str) -> list[str]:
+    values = [py.read(name)]
+    if isinstance(values[0], List | Table):
+        values = [item.value for item in items_in(py.heap.words(values[0]))]
+    labels = []
+    for value in values:
+        text = known_text(value)
+        if not text:
+            return []
+        py.flow.steer_by(value)
+        labels.append(glob.escape(text))
+    return labels

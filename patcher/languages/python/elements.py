@@ -1,7 +1,5 @@
 """Elements of a list, a tuple or a call: how one is taken out, added or joined to the next."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,43 +7,52 @@ from typing import NamedTuple
 from patcher.errors import CannotEdit
 from patcher.recipe.constants import Constant
 from patcher.text.source import Edit, Source, Span
-from patcher.tree.word_edits import WrittenWord, with_spacing
+from patcher.text.spacing import after_blanks, indentation, with_spacing
+from patcher.tree.written_words import NO_PLACE, WrittenWord, as_siblings
 
 NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 _QUOTE = re.compile(r"[rRfFuU]{0,2}(['\"])")
 _PLAIN_STRING = re.compile(r"""(?:"[^"\n]*"|'[^'\n]*')\Z""")
 _COMMA = re.compile(r"[ \t]*,")
-_BLANKS = re.compile(r"[ \t]*")
 _COMMA_AND_BLANKS = re.compile(r"\s*,\s*")
-_LINE_END = re.compile(r"[ \t]*(#.*?)?(\r?\n|\Z)")
+_LINE_END = re.compile(r"[ \t]*(#.*?)?(?P<newline>\r?\n|\Z)")
 _BINDS_LOOSELY = re.compile(r"\b(if|or|and|lambda)\b|^\*")
 
 
-def spelled(constant: Constant, quote: str = '"') -> str:
-    """A value as Python code."""
+def as_code(constant: Constant, quote: str = '"') -> str:
     if isinstance(constant, tuple):
-        return f"[{', '.join(spelled(item, quote) for item in constant)}]"
+        return f"[{', '.join(as_code(item, quote) for item in constant)}]"
     if isinstance(constant, str):
         return quote + escaped(constant, quote) + quote
     return repr(constant)
 
 
 def escaped(text: str, quote: str) -> str:
-    return "".join(f"\\{c}" if c == quote else c if c in "'\"" else repr(c)[1:-1] for c in text)
+    characters = []
+    for character in text:
+        if character == quote:
+            characters.append("\\" + quote)
+        elif character in "'\"":
+            characters.append(character)
+        else:
+            characters.append(repr(character)[1:-1])
+    return "".join(characters)
 
 
 def usual_quote(spans: Sequence[Span]) -> str:
-    found = (_QUOTE.match(span.source.text, span.start, span.end) for span in spans)
-    return next((each[1] for each in found if each), '"')
+    """That of the first string among these."""
+    for span in spans:
+        opening = _QUOTE.match(span.source.text, span.start, span.end)
+        if opening:
+            return opening[1]
+    return '"'
 
 
-def indentation(span: Span) -> str | None:
-    """None if something stands before the span on its line."""
-    before = span.source.text[span.source.line_start(span.start) : span.start]
-    return None if before.strip() else before
+def _line_end(source: Source, offset: int) -> re.Match[str] | None:
+    return _LINE_END.match(source.text, offset)
 
 
-class Statement(NamedTuple):
+class AddingStatement(NamedTuple):
     """One that does nothing but add elements to a list."""
 
     span: Span
@@ -54,52 +61,52 @@ class Statement(NamedTuple):
 
     def remove(self) -> Edit:
         indent = indentation(self.span)
-        is_alone = indent is not None and _line_end(self.span.source, self.span.end)
-        if (indent and self.is_whole_block) or not is_alone:
+        is_alone_on_line = indent is not None and _line_end(self.span.source, self.span.end)
+        if not is_alone_on_line or (indent and self.is_whole_block):
             return Edit(self.span, "pass")
         return Edit(with_spacing(self.span), "")
 
 
-def _line_end(source: Source, offset: int) -> re.Match[str] | None:
-    return _LINE_END.match(source.text, offset)
-
-
 class Element(WrittenWord):
-    def __init__(self, span: Span, *, in_tuple: bool, statement: Statement | None) -> None:
-        self.span, self._in_tuple, self._statement = span, in_tuple, statement
+    def __init__(self, span: Span, *, in_tuple: bool, statement: AddingStatement | None) -> None:
+        self.span = span
+        self._in_tuple = in_tuple
+        self._statement = statement
 
     def element(self, words: Sequence[str]) -> str:
         if len(words) > 1 and self._statement and self._statement.takes_one:
-            raise CannotEdit("there is no place for another word")
-        is_number = NUMBER.fullmatch(self.span.text)
+            raise CannotEdit(NO_PLACE)
         quote = usual_quote([self.span, *(each.span for each in self.siblings[:20])])
-        return ", ".join(
-            w if is_number and NUMBER.fullmatch(w) else spelled(w, quote) for w in words
-        )
+        codes = []
+        for word in words:
+            stays_a_number = NUMBER.fullmatch(self.span.text) and NUMBER.fullmatch(word)
+            codes.append(word if stays_a_number else as_code(word, quote))
+        return ", ".join(codes)
 
     def remove_elements(self, last: WrittenWord) -> Edit:
-        source, start, end = self.span.source, self.span.start, last.span.end
-        text, count = source.text, last.index - self.index + 1
+        count = last.index - self.index + 1
         if self._statement and count == len(self.siblings):
             return self._statement.remove()
         for index in range(self.index, last.index):
-            _gap(self.siblings[index], self.siblings[index + 1])
-        comma = _COMMA.match(text, end)
-        end = comma.end() if comma else end
-        line_end, blanks = _line_end(source, end), _BLANKS.match(text, end)
-        assert blanks
-        if line_end and (comma or indentation(self.span) is not None):
-            return Edit(with_spacing(Span(source, start, end)), "")
-        if comma or not self.index:
-            is_last = last.index == len(self.siblings) - 1
-            span = Span(source, start, blanks.end())
-            return Edit(with_spacing(span) if is_last and self.index else span, "")
-        before = self.siblings[self.index - 1].span.end
-        if "#" in text[before:start]:
-            return Edit(Span(source, start, end), "")
-        # A tuple of one needs its comma.
-        needs_comma = self._in_tuple and len(self.siblings) == count + 1
-        return Edit(Span(source, before, end), "," * needs_comma)
+            _gap(self.siblings[index], self.siblings[index + 1])  # raises if a comment would go
+
+        source = self.span.source
+        comma = _COMMA.match(source.text, last.span.end)
+        span = self.span.up_to(comma.end() if comma else last.span.end)
+        if _line_end(source, span.end) and (comma or indentation(self.span) is not None):
+            return Edit(with_spacing(span), "")
+        if comma or self.index == 0:
+            span = span.up_to(after_blanks(source.text, span.end))
+            is_last_of_several = self.index > 0 and last.index == len(self.siblings) - 1
+            return Edit(with_spacing(span) if is_last_of_several else span, "")
+        return self._remove_with_comma_before(span, count)
+
+    def _remove_with_comma_before(self, span: Span, count: int) -> Edit:
+        gap = self.siblings[self.index - 1].span.at_end().up_to(span.start)
+        if "#" in gap.text:
+            return Edit(span, "")
+        leaves_a_tuple_of_one = self._in_tuple and len(self.siblings) == count + 1
+        return Edit(gap.up_to(span.end), "," if leaves_a_tuple_of_one else "")
 
     def insert_after(self, words: Sequence[str]) -> Edit:
         if self._statement and self._statement.takes_one:
@@ -107,29 +114,34 @@ class Element(WrittenWord):
         return self.insert_code(self.element(words))
 
     def insert_code(self, code: str) -> Edit:
-        source, _, end = self.span
-        comma, indent = _COMMA.match(source.text, end), indentation(self.span)
-        line_end = comma and _line_end(source, comma.end())
+        """On a line of its own, if this element has one."""
+        source = self.span.source
+        indent = indentation(self.span)
+        comma = _COMMA.match(source.text, self.span.end)
+        line_end = _line_end(source, comma.end()) if comma else None
         if line_end and indent is not None:
-            return Edit(
-                Span(source, line_end.end(), line_end.end()), f"{indent}{code},{line_end[2]}"
-            )
-        return Edit(Span(source, end, end), f", {code}")
+            next_line = Span(source, line_end.end(), line_end.end())
+            return Edit(next_line, f"{indent}{code},{line_end['newline']}")
+        return Edit(self.span.at_end(), f", {code}")
 
     def _repeat_statement(self, statement: Span, words: Sequence[str]) -> Edit:
-        source, start, end = statement
-        indent, line_end = indentation(statement), _line_end(source, end)
+        source = statement.source
+        indent = indentation(statement)
+        line_end = _line_end(source, statement.end)
         if indent is None or not line_end:
-            raise CannotEdit("there is no place for another word")
-        head, tail = source.text[start : self.span.start], source.text[self.span.end : end]
-        lines = (f"{source.newline}{indent}{head}{self.element([word])}{tail}" for word in words)
-        return Edit(Span(source, line_end.start(2), line_end.start(2)), "".join(lines))
+            raise CannotEdit(NO_PLACE)
+        head = source.text[statement.start : self.span.start]
+        tail = source.text[self.span.end : statement.end]
+        lines = [f"{source.newline}{indent}{head}{self.element([word])}{tail}" for word in words]
+        offset = line_end.start("newline")
+        return Edit(Span(source, offset, offset), "".join(lines))
 
     def join_next(self) -> Edit:
         following = self.sibling(1)
-        gap, one, other = _gap(self, following), self.span.text, following.span.text
+        gap = _gap(self, following)
         if self._in_tuple and len(self.siblings) == 2:
             raise CannotEdit("the tuple would no longer be one")
+        one, other = self.span.text, following.span.text
         if _PLAIN_STRING.match(one) and _PLAIN_STRING.match(other) and one[0] == other[0]:
             return Edit(Span(gap.source, gap.start - 1, gap.end + 1), "")
         if _BINDS_LOOSELY.search(other):
@@ -138,16 +150,13 @@ class Element(WrittenWord):
 
 
 def _gap(one: WrittenWord, other: WrittenWord) -> Span:
-    gap = Span(one.span.source, one.span.end, other.span.start)
+    gap = one.span.at_end().up_to(other.span.start)
     if not _COMMA_AND_BLANKS.fullmatch(gap.text):
         raise CannotEdit("a comment stands between its words")
     return gap
 
 
 def row(
-    spans: Sequence[Span], *, in_tuple: bool = False, statement: Statement | None = None
+    spans: Sequence[Span], *, in_tuple: bool = False, statement: AddingStatement | None = None
 ) -> list[Element]:
-    elements = [Element(span, in_tuple=in_tuple, statement=statement) for span in spans]
-    for index, element in enumerate(elements):
-        element.siblings, element.index = elements, index
-    return elements
+    return as_siblings([Element(span, in_tuple=in_tuple, statement=statement) for span in spans])

@@ -3,42 +3,58 @@
 import re
 from collections.abc import Callable
 from itertools import count
+from typing import NamedTuple
 
 from patcher.text.source import Span
-from patcher.tree.cursor import cut, spellings
-from patcher.tree.values import Literal, Value, concat, either, text_of
+from patcher.tree.spellings import Cutter, spellings
+from patcher.tree.values import Literal, Pieces, Value, concat, either, text_of
 
 # Gives the argument for a position or a name. True if its text is filled in as it is.
-Lookup = Callable[[int | str, bool], Value]
-PERCENT = re.compile(r"%%|%(?:\((?P<name>[^)]*)\))?(?P<how>[-#0 +*\d.]*[a-zA-Z])")
-BRACES = re.compile(r"\{\{|\}\}|\{(?P<name>[^{}!:]*)(?P<how>(?:[^{}]|\{[^{}]*\})*)\}")
-DOLLARS = re.compile(r"\$\$|\$(\{)?(?P<name>[A-Za-z_]\w*)(?(1)\})(?P<how>)")
+FieldValue = Callable[[int | str, bool], Value]
 AS_IT_IS = ("", "s", "d", "i", "!s", ":s", ":d", ":")
-_DOUBLED = {PERCENT: "%", BRACES: "{}", DOLLARS: "$"}
 
 
-def filled(template: Value, syntax: re.Pattern[str], lookup: Lookup) -> Value:
-    def protect(piece: Value) -> Value:
-        if not isinstance(piece, Literal) or not (quote := piece.quote):
-            return piece
+class TemplateSyntax(NamedTuple):
+    field: str  # a pattern; a match without `how` is a doubled character
+    doubled: str  # the characters that are written twice, to stand for themselves
 
-        def doubling(text: str, span: Span) -> str:
-            return quote("".join(c * 2 if c in _DOUBLED[syntax] else c for c in text), span)
 
-        return piece.but(quote=doubling)
+PERCENT = TemplateSyntax(r"%%|%(?:\((?P<name>[^)]*)\))?(?P<how>[-#0 +*\d.]*[a-zA-Z])", "%")
+BRACES = TemplateSyntax(r"\{\{|\}\}|\{(?P<name>[^{}!:]*)(?P<how>(?:[^{}]|\{[^{}]*\})*)\}", "{}")
+DOLLARS = TemplateSyntax(r"\$\$|\$(\{)?(?P<name>[A-Za-z_]\w*)(?(1)\})(?P<how>)", "$")
 
-    results = []
-    for pieces in spellings(template):
-        parts: list[Value] = []
-        position, numbers = 0, count()
-        for field in syntax.finditer(text_of(pieces)):
-            parts += map(protect, cut(pieces, position, field.start()))
-            position = field.end()
-            if field["how"] is None:
-                kept = cut(pieces, field.start(), field.start() + 1)
-                parts += [p.but(quote=None) if isinstance(p, Literal) else p for p in kept]
-                continue
-            name = field["name"] or str(next(numbers))
-            parts.append(lookup(int(name) if name.isdecimal() else name, field["how"] in AS_IT_IS))
-        results.append(concat([*parts, *map(protect, cut(pieces, position))]))
-    return either(results)
+
+def filled(template: Value, syntax: TemplateSyntax, value_of: FieldValue) -> Value:
+    return either([_filled(pieces, syntax, value_of) for pieces in spellings(template)])
+
+
+def _filled(template: Pieces, syntax: TemplateSyntax, value_of: FieldValue) -> Value:
+    cut = Cutter(template).cut
+    parts: list[Value] = []
+    position = 0
+    numbers = count()
+    for field in re.finditer(syntax.field, text_of(template)):
+        parts += [_doubling(piece, syntax) for piece in cut(position, field.start())]
+        position = field.end()
+        if field["how"] is None:
+            parts += [piece.but(quote=None) for piece in cut(field.start(), field.start() + 1)]
+            continue
+        name = field["name"] or str(next(numbers))
+        key = int(name) if name.isdecimal() else name
+        parts.append(value_of(key, field["how"] in AS_IT_IS))
+    parts += [_doubling(piece, syntax) for piece in cut(position)]
+    return concat(parts)
+
+
+def _doubling(piece: Value, syntax: TemplateSyntax) -> Value:
+    """The piece, such that text which is written into it cannot become a field."""
+    if not isinstance(piece, Literal) or not piece.quote:
+        return piece
+    outer = piece.quote
+
+    def quote(text: str, span: Span) -> str:
+        for character in syntax.doubled:
+            text = text.replace(character, 2 * character)
+        return outer(text, span)
+
+    return piece.but(quote=quote)

@@ -1,31 +1,29 @@
 """From a Python file to its argument tree."""
 
-from patcher.languages.flow import Flow
-from patcher.languages.python import processes
-from patcher.languages.python.objects import absent_value
-from patcher.languages.python.run import Interpreter
-from patcher.languages.python.syntax import Parsed
-from patcher.languages.shell.variables import unset_value
-from patcher.text.source import Source
-from patcher.tree.nodes import Context, Tree
+from importlib import import_module
+
+from patcher.languages.context import Context
+from patcher.languages.python import parsing
+from patcher.languages.python.relevance import excerpt_that_matters
+from patcher.text.source import Source, Span
+from patcher.tree.nodes import Tree
+
+
+def load_parsers() -> None:
+    import_module("patcher.languages.python.walker")
 
 
 def analyse(source: Source, context: Context) -> Tree:
-    parsed = Parsed(source)
-    tree = Tree([source], inert=list(parsed.comments))
-    flow = Flow(tree, context, lambda key: absent_value(key) or unset_value(key))
-    py = Interpreter(parsed, flow)
+    module = parsing.parse(source)
+    excerpt = excerpt_that_matters(module, context)
+    if excerpt is None:
+        tree = Tree(source)
+        tree.inert.append(Span(source, 0, len(source.text)))
+        return tree
 
-    def run_module() -> None:
-        for statement in parsed.module.body:
-            py.run([statement])
-            # The rest is mended as if the program went on.
-            flow.ending = None
+    # Loading libcst takes longer than all of the above.
+    from patcher.languages.python.syntax import Parsed
+    from patcher.languages.python.walker import walk
 
-    flow.enter(source, py.start, run_module)
-    py.uncalled.call_all()
-    # What a module defines and never reads is there for those that import it.
-    for name, span in py.globals.items():
-        if name not in py.read_names and (value := flow.get((py.module, name))):
-            processes.note_reader(py, [value], span, "other modules")
-    return tree
+    parsing.check_nesting(source, excerpt.kept)
+    return walk(Parsed(source, module, excerpt.left_out), context)

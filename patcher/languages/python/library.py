@@ -1,22 +1,23 @@
 """What the functions of Python's standard library, and of click, do with values."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from patcher.languages.flow import Ending
+from patcher.languages.flow.control import Ending
 from patcher.languages.python import (
     attributes,
     functions,
+    library_commands,
     methods,
     modules,
     options,
     processes,
+    string_methods,
     tables,
 )
 from patcher.languages.python.arguments import Arguments
+from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.items import items_in
 from patcher.languages.python.objects import (
     Function,
     Instance,
@@ -26,149 +27,87 @@ from patcher.languages.python.objects import (
     Probe,
     Table,
     is_text,
-    items_in,
 )
-from patcher.languages.shell.code import StringCode, code_variants
-from patcher.languages.shell.syntax import Command
-from patcher.tree.cursor import spellings
-from patcher.tree.values import (
-    EMPTY,
-    Literal,
-    Origin,
-    Unknown,
-    Value,
-    concat,
-    either,
-    known_text,
-    leaves,
-    text_of,
-)
-from patcher.tree.words import BLANKS
-
-if TYPE_CHECKING:
-    from patcher.languages.python.run import Interpreter
+from patcher.tree.leaves import literals
+from patcher.tree.spellings import spellings
+from patcher.tree.values import EMPTY, Origin, Unknown, Value, either, known_text, text_of
 
 # Each gives the result, or None where the call is like any other after all.
-Known = Callable[["Interpreter", Arguments], Value | None]
-
-
-def _output(py: Interpreter, arguments: Arguments, command: Value) -> Value:
-    processes.run_command(py, command, arguments.span, arguments.keywords.get("env"))
-    processes.note_reader(
-        py, [v for k, v in arguments.keywords.items() if k in ("cwd", "input")], arguments.span
-    )
-    inputs = py.heap.inside(command)
-    return Unknown("the output of a command", Origin.OUTPUT, arguments.span, inputs, py.flow.guards)
-
-
-def _run(py: Interpreter, arguments: Arguments) -> Value | None:
-    command = (
-        arguments.get(0, "args")
-        or arguments.keywords.get("cmd")
-        or arguments.keywords.get("command")
-    )
-    return command and _output(py, arguments, command)
-
-
-def _run_words(start: int, py: Interpreter, arguments: Arguments) -> Value:
-    return _output(py, arguments, py.heap.new_list(arguments.words(start), arguments.span))
-
-
-def _run_list(position: int, py: Interpreter, arguments: Arguments) -> Value | None:
-    command = arguments.get(position)
-    return command and _output(py, arguments, command)
-
-
-def _shell_split(py: Interpreter, arguments: Arguments) -> Value:
-    text = py.heap.text(arguments.get(0, "s") or EMPTY)
-    variants = []
-    for pieces in code_variants(text):
-        code = StringCode(pieces, arguments.span)
-        match code.statements:
-            # With no shell there to read it, `$` is plain text.
-            case [Command(assignments=[], words=[_, *_], redirects=[]) as command] if (
-                "$" not in code.source.text
-            ):
-                with py.shell.reading(code, py.source):
-                    variants.append(py.shell.expand.words(command.words))
-            case _:
-                variants.append(methods.split_words(concat(pieces), BLANKS))
-    return py.heap.new_list(either(variants), arguments.span)
-
-
-def _shell_join(py: Interpreter, arguments: Arguments) -> Value:
-    return methods.joined(py, py.heap.words(arguments.get(0) or EMPTY), " ", arguments, quoted=True)
-
-
-def _shell_quote(py: Interpreter, arguments: Arguments) -> Value:
-    quote = Literal("'", arguments.span)
-    return concat([quote, py.heap.text(arguments.get(0) or EMPTY), quote])
+KnownFunction = Callable[[Interpreter, Arguments], Value | None]
+_KEEP_WORDS = ("builtins.str", "os.fspath")
 
 
 def _same_text(py: Interpreter, arguments: Arguments) -> Value | None:
-    return (first := arguments.get(0)) and py.heap.text(first)
+    first = arguments.get(0)
+    return py.heap.text(first) if first else None
 
 
 def _expandvars(py: Interpreter, arguments: Arguments) -> Value | None:
     """A path keeps its last part, which names a program, unless that has a variable too."""
-    text = _same_text(py, arguments)
-    last_parts = (text_of(pieces).rpartition("/")[2] for pieces in spellings(text or EMPTY))
-    return None if any("$" in part for part in last_parts) else text
+    path = _same_text(py, arguments)
+    for pieces in spellings(path or EMPTY):
+        if "$" in text_of(pieces).rpartition("/")[2]:
+            return None
+    return path
 
 
 def _same_number(py: Interpreter, arguments: Arguments) -> Value | None:
     first = arguments.get(0)
-    is_whole = first and all(
-        leaf.text.isdecimal() for leaf in leaves(first) if isinstance(leaf, Literal)
-    )
-    return first if is_whole else None
+    if first and all(literal.text.isdecimal() for literal in literals(first)):
+        return first
+    return None
 
 
 def _path(py: Interpreter, arguments: Arguments) -> Value | None:
-    return (
-        methods.joined_path(py, arguments.positional, arguments)
-        if arguments.positional and not arguments.later
-        else None
-    )
+    if not arguments.positional or arguments.later:
+        return None
+    return string_methods.joined_path(py, arguments.positional, arguments.span)
 
 
 def _copy(py: Interpreter, arguments: Arguments) -> Value:
     first = arguments.get(0)
     if isinstance(first, Table):
         return _dict(py, arguments)
-    return _list(py, arguments) if isinstance(first, List) else first or EMPTY
+    if isinstance(first, List):
+        return _list(py, arguments)
+    return first or EMPTY
 
 
 def _list(py: Interpreter, arguments: Arguments) -> Value:
     first = arguments.get(0)
-    return py.heap.new_list(py.heap.words(first) if first else EMPTY, arguments.span)
+    words = py.heap.words(first) if first else EMPTY
+    return py.heap.new_list(words, arguments.span)
 
 
 def _map(py: Interpreter, arguments: Arguments) -> Value | None:
     """`map(str, words)` and `filter(None, words)` give the same words."""
     how, items = arguments.get(0), arguments.get(1)
-    keeps = isinstance(how, Nothing) or (isinstance(how, Named) and how.names[0] in KEEP_WORDS)
-    return py.heap.new_list(py.heap.words(items), arguments.span) if keeps and items else None
+    keeps = isinstance(how, Nothing) or (isinstance(how, Named) and how.names[0] in _KEEP_WORDS)
+    if not keeps or not items:
+        return None
+    return py.heap.new_list(py.heap.words(items), arguments.span)
 
 
 def _enumerate(py: Interpreter, arguments: Arguments) -> Value | None:
-    if not isinstance(first := arguments.get(0), List):
+    first, span = arguments.get(0), arguments.span
+    if not isinstance(first, List):
         return None
-    number, span = Unknown("a count", Origin.OUTPUT, arguments.span), arguments.span
+    number = Unknown("a count", Origin.OUTPUT, span)
     items = items_in(py.heap.words(first))
-    return py.heap.list_of([py.heap.list_of([number, item.value], span) for item in items], span)
+    pairs = [py.heap.list_of([number, item.value], span) for item in items]
+    return py.heap.list_of(pairs, span)
 
 
 def _dict(py: Interpreter, arguments: Arguments) -> Value:
-    table = methods.fill_table(py, py.heap.new_table(arguments.span), arguments)
-    table.inputs = tuple(py.heap.rows(table).values())
+    table = methods.fill_table(py, Table(arguments.span), arguments)
+    py.heap.note_inputs(table)
     return table
 
 
 def _namespace(py: Interpreter, arguments: Arguments) -> Value:
-    made = Instance("a namespace", Origin.TRANSFORMED, arguments.span)
+    made = Instance("a namespace", arguments.span)
     for name, value in arguments.keywords.items():
-        py.heap.put(made, name, value, Literal(name, arguments.span))
+        py.heap.put_named(made, name, value, arguments.span)
     return made
 
 
@@ -177,17 +116,16 @@ def _vars(py: Interpreter, arguments: Arguments) -> Value | None:
 
 
 def _getenv(py: Interpreter, arguments: Arguments) -> Value:
-    name, default = arguments.get(0, "key") or EMPTY, arguments.get(1, "default")
-    return tables.fetch(py, py.environment, name, arguments.span, default)
+    name = arguments.get(0, "key") or EMPTY
+    return tables.fetch(py, py.environment, name, arguments.span, arguments.get(1, "default"))
 
 
 def _probe(py: Interpreter, arguments: Arguments) -> Value | None:
     """Asking this file's own object says nothing of a library's release."""
     if isinstance(arguments.get(0), Instance):
         return None
-    return Probe(
-        "a probe for a feature", Origin.OUTPUT, arguments.span, py.heap.inside(*arguments.all)
-    )
+    inputs = py.heap.inside(*arguments.all)
+    return Probe("a probe for a feature", Origin.OUTPUT, arguments.span, inputs)
 
 
 def _getattr(py: Interpreter, arguments: Arguments) -> Value | None:
@@ -200,15 +138,16 @@ def _getattr(py: Interpreter, arguments: Arguments) -> Value | None:
 
 def _setattr(py: Interpreter, arguments: Arguments) -> Value | None:
     owner, name, value = arguments.get(0), arguments.get(1) or EMPTY, arguments.get(2)
-    if not (isinstance(owner, Instance) and value):
+    if not isinstance(owner, Instance) or not value:
         return None
-    if key := known_text(name):
-        py.heap.put(owner, key, value, name)
-    else:
-        unknown = Unknown("`setattr`", Origin.OUTPUT, arguments.span, py.heap.inside(value))
-        for key, old in py.heap.rows(owner).items():
-            py.heap.put(owner, key, either([old, unknown]), name)
-    return Nothing("None", Origin.NEVER)
+    py.flow.steer_by(name)
+    if known_text(name):
+        py.heap.put(owner, known_text(name), value, name)
+        return Nothing()
+    unknown = Unknown("`setattr`", Origin.OUTPUT, arguments.span, py.heap.inside(value))
+    for key, old in py.heap.rows(owner).items():
+        py.heap.put(owner, key, either([old, unknown]), name)
+    return Nothing()
 
 
 def _field(py: Interpreter, arguments: Arguments) -> Value | None:
@@ -219,12 +158,12 @@ def _field(py: Interpreter, arguments: Arguments) -> Value | None:
 
 
 def _partial(py: Interpreter, arguments: Arguments) -> Value | None:
-    if not isinstance(function := arguments.get(0), Function) or arguments.later:
+    function = arguments.get(0)
+    if not isinstance(function, Function) or arguments.later:
         return None
     bound = (*function.bound, *arguments.positional[1:])
     made = function.but(bound=bound, bound_keywords=function.bound_keywords | arguments.keywords)
-    assert isinstance(made, Function)
-    py.uncalled.rebind(made)
+    py.uncalled.replace(made.node, made)
     return made
 
 
@@ -237,21 +176,22 @@ def _exit(py: Interpreter, arguments: Arguments) -> Value:
     status = arguments.get(0)
     has_failed = status and is_text(status) and known_text(status) != "0"
     py.flow.jump("exit", Ending.FAILED if has_failed else Ending.DONE)
-    return Nothing("None", Origin.NEVER)
+    return Nothing()
 
 
-def _each(prefix: str, names: str, known: Known) -> dict[str, Known]:
-    return {f"{prefix}.{name}": known for name in names.split()}
+def _each(module: str, names: str, known: KnownFunction) -> dict[str, KnownFunction]:
+    return {f"{module}.{name}": known for name in names.split()}
 
 
-KEEP_WORDS = ("builtins.str", "os.fspath")
-_FUNCTIONS: dict[str, Known] = {
-    **_each("subprocess", "run call check_call check_output Popen getoutput getstatusoutput", _run),
-    **_each("os", "system popen", _run),
-    **_each("os", "execl execlp", partial(_run_words, 1)),
-    **_each("os", "spawnl spawnlp", partial(_run_words, 2)),
-    **_each("os", "execv execve execvp execvpe posix_spawn posix_spawnp", partial(_run_list, 1)),
-    **_each("os", "spawnv spawnve spawnvp spawnvpe", partial(_run_list, 2)),
+_FUNCTIONS: dict[str, KnownFunction] = {
+    **_each("subprocess", "run call check_call check_output Popen", library_commands.run),
+    **_each("subprocess", "getoutput getstatusoutput", library_commands.run),
+    **_each("os", "system popen", library_commands.run),
+    **_each("os", "execl execlp", partial(library_commands.run_words, 1)),
+    **_each("os", "spawnl spawnlp", partial(library_commands.run_words, 2)),
+    **_each("os", "execv execve execvp execvpe", partial(library_commands.run_list, 1)),
+    **_each("os", "posix_spawn posix_spawnp", partial(library_commands.run_list, 1)),
+    **_each("os", "spawnv spawnve spawnvp spawnvpe", partial(library_commands.run_list, 2)),
     **_each("os.path", "abspath expanduser normpath realpath", _same_text),
     **_each("pathlib", "Path PosixPath PurePath", _path),
     **_each("builtins", "list tuple", _list),
@@ -262,14 +202,13 @@ _FUNCTIONS: dict[str, Known] = {
     **_each("copy", "copy deepcopy", _copy),
     **_each("click", "option argument", options.declare),
     **_each("typer", "Option Argument", options.typed_option),
-    **dict.fromkeys(
-        (*KEEP_WORDS, "shutil.which", "string.Template", "textwrap.dedent"), _same_text
-    ),
+    **dict.fromkeys(_KEEP_WORDS, _same_text),
+    **dict.fromkeys(("shutil.which", "string.Template", "textwrap.dedent"), _same_text),
     **dict.fromkeys(("argparse.Namespace", "types.SimpleNamespace"), _namespace),
     **dict.fromkeys(("builtins.dict", "collections.OrderedDict"), _dict),
-    **dict.fromkeys(("shlex.join", "subprocess.list2cmdline"), _shell_join),
-    "asyncio.create_subprocess_exec": partial(_run_words, 0),
-    "asyncio.create_subprocess_shell": _run,
+    **dict.fromkeys(("shlex.join", "subprocess.list2cmdline"), library_commands.shell_join),
+    "asyncio.create_subprocess_exec": partial(library_commands.run_words, 0),
+    "asyncio.create_subprocess_shell": library_commands.run,
     "builtins.enumerate": _enumerate,
     "builtins.getattr": _getattr,
     "builtins.int": _same_number,
@@ -282,12 +221,12 @@ _FUNCTIONS: dict[str, Known] = {
     "os.getenv": _getenv,
     "os.path.expandvars": _expandvars,
     "os.path.join": _path,
-    "shlex.quote": _shell_quote,
-    "shlex.split": _shell_split,
+    "shlex.quote": library_commands.shell_quote,
+    "shlex.split": library_commands.shell_split,
     "sys.exit": _exit,
 }
 # A parser is known by its methods, since it often comes from elsewhere.
-_METHODS: dict[str, Known] = {
+_METHODS: dict[str, KnownFunction] = {
     "add_argument": options.add_argument,
     "parse_args": options.parse_args,
     "parse_known_args": options.parse_known_args,
@@ -295,5 +234,5 @@ _METHODS: dict[str, Known] = {
 }
 
 
-def find(name: str) -> Known | None:
+def find(name: str) -> KnownFunction | None:
     return _FUNCTIONS.get(name) or _METHODS.get(name.rpartition(".")[2])

@@ -1,155 +1,129 @@
 """The values of what is written out: strings, numbers, and the displays of lists and dicts."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
 
 import libcst as cst
 
 from patcher.errors import CannotEdit
-from patcher.languages.python import elements, tables
-from patcher.languages.python.elements import NUMBER, Element, spelled
+from patcher.languages.python import tables
+from patcher.languages.python.elements import NUMBER, Element, as_code
 from patcher.languages.python.formatting import AS_IT_IS
-from patcher.languages.python.objects import Scalar
-from patcher.languages.python.strings import Run, Token
+from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.objects import Scalar, Table
+from patcher.languages.python.strings import Token
 from patcher.languages.python.syntax import inner_expressions
+from patcher.languages.python.written_nodes import StringNode, holes_in
 from patcher.text.source import Span
 from patcher.tree.values import BREAK, Break, Literal, Value, concat
+from patcher.tree.written_words import Stretch
 
-if TYPE_CHECKING:
-    from patcher.languages.python.run import Interpreter
-
-String = cst.SimpleString | cst.FormattedString
-
-
-def _tokens(node: cst.BaseExpression) -> Iterator[String]:
-    while isinstance(node, cst.ConcatenatedString):
-        yield node.left
-        node = node.right
-    assert isinstance(node, String)
-    yield node
+_WHOLE_NUMBER = re.compile(r"0[xob][\da-f_]+|[1-9][\d_]*", re.IGNORECASE)
 
 
 def string(py: Interpreter, node: cst.BaseExpression) -> Value:
     parts: list[Value] = []
-    for each in _tokens(node):
-        if each not in py.tokens:
-            element = py.elements.get(node)
-            token = Token(py.span(each), element, py.quotes_around, is_joined=each is not node)
-            py.tokens[each] = token
-            if isinstance(each, cst.FormattedString):
-                holes = (p for p in each.parts if isinstance(p, cst.FormattedStringExpression))
-                token.holes = [py.span(hole) for hole in holes]
-        parts += _token_pieces(py, each, py.tokens[each])
+    for each in _side_by_side(node):
+        parts += _token_pieces(py, each, py.nodes.token(each, node, py.quotes_around))
     return concat(parts)
 
 
-def _token_pieces(py: Interpreter, node: String, token: Token) -> Iterator[Value]:
+def _side_by_side(node: cst.BaseExpression) -> Iterator[StringNode]:
+    while isinstance(node, cst.ConcatenatedString):
+        yield node.left
+        node = node.right
+    assert isinstance(node, StringNode)
+    yield node
+
+
+def _token_pieces(py: Interpreter, node: StringNode, token: Token) -> list[Value]:
     if not token.is_placed:
         py.flow.tree.gaps.append((token.body, "the parser lost its place on this line"))
-        yield py.made_from(node)
-        return
-
-    def pieces(runs: Sequence[Run]) -> list[Literal]:
-        source, guards = token.body.source, py.flow.guards
-        made = [Literal(r.text, Span(source, *r[:2]), token.quote, token, guards) for r in runs]
-        py.flow.tree.literals += made
-        return made
-
+        return [py.made_from(node)]
     _, position, end = token.body
     if position == end:
-        yield from pieces([Run(end, end, "")])
-    parts = node.parts if isinstance(node, cst.FormattedString) else ()
-    holes = [part for part in parts if isinstance(part, cst.FormattedStringExpression)]
-    for hole, span in zip(holes, token.holes, strict=True):
-        yield from pieces([run for run in token.runs(position, span.start) if run.text])
-        position, outer = span.end, py.quotes_around
-        py.quotes_around += token.quotes
-        values = [py.evaluate(inner) for inner in inner_expressions(hole)]
-        py.quotes_around = outer
-        how = py.source.text[py.parsed.outer_span(hole.expression).end : span.end - 1].strip()
-        yield py.heap.text(values[0]) if how in AS_IT_IS else py.made_from(hole, *values)
-    yield from pieces([run for run in token.runs(position, end) if run.text])
+        return [_literal(py, token, (end, end, ""))]
+
+    pieces: list[Value] = []
+    for hole, span in zip(holes_in(node), token.holes, strict=True):
+        pieces += _literals(py, token, token.stretches_between(position, span.start))
+        pieces.append(_hole(py, hole, token))
+        position = span.end
+    pieces += _literals(py, token, token.stretches_between(position, end))
+    return pieces
+
+
+def _literals(py: Interpreter, token: Token, stretches: Iterable[Stretch]) -> list[Value]:
+    """An escaped line end stands for nothing, and has none."""
+    return [_literal(py, token, stretch) for stretch in stretches if stretch[2]]
+
+
+def _literal(py: Interpreter, token: Token, stretch: Stretch) -> Literal:
+    start, end, text = stretch
+    literal = Literal(text, Span(py.source, start, end), token.quote, token, py.flow.guards)
+    py.flow.tree.literals.append(literal)
+    return literal
+
+
+def _hole(py: Interpreter, hole: cst.FormattedStringExpression, token: Token) -> Value:
+    outer = py.quotes_around
+    py.quotes_around += token.quotes
+    values = [py.evaluate(inner) for inner in inner_expressions(hole)]
+    py.quotes_around = outer
+
+    after_expression = py.parsed.outer_span(hole.expression).end
+    how = py.source.text[after_expression : py.span(hole).end - 1].strip()
+    if how in AS_IT_IS:
+        return py.heap.text(values[0])
+    return py.made_from(hole, *values)
 
 
 def scalar(py: Interpreter, node: cst.BaseExpression) -> Value:
     whole = py.span(node)
-    in_string = bool(py.quotes_around)
+    is_in_a_string = bool(py.quotes_around)
 
     def quote(text: str, span: Span) -> str:
         if span == whole and (NUMBER.fullmatch(text) or text in ("True", "False")):
             return text
-        if span != whole or in_string:
+        if span != whole or is_in_a_string:
             raise CannotEdit(f"{text!r} cannot take the place of a number there")
-        return spelled(text)
+        return as_code(text)
 
     # 0x100 and 1_000 are not passed on as they are written.
     text = whole.text
-    if re.fullmatch(r"0[xob][\da-f_]+|[1-9][\d_]*", text, re.IGNORECASE) and len(text) < 100:
+    if len(text) < 100 and _WHOLE_NUMBER.fullmatch(text):
         text = str(int(text, 0))
-    value = Scalar(text, whole, quote, py.elements.get(node), py.flow.guards)
+    value = Scalar(text, whole, quote, py.nodes.element_begun_by(node), py.flow.guards)
     py.flow.tree.literals.append(value)
     return value
 
 
-def _leading(node: cst.BaseExpression) -> Iterator[cst.BaseExpression]:
-    """The expression, and the parts of it with which its text begins."""
-    yield node
-    match node:
-        case cst.BinaryOperation(operator=cst.Add() | cst.Modulo()):
-            yield from _leading(node.left)
-        case cst.Call(func=cst.Attribute(value=inner, attr=cst.Name("format"))):
-            yield from _leading(inner)
-        case cst.Call(func=cst.Name("str"), args=[only]):
-            yield from _leading(only.value)
-
-
-def row_of(
-    py: Interpreter, owner: cst.CSTNode, nodes: Sequence[cst.CSTNode], *, in_tuple: bool = False
-) -> list[Element]:
-    """The homes of a list's elements or a call's arguments."""
-    if owner not in py.rows:
-        spans = []
-        for node in nodes:
-            assert isinstance(node, cst.Element | cst.StarredElement | cst.Arg)
-            value = py.parsed.outer_span(node.value)
-            is_plain = isinstance(node, cst.Element) or (
-                isinstance(node, cst.Arg) and not (node.keyword or node.star)
-            )
-            spans.append(value if is_plain else value._replace(start=py.span(node).start))
-        py.rows[owner] = elements.row(spans, in_tuple=in_tuple, statement=py.adders.get(owner))
-    return py.rows[owner]
-
-
-def word(py: Interpreter, node: cst.BaseExpression, home: Element | None) -> tuple[Value, Break]:
+def word(py: Interpreter, node: cst.BaseExpression, element: Element | None) -> tuple[Value, Break]:
     """An item of a list, and its end."""
-    if home:
-        py.elements.update(dict.fromkeys(_leading(node), home))
-    return py.evaluate(node), Break(home)
+    if element:
+        py.nodes.note_element(node, element)
+    return py.evaluate(node), Break(element)
 
 
 def sequence(py: Interpreter, node: cst.List | cst.Tuple | cst.Set) -> Value:
-    is_tuple = isinstance(node, cst.Tuple)
-    homes = row_of(py, node, node.elements, in_tuple=is_tuple)
+    # Without its brackets, a tuple cannot lose or gain a line safely.
+    has_brackets = not isinstance(node, cst.Tuple) or bool(node.lpar)
     words: list[Value] = []
-    for element, home in zip(node.elements, homes, strict=True):
-        if isinstance(element, cst.StarredElement):
-            words += [py.heap.words(py.evaluate(element.value)), BREAK]
+    for child, element in zip(node.elements, py.nodes.row(node), strict=True):
+        if isinstance(child, cst.StarredElement):
+            words += (py.heap.words(py.evaluate(child.value)), BREAK)
         else:
-            # Without its brackets, a tuple cannot lose or gain a line safely.
-            words += word(py, element.value, None if is_tuple and not node.lpar else home)
+            words += word(py, child.value, element if has_brackets else None)
     return py.heap.new_list(concat(words), py.parsed.outer_span(node), is_written=True)
 
 
 def dictionary(py: Interpreter, node: cst.Dict) -> Value:
-    table = py.heap.new_table(py.span(node))
-    for element in node.elements:
-        if isinstance(element, cst.DictElement):
-            key = tables.key_of(py, element.key)
-            tables.store(py, table, key, py.evaluate(element.value), py.span(element.key))
+    table = Table(py.span(node))
+    for child in node.elements:
+        if isinstance(child, cst.DictElement):
+            key = tables.key_of(py, child.key)
+            tables.store(py, table, key, py.evaluate(child.value), py.span(child.key))
         else:
-            tables.update(py, table, py.evaluate(element.value))
-    table.inputs = tuple(py.heap.rows(table).values())
+            tables.update(py, table, py.evaluate(child.value))
+    py.heap.note_inputs(table)
     return table

@@ -1,28 +1,38 @@
 """Where values leave the program: as a command's arguments, as shell code, or into other code."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import partial
 
-from patcher.languages.python.objects import List, Nothing, Scalar, Table, is_text, items_in
-from patcher.languages.shell import follow
+from patcher.languages.python.arguments import Arguments
+from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.items import items_in
+from patcher.languages.python.objects import (
+    List,
+    Nothing,
+    Scalar,
+    Table,
+    is_text,
+    may_be,
+    may_be_string,
+)
 from patcher.languages.shell.commands import invoke
+from patcher.languages.shell.evaluation import evaluate_in_child
 from patcher.text.source import Span
 from patcher.tree.cursor import END, Cursor, next_words
 from patcher.tree.nodes import Call, Program
-from patcher.tree.values import BREAK, EMPTY, Literal, Value, concat, either, options_of
-from patcher.tree.words import trimmed
-
-if TYPE_CHECKING:
-    from patcher.languages.python.arguments import Arguments
-    from patcher.languages.python.run import Interpreter
+from patcher.tree.values import EMPTY, Literal, Value, either, options_of
+from patcher.tree.words import as_words, trimmed
 
 _RUNS = re.compile(
     r"(?i)(?:^|_)(?:run|exec|execute|system|call|cmd|command|shell|sh|bash|spawn|popen|launch)"
     r"(?:$|_|cmd|command|shell)"
 )
+_PRINTS = re.compile(
+    r"(?i)(?:^|[._])(?:p?print\w*|log(?:ger|ging)?|echo|secho|warn(?:ings?)?|info|debug|error"
+    r"|std(?:out|err)\.write|exit|die|fail)(?:$|[._])|(?:Error|Exception)$"
+)
+_FLAG_OR_FILE = re.compile(r"^-[-A-Za-z]|[=/]|\.[a-z]")
 _DEEPEST_NESTING = 3
 
 
@@ -31,109 +41,114 @@ def runs_commands(name: str) -> bool:
     return bool(_RUNS.search(name.rpartition(".")[2]))
 
 
+def only_prints(name: str) -> bool:
+    """Whether a function, going by its name, only shows its arguments."""
+    return bool(_PRINTS.search(name)) and not runs_commands(name)
+
+
 def run_command(
     py: Interpreter, command: Value, span: Span, environment: Value | None = None
 ) -> None:
     """A list is a program and its arguments. A string is shell code."""
-    shell, options = py.shell, options_of(command)
-    passed = {
-        name: py.heap.text(value)
-        for table in options_of(environment or EMPTY)
-        if isinstance(table, Table)
-        for name, value in py.heap.rows(table).items()
-        if name
-    }
+    variables = {}
+    for table in options_of(environment or EMPTY):
+        if isinstance(table, Table):
+            variables.update(py.heap.rows(table))
+    py.flow.isolated(partial(_start, py, command, span, variables))
 
-    def run() -> None:
-        for name, value in passed.items():
-            shell.variables.assign(name, value, span)
-            shell.variables.export(name)
-        for option in options:
-            if isinstance(option, List) or option in py.joined:
-                invoke(shell, py.joined.get(option) or py.heap.words(option), span)
-        code = either(each for each in options if is_text(each) and each not in py.joined)
-        if code is not EMPTY and not follow.in_child(shell, code, EMPTY, span, (), fresh=False):
-            note_reader(py, [code], span, "a shell, in code that could not be read")
 
-    py.flow.isolated(run)
+def _start(py: Interpreter, command: Value, span: Span, variables: dict[str | None, Value]) -> None:
+    for name, value in variables.items():
+        if name:
+            py.shell.variables.assign(name, py.heap.text(value), span)
+            py.shell.variables.export(name)
+
+    strings = []
+    for option in options_of(command):
+        if option in py.joined:
+            invoke(py.shell, py.joined[option], span)
+        elif isinstance(option, List):
+            invoke(py.shell, py.heap.words(option), span)
+        elif is_text(option):
+            strings.append(option)
+    code = either(strings)
+    if code is not EMPTY and not evaluate_in_child(py.shell, code, EMPTY, span, (), fresh=False):
+        note_reader(py, [code], span, "a shell, in code that could not be read")
 
 
 def note_reader(
     py: Interpreter, values: Sequence[Value], span: Span, by: str = "", *, passive: bool = False
 ) -> None:
     """Values that are used, though not as a command."""
-    if parts := [part for value in py.heap.inside(*values) for part in (value, BREAK)]:
+    inside = py.heap.inside(*values)
+    if inside:
         programs = [Program(by, None, END)] if by else []
-        py.flow.tree.calls.append(
-            Call(span, concat(parts), programs, py.flow.guards, passive=passive)
-        )
+        call = Call(span, as_words(inside), programs, py.flow.guards, passive=passive)
+        py.flow.tree.calls.append(call)
 
 
-def hand_over(
-    py: Interpreter, arguments: Arguments, name: str, *, is_builtin: bool = False
-) -> None:
+def hand_over(py: Interpreter, arguments: Arguments, name: str) -> None:
     """The arguments go to a function that cannot be seen, which may be a helper that runs them."""
     rest = arguments.all
-    if runs_commands(name) and not is_builtin:
-        first = arguments.get(0) or next(iter(arguments.keywords.values()), None)
-        following = arguments.words(1)
-        if _starts_with_text(following) and first and _is_one_word(first):
+    first = arguments.get(0) or next(iter(arguments.keywords.values()), None)
+    if first and runs_commands(name):
+        if _is_one_word(first) and _starts_with_string(arguments.words(1)):  # run("cc", "-O2")
             run_command(py, py.heap.new_list(arguments.words(), arguments.span), arguments.span)
             rest = list(arguments.keywords.values())
-        elif first and any(is_text(o) and not isinstance(o, Scalar) for o in options_of(first)):
+        elif may_be_string(first):
             run_command(py, first, arguments.span, arguments.keywords.get("env"))
             rest = [value for value in rest if value is not first]
-    if is_builtin:
-        note_reader(py, rest, arguments.span)
-    else:
-        release(py, rest, arguments.span, f"{name}()")
+    release(py, rest, arguments.span, f"{name}()")
 
 
 def release(py: Interpreter, values: Sequence[Value], span: Span, to: str, depth: int = 0) -> None:
     """Values that pass out of sight. A list that has the shape of a command is taken to be run."""
     others = []
-    for option in (option for value in values for option in options_of(value)):
-        inner: list[Value] = []
-        if isinstance(option, List):
-            inner = [item.value for item in items_in(py.heap.words(option))]
-        elif isinstance(option, Table):
-            inner = list(py.heap.rows(option).values())
-        py.flow.steps -= len(inner) // 20
-        is_nested = any(isinstance(each, List | Table) for each in inner)
-        if is_nested and depth < _DEEPEST_NESTING:
-            release(py, inner, span, to, depth + 1)
-        elif option in py.joined or (isinstance(option, List) and _is_command(py, inner)):
-            run_command(py, option, span)
-        elif not isinstance(option, Nothing):
-            others.append(option)
+    for value in values:
+        for option in options_of(value):
+            inner = _held_by(py, option)
+            is_nested = any(isinstance(each, List | Table) for each in inner)
+            if is_nested and depth < _DEEPEST_NESTING:
+                release(py, inner, span, to, depth + 1)
+            elif option in py.joined or (isinstance(option, List) and _is_command(py, inner)):
+                run_command(py, option, span)
+            elif not isinstance(option, Nothing):
+                others.append(option)
     note_reader(py, others, span, to)
 
 
+def _held_by(py: Interpreter, container: Value) -> list[Value]:
+    inner: list[Value] = []
+    if isinstance(container, List):
+        inner = [item.value for item in items_in(py.heap.words(container))]
+    elif isinstance(container, Table):
+        inner = list(py.heap.rows(container).values())
+    py.heap.spend_on(len(inner))
+    return inner
+
+
 def _is_command(py: Interpreter, items: Sequence[Value]) -> bool:
-    """It begins with a program, and has a flag or a name of a file."""
-    if not any(map(py.find_string, items)):
+    """It begins with a program, and then has a flag, the name of a file, or something unknown."""
+    if len(items) < 2 or not any(map(py.strings.find, items)):
         return False
-    texts = map(_first_text, items)
-    return len(items) > 1 and not next(texts).startswith("-") and any(map(_is_telling, texts))
+    if _first_text(items[0]).startswith("-"):
+        return False
+    return any(not text or _FLAG_OR_FILE.search(text) for text in map(_first_text, items[1:]))
 
 
-def _is_telling(text: str) -> bool:
-    return not text or bool(re.search(r"^-[-A-Za-z]|[=/]|\.[a-z]", text))
+def _first_literals(value: Value) -> list[Literal]:
+    starts = [cursor.value for cursor in next_words(Cursor(value))]
+    return [start for start in starts if isinstance(start, Literal)]
 
 
 def _first_text(value: Value) -> str:
-    starts = next_words(Cursor(value))
-    return next((each.value.text for each in starts if isinstance(each.value, Literal)), "")
+    starts = _first_literals(value)
+    return starts[0].text if starts else ""
 
 
-def _starts_with_text(words: Value) -> bool:
-    starts = next_words(Cursor(trimmed(words)))
-    return any(
-        isinstance(each.value, Literal) and not isinstance(each.value, Scalar) for each in starts
-    )
+def _starts_with_string(words: Value) -> bool:
+    return any(not isinstance(start, Scalar) for start in _first_literals(trimmed(words)))
 
 
 def _is_one_word(value: Value) -> bool:
-    return not any(
-        isinstance(o, List | Table) for o in options_of(value)
-    ) and " " not in _first_text(value)
+    return not may_be(value, List, Table) and " " not in _first_text(value)

@@ -1,118 +1,128 @@
 """String tokens: their text, piece by piece, and how new text is spelled inside each."""
 
-from __future__ import annotations
-
 import ast
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import NamedTuple
+from functools import cache
 
 from patcher.errors import CannotEdit
-from patcher.languages.python.elements import Element, escaped, indentation
+from patcher.languages.python.elements import Element, escaped
+from patcher.languages.shell.words_in_strings import ShellString
 from patcher.text.source import Edit, Span
-from patcher.tree.word_edits import WrittenWord, with_spacing
+from patcher.text.spacing import indentation, with_spacing
+from patcher.tree.written_words import Stretch, WrittenWord
 
 _OPENING = re.compile(r"""([A-Za-z]*)('''|\"\"\"|'|")""")
 _ESCAPE = r"""\\(?:\r?\n|[\\'"abfnrtv]|[0-7]{1,3}|x\w\w|u\w{4}|U\w{8}|N\{[^}]*\})"""
-_SPECIAL = {
-    (raw, formatted): re.compile(r"\r\n" + rf"|{_ESCAPE}" * (not raw) + r"|\{\{|\}\}" * formatted)
-    for raw in (False, True)
-    for formatted in (False, True)
-}
 
 
-class Run(NamedTuple):
-    """Plain characters, or one escape."""
+@cache
+def _not_as_written(is_raw: bool, is_formatted: bool) -> re.Pattern[str]:
+    """What stands for other text than its own, in a string of this kind."""
+    patterns = [r"\r\n"]
+    if not is_raw:
+        patterns.append(_ESCAPE)
+    if is_formatted:
+        patterns += [r"\{\{", r"\}\}"]
+    return re.compile("|".join(patterns))
 
-    start: int
-    end: int
-    text: str
 
-
-class Token(WrittenWord):
+class Token(ShellString):
     """One quoted string. Where it begins an element of a list, it stands for that element."""
 
     def __init__(
         self, span: Span, element: Element | None, around: str, *, is_joined: bool
     ) -> None:
         """`around`: the quotes of f-strings that hold this one. `is_joined`: it has a neighbour."""
-        opening = _OPENING.match(span.source.text, span.start, span.end)
-        # libcst loses odd blanks in a few places, and its columns are then off on that line.
-        self.is_placed = bool(opening and span.text.endswith(opening[2]))
-        prefix, self.quotes = (opening[1].lower(), opening[2]) if opening else ("", "")
-        self._is_raw, self._is_formatted = "r" in prefix, "f" in prefix
-        self.written, self._element, self._around = span, element, around
+        self.written = span
+        self.span = span
         self.is_joined = is_joined
-        self.body = Span(
-            span.source, opening.end() if opening else span.start, span.end - len(self.quotes)
-        )
         self.holes: list[Span] = []  # an f-string's expressions
-        self.span = element.span if element else span
+        self._element = element
+        self._around = around
         if element:
-            self.siblings, self.index = element.siblings, element.index
+            self.span = element.span
+            self.siblings = element.siblings
+            self.index = element.index
 
-    def runs(self, start: int, end: int) -> Iterator[Run]:
+        opening = _OPENING.match(span.source.text, span.start, span.end)
+        prefix, self.quotes = opening.groups() if opening else ("", "")
+        # libcst loses odd blanks in a few places, and its columns are then off on that line.
+        self.is_placed = bool(opening) and span.text.endswith(self.quotes)
+        self._is_raw = "r" in prefix.lower()
+        self._is_formatted = "f" in prefix.lower()
+        start = span.start + len(prefix) + len(self.quotes)
+        self.body = Span(span.source, start, span.end - len(self.quotes))
+
+    def stretches_between(self, start: int, end: int) -> Iterator[Stretch]:
         text = self.body.source.text
-        for found in _SPECIAL[self._is_raw, self._is_formatted].finditer(text, start, end):
-            if start < found.start():
-                yield Run(start, found.start(), text[start : found.start()])
-            start = found.end()
-            yield Run(*found.span(), _meaning(found[0]))
+        for special in _not_as_written(self._is_raw, self._is_formatted).finditer(text, start, end):
+            if start < special.start():
+                yield start, special.start(), text[start : special.start()]
+            yield special.start(), special.end(), _meaning(special[0])
+            start = special.end()
         if start < end:
-            yield Run(start, end, text[start:end])
+            yield start, end, text[start:end]
+
+    def stretches(self) -> Iterator[Stretch]:
+        position = self.body.start
+        for hole in self.holes:
+            yield from self.stretches_between(position, hole.start)
+            yield hole.start, hole.end, "\0"
+            position = hole.end
+        yield from self.stretches_between(position, self.body.end)
 
     def quote(self, text: str, span: Span) -> str:
         spelling = text if self._is_raw else escaped(text, self.quotes[0])
-        cannot = self._around + "\\#{}" * bool(self._around) + f"\\\r\n{self.quotes}" * self._is_raw
-        if any(character in cannot for character in spelling):
+        forbidden = ""
+        if self._around:
+            forbidden += self._around + "\\#{}"
+        if self._is_raw:
+            forbidden += "\\\r\n" + self.quotes
+        if any(character in forbidden for character in spelling):
             raise CannotEdit(f"{text!r} cannot be written inside that string")
-        return spelling.replace("{", "{{").replace("}", "}}") if self._is_formatted else spelling
+        if self._is_formatted:
+            return spelling.replace("{", "{{").replace("}", "}}")
+        return spelling
 
-    def characters(self) -> Iterator[tuple[int, int, str]]:
-        position = self.body.start
-        for _, low, high in [*self.holes, self.body._replace(start=self.body.end)]:
-            for start, end, text in self.runs(position, low):
-                if len(text) == end - start:
-                    yield from ((at, at + 1, c) for at, c in enumerate(text, start))
-                elif text:
-                    yield start, end, text
-            if low < high:
-                yield low, high, "\0"
-            position = high
-
-    def replace(self, span: Span, text: str) -> Edit:
+    def replace_text(self, span: Span, text: str) -> Edit:
         if not self._is_formatted and re.search("[%{]", span.text):
             raise CannotEdit("a value is filled in there, which would have to go too")
-        if not text and span == self.body:
-            if self._element and self._element.span == self.written:
-                return self._element.remove_elements(self._element)
-            line = with_spacing(self.written)
-            if self.is_joined and indentation(self.written) is not None and "\n" in line.text[-1]:
-                return Edit(line, "")
-        return Edit(span, text)
+        if text or span != self.body:
+            return Edit(span, text)
 
-    def _owner(self) -> Element:
+        # Nothing would be left in the string, so it goes too, where it can.
+        if self._element and self._element.span == self.written:
+            return self._element.remove_elements(self._element)
+        line = with_spacing(self.written)
+        has_its_own_line = indentation(self.written) is not None and line.text.endswith("\n")
+        if self.is_joined and has_its_own_line:
+            return Edit(line, "")
+        return Edit(span, "")
+
+    def _as_element(self) -> Element:
         assert self._element
         return self._element
 
     def element(self, words: Sequence[str]) -> str:
-        return self._owner().element(words)
+        return self._as_element().element(words)
 
     def remove_elements(self, last: WrittenWord) -> Edit:
-        return self._owner().remove_elements(last)
+        return self._as_element().remove_elements(last)
 
     def insert_after(self, words: Sequence[str]) -> Edit:
-        return self._owner().insert_after(words)
+        return self._as_element().insert_after(words)
 
     def join_next(self) -> Edit:
-        return self._owner().join_next()
+        return self._as_element().join_next()
 
 
 def _meaning(special: str) -> str:
-    if special[0] != "\\":
+    if not special.startswith("\\"):
         return special[-1]
-    with suppress(SyntaxError):  # bytes have fewer escapes than text
-        if not re.fullmatch(r"\\[4-7][0-7]{2}", special):  # these draw a warning
-            return str(ast.literal_eval(f'"{special}"'))
-    return special
+    if re.fullmatch(r"\\[4-7][0-7]{2}", special):  # Python would warn of it
+        return special
+    try:
+        return str(ast.literal_eval(f'"{special}"'))
+    except SyntaxError:  # bytes have fewer escapes than text
+        return special

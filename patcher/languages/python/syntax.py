@@ -1,88 +1,109 @@
-"""A parsed Python file: its libcst tree, where each node is, and which scope owns each name."""
+"""libcst's reading of a Python file: its tree, where each node is, and each node's scope."""
 
 import ast
-import re
-import sys
-import warnings
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from unicodedata import normalize
 
 import libcst as cst
-from libcst.metadata import MetadataWrapper, PositionProvider, Scope, ScopeProvider
+from libcst.metadata import MetadataWrapper, PositionProvider
 
-from patcher import limits
 from patcher.errors import PatcherError
 from patcher.languages.exemptions import Exemptions
-from patcher.text.source import BOM, Source, Span
+from patcher.languages.python.parsing import line_offsets
+from patcher.languages.python.scopes import Definition, Scope, definitions_in, scope_of
+from patcher.text.ranges import Range
+from patcher.text.source import Source, Span
 
-_SAFE_C_RECURSION = 2000
+ScopeNode = cst.FunctionDef | cst.ClassDef | cst.Lambda | cst.CompFor
 
 
 class Parsed:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, module: ast.Module, left_out: Sequence[Range]) -> None:
+        """Lines that are left out are read as empty, so the others keep their places."""
         self.source = source
-        text = source.text.removeprefix(BOM)
-        _check(source, text)
-        try:
-            self.module = cst.parse_module(text)
-        except (cst.ParserSyntaxError, cst.CSTValidationError) as error:
-            line = getattr(error, "raw_line", None)
-            problem = "libcst cannot parse this file, though Python can. Mend it by hand."
-            raise PatcherError(problem, source.path, line) from None
+        self._lines = line_offsets(source)
+        self.left_out = [self._whole_lines(first, last) for first, last in left_out]
+        self.module = self._parse(left_out)
         wrapper = MetadataWrapper(self.module, unsafe_skip_copy=True)
         self._positions = wrapper.resolve(PositionProvider)
-        self._scopes = wrapper.resolve(ScopeProvider)
-        line_ends = re.finditer(r"\r\n?|\n", source.text)
-        self._lines = [0, len(source.text) - len(text), *(found.end() for found in line_ends)]
-        self.span = cache(self._span)
+        self._spans: dict[cst.CSTNode, Span] = {}
+        self._scopes: dict[cst.CSTNode, Scope] = {}
+        self._definitions: dict[str, list[Definition]] = {}
+        for definition in definitions_in(module.body):
+            self._definitions.setdefault(definition.name, []).append(definition)
         self.comments = [self.span(n) for n in self._positions if isinstance(n, cst.Comment)]
         self.exemptions = Exemptions(source, self.comments)
-        self.owner = cache(_owner)
 
-    def _span(self, node: cst.CSTNode) -> Span:
+    def _whole_lines(self, first: int, last: int) -> Span:
+        return Span(self.source, self._lines[first], self._lines[last + 1])
+
+    def _parse(self, left_out: Sequence[Range]) -> cst.Module:
+        text = self.source.text
+        parts = []
+        position = self._lines[1]
+        for first, last in left_out:
+            parts.append(text[position : self._lines[first]])
+            parts.append("\r\n" * (last - first + 1))  # a lone \n would join a lone \r before it
+            position = self._lines[last + 1]
+        parts.append(text[position:])
+        try:
+            return cst.parse_module("".join(parts))
+        except (cst.ParserSyntaxError, cst.CSTValidationError) as error:
+            problem = "libcst cannot parse this file, though Python can. Mend it by hand."
+            line = getattr(error, "raw_line", None)
+            raise PatcherError(problem, self.source.path, line) from None
+
+    def span(self, node: cst.CSTNode) -> Span:
         """Without the parentheses around an expression."""
-        place, last = self._positions[node], len(self._lines) - 1
-        start = self._lines[min(place.start.line, last)] + place.start.column
-        return Span(self.source, start, self._lines[min(place.end.line, last)] + place.end.column)
+        if node not in self._spans:
+            place = self._positions[node]
+            start = self._offset(place.start.line, place.start.column)
+            end = self._offset(place.end.line, place.end.column)
+            self._spans[node] = Span(self.source, start, end)
+        return self._spans[node]
+
+    def _offset(self, line: int, column: int) -> int:
+        return self._lines[min(line, len(self._lines) - 1)] + column
 
     def outer_span(self, node: cst.CSTNode) -> Span:
         if not isinstance(node, cst.BaseExpression) or not node.lpar:
             return self.span(node)
-        return Span(self.source, self.span(node.lpar[0]).start, self.span(node.rpar[-1]).end)
+        return self.span(node.lpar[0]).up_to(self.span(node.rpar[-1]).end)
 
-    def scope(self, node: cst.CSTNode) -> Scope | None:
-        return self._scopes.get(node)
+    def scope(self, node: ScopeNode) -> Scope:
+        if node not in self._scopes:
+            self._scopes[node] = self._find_scope(node)
+        return self._scopes[node]
 
-
-def _owner(scope: Scope | None, name: str) -> Scope | None:
-    """The scope that a name belongs to, when it is used in this one."""
-    return next((assignment.scope for assignment in scope[name]), None) if scope else None
-
-
-def _check(source: Source, text: str) -> None:
-    """libcst can crash on what Python refuses cleanly, so Python is asked first."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(_SAFE_C_RECURSION)  # it also bounds the C code that builds the tree
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            level: list[ast.AST] = [ast.parse(text)]
-    except SyntaxError as error:
-        version = "{}.{}".format(*sys.version_info)
-        problem = f"Python {version} cannot parse this file ({error.msg}). Mend that first."
-        raise PatcherError(problem, source.path, error.lineno) from None
-    except (RecursionError, MemoryError):
-        raise _too_deep(source, None) from None
-    finally:
-        sys.setrecursionlimit(limit)
-    for _ in range(limits.PYTHON_NESTING):
-        if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
-            return
-    raise _too_deep(source, next((n.lineno for n in level if isinstance(n, ast.expr)), None))
+    def _find_scope(self, node: ScopeNode) -> Scope:
+        if isinstance(node, cst.Lambda):
+            return Scope({parameter.name.value for parameter in all_parameters(node)})
+        if isinstance(node, cst.CompFor):
+            return Scope(set(_loop_variables(node)))
+        line = self._positions[node].start.line
+        namesakes = self._definitions[normalize("NFKC", node.name.value)]  # as Python reads names
+        return scope_of(min(namesakes, key=lambda each: abs(each.lineno - line)))
 
 
-def _too_deep(source: Source, line: int | None) -> PatcherError:
-    text = f"nested more than {limits.PYTHON_NESTING} levels deep. Split that, or mend it by hand."
-    return PatcherError(text, source.path, line)
+def named_parameters(node: cst.FunctionDef | cst.Lambda) -> list[cst.Param]:
+    return [*node.params.posonly_params, *node.params.params, *node.params.kwonly_params]
+
+
+def all_parameters(node: cst.FunctionDef | cst.Lambda) -> list[cst.Param]:
+    starred = [node.params.star_arg, node.params.star_kwarg]
+    return named_parameters(node) + [each for each in starred if isinstance(each, cst.Param)]
+
+
+def _loop_variables(clause: cst.CompFor) -> Iterator[str]:
+    targets: list[cst.BaseExpression] = [clause.target]
+    while targets:
+        target = targets.pop()
+        if isinstance(target, cst.Name):
+            yield target.value
+        elif isinstance(target, cst.Tuple | cst.List):
+            targets += [element.value for element in target.elements]
+    if clause.inner_for_in:
+        yield from _loop_variables(clause.inner_for_in)
 
 
 def inner_expressions(node: cst.CSTNode) -> Iterator[cst.BaseExpression]:
@@ -94,8 +115,23 @@ def inner_expressions(node: cst.CSTNode) -> Iterator[cst.BaseExpression]:
             yield from inner_expressions(child)
 
 
+def subscript_parts(node: cst.Subscript) -> Iterator[cst.BaseExpression]:
+    """The expressions between its brackets."""
+    for element in node.slice:
+        yield from inner_expressions(element)
+
+
+def small_statements(line: cst.CSTNode) -> Sequence[cst.CSTNode]:
+    """Those on a line, which semicolons part. A compound statement is its own."""
+    return line.body if isinstance(line, cst.SimpleStatementLine) else [line]
+
+
 def dotted(node: cst.CSTNode | None) -> str:
     """The text of a name like a.b.c, or nothing if the node is not one."""
+    if isinstance(node, cst.Name):
+        return node.value
     if isinstance(node, cst.Attribute):
-        return (root := dotted(node.value)) and f"{root}.{node.attr.value}"
-    return node.value if isinstance(node, cst.Name) else ""
+        root = dotted(node.value)
+        if root:
+            return f"{root}.{node.attr.value}"
+    return ""

@@ -1,30 +1,17 @@
 """Dicts, and the environment, which is one."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import libcst as cst
 
 from patcher.languages.chip_tables import look_up, rows_for_board
-from patcher.languages.python.objects import Item, Record, Table
+from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.objects import Record, Table
 from patcher.text.source import Span
-from patcher.tree.values import (
-    Literal,
-    Origin,
-    Unknown,
-    Value,
-    either,
-    known_text,
-    marked,
-    options_of,
-)
-
-if TYPE_CHECKING:
-    from patcher.languages.python.run import Interpreter
+from patcher.tree.leaves import marked
+from patcher.tree.values import Literal, Origin, Unknown, Value, either, known_text, options_of
 
 
 def key_of(py: Interpreter, node: cst.BaseExpression) -> Value:
@@ -47,28 +34,31 @@ def update(py: Interpreter, table: Table, other: Value) -> None:
     options = options_of(other)
     rows: dict[str | None, list[Value]] = {}
     keys: dict[str | None, Value] = {}
-    sure: Counter[str | None] = Counter()
+    surely_in: Counter[str | None] = Counter()  # how many of the options
     for option in options:
-        if isinstance(option, Record):
-            table.is_environment |= isinstance(option, Table) and option.is_environment
-            for name, value in py.heap.rows(option).items():
-                rows.setdefault(name, []).append(value)
-                sure[name] += py.heap.surely_has(option, name)
-                keys.setdefault(name, option.keys[name])
-        else:
-            unknown = py.heap.opaque(option)
-            py.heap.put(table, None, unknown, unknown)
+        if not isinstance(option, Record):
+            py.heap.put_unknown_rows(table, option)
+            continue
+        if isinstance(option, Table) and option.is_environment:
+            table.is_environment = True
+        for name, value in py.heap.rows(option).items():
+            rows.setdefault(name, []).append(value)
+            keys.setdefault(name, option.keys[name])
+            if py.heap.surely_has(option, name):
+                surely_in[name] += 1
+
     for name, values in rows.items():
         put = partial(store, py, table, keys[name], either(values), table.span or py.start)
-        if sure[name] < len(options):
-            py.flow.maybe(put)
-        else:
+        if surely_in[name] == len(options):
             put()
+        else:
+            py.flow.maybe(put)
 
 
 def remove(py: Interpreter, table: Table, key: Value | None) -> None:
     """Without a known key, any row may go."""
-    if key and (name := known_text(key)):
+    name = known_text(key)
+    if name:
         py.heap.remove(table, name)
     else:
         py.flow.maybe(partial(py.heap.remove, table, *filter(None, table.keys)))
@@ -76,22 +66,36 @@ def remove(py: Interpreter, table: Table, key: Value | None) -> None:
 
 def fetch(py: Interpreter, table: Table, key: Value, span: Span, default: Value | None) -> Value:
     name = known_text(key)
-    is_there = bool(name) and py.heap.surely_has(table, name)
     if table.is_environment:
-        outside = Unknown(
-            f"${name}, which is set elsewhere" if name else "the environment", Origin.OUTSIDE
-        )
-        given = py.flow.held(name or "", either([outside, default]) if default else outside, span)
-        return (name and py.heap.get_or(table, name, given)) or given
+        return _from_environment(py, table, name, span, default)
+    # It is asked even for a key that is not there, so that a loop sees a later turn set it.
+    is_surely_there = py.heap.surely_has(table, name)
     rows = py.heap.rows(table)
     found = look_up(py.flow, rows, key, table.span or span, default)
-    if found and default and name and name in rows and not is_there:
+    if not found:
+        return Unknown("a key that is not in the dict", Origin.NEVER)
+    is_on_only_some_paths = name and name in rows and not is_surely_there
+    if default and is_on_only_some_paths:
         return either([found, default])
-    return found or Unknown("a key that is not in the dict", Origin.NEVER)
+    return found
 
 
-def entries(py: Interpreter, table: Table) -> Iterator[tuple[Value, Item]]:
+def _from_environment(
+    py: Interpreter, table: Table, name: str | None, span: Span, default: Value | None
+) -> Value:
+    reason = f"${name}, which is set elsewhere" if name else "the environment"
+    given: Value = Unknown(reason, Origin.OUTSIDE)
+    if default:
+        given = either([given, default])
+    if not name:
+        return given
+    given = py.flow.held(name, given, span)
+    return py.heap.get_or(table, name, given) or given
+
+
+def entries(py: Interpreter, table: Table) -> Iterator[tuple[Value, Value]]:
     """Each key with its row, short of other chips' rows."""
-    for name, row, is_live in rows_for_board(py.flow, py.heap.rows(table), table.span or py.start):
-        if is_live:
-            yield table.keys[name], Item(row if name else marked(row, doubtful=True), True)
+    for row in rows_for_board(py.flow, py.heap.rows(table), table.span or py.start):
+        if row.is_live:
+            value = row.value if row.key else marked(row.value, doubtful=True)
+            yield table.keys[row.key], value

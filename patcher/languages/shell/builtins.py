@@ -1,37 +1,22 @@
 """Commands whose effect on variables, control flow or output the analysis follows."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from patcher.languages.flow import Ending
-from patcher.languages.shell import follow
+from patcher.languages.flow.control import Ending
+from patcher.languages.shell import expand, sourcing
 from patcher.languages.shell.assignments import assign_pieces
-from patcher.languages.shell.variables import ALIAS, ARGUMENTS, SOURCED, worked_out_path
-from patcher.text.documents import script_language
+from patcher.languages.shell.evaluation import evaluate
+from patcher.languages.shell.process import Shell
+from patcher.languages.shell.variables import ALIAS, ARGUMENTS, worked_out_path
+from patcher.text.file_kinds import script_language
 from patcher.text.source import Span
-from patcher.tree.cursor import cut, spellings
-from patcher.tree.guards import is_for_board
-from patcher.tree.values import (
-    EMPTY,
-    Literal,
-    Origin,
-    Unknown,
-    Value,
-    concat,
-    either,
-    known_text,
-    text_of,
-)
+from patcher.tree.spellings import cut, spellings
+from patcher.tree.values import EMPTY, Origin, Unknown, Value, concat, known_text, text_of
 from patcher.tree.words import first_word, moved
-
-if TYPE_CHECKING:
-    from patcher.languages.shell.run import Shell
-
 
 _UNKNOWN_NAME = "a variable whose name is not known"
 
@@ -47,27 +32,40 @@ class Invocation(NamedTuple):
         words = self.arguments
         while True:
             word, rest = first_word(words)
-            text = known_text(word) if word else None
+            text = known_text(word)
             if text == "--":
                 return found, rest
             if not text or not re.fullmatch(r"-[A-Za-z]+", text):
                 return found, words
-            found |= dict.fromkeys(text[1:], EMPTY)
+            found.update(dict.fromkeys(text[1:], EMPTY))
             if text[-1] in valued:
                 value, rest = first_word(rest)
                 found[text[-1]] = value or EMPTY
             words = rest
 
     def operand(self) -> Value | None:
+        """The first word after the options."""
         return first_word(self.options()[1])[0]
+
+    def number(self) -> int:
+        """The operand of `shift` or `break`."""
+        text = known_text(self.operand()) or ""
+        return int(text) if re.fullmatch("[0-9]{1,3}", text) else 1
 
 
 def _names(words: Value) -> list[str]:
-    names = []
-    while (word := first_word(words))[0] and (name := known_text(word[0])):
+    """The words, as far as they are known."""
+    names: list[str] = []
+    while True:
+        word, words = first_word(words)
+        name = known_text(word)
+        if not name:
+            return names
         names.append(name)
-        words = word[1]
-    return names
+
+
+def _nothing(shell: Shell, call: Invocation) -> Value:
+    return EMPTY
 
 
 def _declare_late(shell: Shell, call: Invocation) -> Value:
@@ -75,7 +73,8 @@ def _declare_late(shell: Shell, call: Invocation) -> Value:
     word, rest = first_word(call.options()[1])
     while word:
         for pieces in spellings(word):
-            if (name := assign_pieces(shell, pieces)) and call.name == "export":
+            name = assign_pieces(shell, pieces)
+            if name and call.name == "export":
                 shell.variables.export(name)
         word, rest = first_word(rest)
     return EMPTY
@@ -83,11 +82,15 @@ def _declare_late(shell: Shell, call: Invocation) -> Value:
 
 def _unset(shell: Shell, call: Invocation) -> Value:
     options, words = call.options()
-    for name in () if "f" in options else _names(words):
+    if "f" in options:
+        return EMPTY
+    for name in _names(words):
         array, bracket, _ = name.partition("[")
         if not bracket:
             shell.variables.unset(name, call.span)
-        elif elements := shell.variables.peek(array):
+            continue
+        elements = shell.variables.peek(array)
+        if elements:
             shell.variables.write(array, moved(elements))
     return EMPTY
 
@@ -95,23 +98,19 @@ def _unset(shell: Shell, call: Invocation) -> Value:
 def _set(shell: Shell, call: Invocation) -> Value:
     words = call.options("o")[1]
     first = first_word(words)[0]
-    if (first and not (known_text(first) or "").startswith("+")) or _names(call.arguments) == [
-        "--"
-    ]:
+    gives_arguments = first and not (known_text(first) or "").startswith("+")
+    clears_arguments = _names(call.arguments) == ["--"]
+    if gives_arguments or clears_arguments:
         shell.variables.write(ARGUMENTS, words)
     return EMPTY
 
 
-def _count(call: Invocation) -> int:
-    text = known_text(call.operand() or EMPTY) or ""
-    return int(text) if re.fullmatch("[0-9]{1,3}", text) else 1
-
-
 def _shift(shell: Shell, call: Invocation) -> Value:
-    if (count := call.operand()) and known_text(count) is None:
+    count = call.operand()
+    if count and known_text(count) is None:
         shell.variables.blur_arguments()
     else:
-        shell.variables.write(ARGUMENTS, shell.variables.arguments_after(_count(call)))
+        shell.variables.write(ARGUMENTS, shell.variables.arguments_after(call.number()))
     return EMPTY
 
 
@@ -119,7 +118,7 @@ def _read(shell: Shell, call: Invocation) -> Value:
     options, words = call.options("adinNptu" if call.name == "read" else "dnOsuCc")
     origin = Origin.OUTSIDE if shell.input is EMPTY else Origin.OUTPUT
     unknown = Unknown(f"what `{call.name}` reads", origin, call.span, (shell.input,))
-    for name in [*_names(words), known_text(options.get("a", EMPTY))]:
+    for name in [*_names(words), known_text(options.get("a"))]:
         if name:
             shell.variables.write(name, unknown)
     return EMPTY
@@ -134,34 +133,43 @@ def _getopts(shell: Shell, call: Invocation) -> Value:
     return EMPTY
 
 
-def _jump(shell: Shell, call: Invocation) -> Value:
-    if call.name in ("break", "continue"):
-        shell.flow.jump(call.name, levels=max(_count(call), 1))
-    else:
-        status = known_text(call.operand() or EMPTY)
-        shell.flow.jump(call.name, Ending.DONE if status in ("", "0", None) else Ending.FAILED)
+def _leave_loop(shell: Shell, call: Invocation) -> Value:
+    shell.flow.jump(call.name, levels=max(call.number(), 1))
+    return EMPTY
+
+
+def _leave(shell: Shell, call: Invocation) -> Value:
+    may_succeed = known_text(call.operand()) in ("", "0", None)
+    shell.flow.jump(call.name, Ending.DONE if may_succeed else Ending.FAILED)
     return EMPTY
 
 
 def _echo(shell: Shell, call: Invocation) -> Value:
     if not shell.captured:
         return EMPTY
-    word, rest = first_word(call.arguments)
-    option = word and re.fullmatch("-[neE]+", known_text(word) or "")
-    text = shell.expand.joined(rest if option else call.arguments, call.span)
-    shell.prints(text, call.span, ends_line=not (option and "n" in option[0]))
+    words, ends_line = call.arguments, True
+    first, rest = first_word(words)
+    options = known_text(first) or ""
+    if re.fullmatch("-[neE]+", options):
+        words, ends_line = rest, "n" not in options
+    shell.prints(expand.joined(words, call.span), call.span, ends_line=ends_line)
     return EMPTY
 
 
 def _printf(shell: Shell, call: Invocation) -> Value:
     options, words = call.options("v")
-    template, rest = first_word(words)
+    first, rest = first_word(words)
+    template = known_text(first)
     value, more = first_word(rest)
-    if known_text(template or EMPTY) not in ("%s", "%s\\n") or first_word(more)[0] or not value:
+    prints_one_word = template in ("%s", "%s\\n") and first_word(more)[0] is None
+    if not prints_one_word or not value:
         value = Unknown("the output of `printf`", Origin.TRANSFORMED, call.span, (words,))
+
     if "v" not in options:
-        shell.prints(value, call.span, ends_line=known_text(template or EMPTY) != "%s")
-    elif name := known_text(options["v"]):
+        shell.prints(value, call.span, ends_line=template != "%s")
+        return EMPTY
+    name = known_text(options["v"])
+    if name:
         shell.variables.write(name, value)
     else:
         shell.flow.tree.astray.append((value, _UNKNOWN_NAME))
@@ -169,27 +177,40 @@ def _printf(shell: Shell, call: Invocation) -> Value:
 
 
 def _pass_on(shell: Shell, call: Invocation) -> Value | None:
-    if not (operand := call.operand()):
+    """`cat` and `tee`."""
+    file = call.operand()
+    if not file:
         return shell.input
-    writes_script = any(script_language(text_of(pieces)) for pieces in spellings(operand))
-    return shell.input if call.name == "tee" and not writes_script else None
+    writes_script = any(script_language(text_of(pieces)) for pieces in spellings(file))
+    if call.name == "tee" and not writes_script:
+        return shell.input
+    return None
 
 
 def _locate(shell: Shell, call: Invocation) -> Value | None:
     """`which` and `realpath` give a path that still ends in the name that they were given."""
     options, words = call.options()
-    if call.name in ("command", "type") and not options.keys() & {"v", "p", "P"}:
+    if call.name in ("command", "type") and options.keys().isdisjoint("vpP"):
         return None
     return first_word(words)[0]
 
 
+def _known_path(shell: Shell, call: Invocation) -> str | None:
+    path = call.operand() or EMPTY
+    shell.flow.steer_by(path)
+    return known_text(path)
+
+
 def _dirname(shell: Shell, call: Invocation) -> Value | None:
-    path = known_text(call.operand() or EMPTY)
-    return worked_out_path(os.path.dirname(path.rstrip("/")) or ".", call.span) if path else None
+    path = _known_path(shell, call)
+    if not path:
+        return None
+    return worked_out_path(os.path.dirname(path.rstrip("/")) or ".", call.span)
 
 
 def _cd(shell: Shell, call: Invocation) -> Value:
-    here, there = known_text(shell.variables.read("PWD")), known_text(call.operand() or EMPTY)
+    here = known_text(shell.variables.read("PWD"))
+    there = _known_path(shell, call)
     folder: Value = Unknown("the current folder", Origin.OUTSIDE)
     if there and (here or os.path.isabs(there)):
         folder = worked_out_path(os.path.join(here or "", there), call.span)
@@ -197,36 +218,35 @@ def _cd(shell: Shell, call: Invocation) -> Value:
     return EMPTY
 
 
+def _pwd(shell: Shell, call: Invocation) -> Value:
+    return shell.variables.read("PWD")
+
+
 def _source(shell: Shell, call: Invocation) -> Value:
-    word, arguments = first_word(call.arguments)
-    paths = [text_of(pieces) for pieces in spellings(word or EMPTY)]
-    names = [Literal(os.path.basename(p), call.span, guards=shell.flow.guards) for p in paths]
-    shell.variables.write(SOURCED, concat([shell.variables.peek(SOURCED) or EMPTY, either(names)]))
-    known = [path for path in paths if path and "\0" not in path]
-    was_found = follow.source(shell, known, arguments, call.span)
-    is_harmless = all(name.text == "activate" for name in names)  # of a virtual environment
-    if is_for_board(shell.flow.guards) and not (was_found or is_harmless):
-        shell.variables.may_be_overridden(call.span)
+    sourcing.source(shell, call.arguments, call.span)
     return EMPTY
 
 
 def _eval(shell: Shell, call: Invocation) -> Value | None:
-    code = shell.expand.joined(call.arguments, call.span)
+    code = expand.joined(call.arguments, call.span)
     if _assigns_to_unknown_name(call.arguments):
         shell.flow.tree.astray.append((code, _UNKNOWN_NAME))
-    return EMPTY if follow.evaluate(shell, code, call.span) else None
+    shell.flow.steer_by(code)
+    was_followed = evaluate(shell, code, call.span)
+    return EMPTY if was_followed else None
 
 
 def _assigns_to_unknown_name(words: Value) -> bool:
     word = first_word(words)[0] or EMPTY
-    names = {text_of(pieces).partition("=")[:2] for pieces in spellings(word)}
-    return any(equals and (len(names) > 1 or "\0" in name) for name, equals in names)
+    heads = {text_of(pieces).partition("=")[:2] for pieces in spellings(word)}
+    return any(equals and (len(heads) > 1 or "\0" in name) for name, equals in heads)
 
 
 def _trap(shell: Shell, call: Invocation) -> Value:
-    action = partial(follow.evaluate, shell, call.operand() or EMPTY, call.span)
-    shell.flow.isolated(action)
-    shell.traps.append((action, shell.flow.guards))
+    """Its code may run at once, or with the values that the script ends with."""
+    walk = partial(evaluate, shell, call.operand() or EMPTY, call.span)
+    shell.flow.isolated(walk)
+    shell.traps.append(partial(shell.flow.isolated, walk, shell.flow.guards))
     return EMPTY
 
 
@@ -248,8 +268,9 @@ def _let(shell: Shell, call: Invocation) -> Value:
 
 # Each gives what the command prints, or None where it is a program like any other after all.
 BUILTINS: dict[str, Callable[[Shell, Invocation], Value | None]] = {
-    **dict.fromkeys((":", "true", "false"), lambda shell, call: EMPTY),
-    **dict.fromkeys(("exit", "return", "break", "continue"), _jump),
+    **dict.fromkeys((":", "true", "false"), _nothing),
+    **dict.fromkeys(("break", "continue"), _leave_loop),
+    **dict.fromkeys(("exit", "return"), _leave),
     **dict.fromkeys(("read", "mapfile", "readarray"), _read),
     **dict.fromkeys(("which", "command", "type", "realpath", "readlink"), _locate),
     **dict.fromkeys(("cat", "tee"), _pass_on),
@@ -263,7 +284,7 @@ BUILTINS: dict[str, Callable[[Shell, Invocation], Value | None]] = {
     "getopts": _getopts,
     "let": _let,
     "printf": _printf,
-    "pwd": lambda shell, call: shell.variables.read("PWD"),
+    "pwd": _pwd,
     "set": _set,
     "shift": _shift,
     "trap": _trap,

@@ -16,20 +16,24 @@ from patcher.languages.shell.syntax import (
     Word,
     WordList,
 )
-from patcher.tree.board import Is, Joined, Not, Test
+from patcher.tree.comparisons import AllOf, AnyOf, Is, Not, Test
 
 # The text of a word, if a function's argument settles it for the call at hand.
-Known = Callable[[Word], str | None]
+KnownText = Callable[[Word], str | None]
 
 
-def test_words(statement: Statement) -> list[Word] | None:
+def test_words(statement: Statement) -> Sequence[Word] | None:
     """The operands of `[`, `[[` or `test`."""
     if not isinstance(statement, Command) or not statement.words:
         return None
-    first, *rest = statement.words
+    first = statement.words[0]
     if first.parts and isinstance(first.parts[0], WordList):
         return first.parts[0].words
-    return {"[": rest[:-1], "test": rest}.get(first.span.text)
+    if first.written == "[":
+        return statement.words[1:-1]
+    if first.written == "test":
+        return statement.words[1:]
+    return None
 
 
 def is_test(statement: Statement) -> bool:
@@ -38,48 +42,66 @@ def is_test(statement: Statement) -> bool:
     return test_words(statement) is not None
 
 
-def condition_test(statement: Statement, known: Known) -> Test:
-    if (words := test_words(statement)) is not None:
+def condition_test(statement: Statement, known: KnownText) -> Test:
+    words = test_words(statement)
+    if words is not None:
         return _expression(words, known)
     match statement:
         case Block(body=[only]):
             test = condition_test(only, known)
             return Not(test) if statement.negated else test
         case Chain():
-            test = condition_test(statement.links[0][1], known)
-            for operator, link in statement.links[1:]:
-                test = Joined((test, condition_test(link, known)), operator == "&&")
-            return test
+            return _chain_test(statement, known)
         case Pipeline():
             return condition_test(statement.stages[-1], known)
-        case Command(words=[first, *rest]) if first.span.text == "grep":
-            patterns = [word for word in rest if not word.span.text.startswith("-")]
+        case Command(words=[first, *rest]) if first.written == "grep":
+            patterns = [word for word in rest if not word.written.startswith("-")]
             return _regex("grep", patterns[0]) if patterns else None
     return None
 
 
-def case_test(subject: Word, arm: CaseArm, known: Known) -> Test:
+def _chain_test(chain: Chain, known: KnownText) -> Test:
+    test = condition_test(chain.links[0].statement, known)
+    for operator, statement in chain.links[1:]:
+        sides = [test, condition_test(statement, known)]
+        test = AllOf(sides) if operator == "&&" else AnyOf(sides)
+    return test
+
+
+def case_test(subject: Word, arm: CaseArm, known: KnownText) -> Test:
     labels = [_label(pattern) for pattern in arm.patterns]
     if "*" in labels:
         return True
     text = known(subject)
-    return Joined(
-        tuple(None if label is None else Is("case", label, text) for label in labels), False
-    )
+    return AnyOf([None if label is None else Is("case", label, text) for label in labels])
 
 
-def _expression(words: Sequence[Word], known: Known) -> Test:
-    words = [word for word in words if word.span.text not in ("(", ")", "\\(", "\\)")]
-    for operators, need_all in ((("||", "-o"), False), (("&&", "-a"), True)):
-        cuts = [index for index, word in enumerate(words) if word.span.text in operators]
-        if cuts:
-            ranges = zip([-1, *cuts], [*cuts, len(words)], strict=True)
-            return Joined(tuple(_expression(words[a + 1 : b], known) for a, b in ranges), need_all)
-    if words and words[0].span.text == "!":
+def _expression(words: Sequence[Word], known: KnownText) -> Test:
+    words = [word for word in words if word.written not in ("(", ")", "\\(", "\\)")]
+    alternatives = _parted_at(words, "||", "-o")
+    if len(alternatives) > 1:
+        return AnyOf([_expression(each, known) for each in alternatives])
+    requirements = _parted_at(words, "&&", "-a")
+    if len(requirements) > 1:
+        return AllOf([_expression(each, known) for each in requirements])
+    if words and words[0].written == "!":
         return Not(_expression(words[1:], known))
-    if len(words) != 3:
-        return None
-    subject, operator, other = words[0], words[1].span.text, words[2]
+    if len(words) == 3:
+        return _comparison(words[0], words[1].written, words[2], known)
+    return None
+
+
+def _parted_at(words: Sequence[Word], *operators: str) -> list[list[Word]]:
+    groups: list[list[Word]] = [[]]
+    for word in words:
+        if word.written in operators:
+            groups.append([])
+        else:
+            groups[-1].append(word)
+    return groups
+
+
+def _comparison(subject: Word, operator: str, other: Word, known: KnownText) -> Test:
     if operator == "=~":
         return _regex(_name(subject), other)
     if subject.static is not None:
@@ -96,21 +118,28 @@ def _expression(words: Sequence[Word], known: Known) -> Test:
 
 def _name(subject: Word) -> str:
     names = [part.name for part in subject.parts if isinstance(part, Parameter)]
-    return " ".join(names) or subject.span.text.strip('"')
+    return " ".join(names) or subject.written.strip('"')
 
 
 def _label(pattern: Word) -> str | None:
-    texts = [part for part in pattern.parts if isinstance(part, Text)]
-    if len(texts) < len(pattern.parts):
-        return None
-    return "".join(glob.escape(part.text) if part.quoted else part.text for part in texts)
+    """As a glob. None if anything in it is expanded."""
+    label = ""
+    for part in pattern.parts:
+        if not isinstance(part, Text):
+            return None
+        label += glob.escape(part.text) if part.quoted else part.text
+    return label
 
 
 def _regex(subject: str, pattern: Word) -> Test:
     """A regular expression that only lists names."""
-    if pattern.static is None:
-        return None
     text = pattern.static
-    before, after = "*" * (not text.startswith("^")), "*" * (not text.endswith("$"))
-    names = [name.strip("^$()").replace(".*", "*") for name in re.split(r"\\?\|", text)]
-    return Joined(tuple(Is(subject, before + name + after) for name in names), False)
+    if text is None:
+        return None
+    before = "" if text.startswith("^") else "*"
+    after = "" if text.endswith("$") else "*"
+    tests = []
+    for alternative in re.split(r"\\?\|", text):
+        name = alternative.strip("^$()").replace(".*", "*")
+        tests.append(Is(subject, before + name + after))
+    return AnyOf(tests)

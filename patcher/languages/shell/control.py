@@ -1,23 +1,23 @@
 """Bash's compound statements, in terms of the shared control flow."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
-from patcher.languages.flow import Branch
-from patcher.languages.shell import conditions
-from patcher.languages.shell.declarations import DECLARATIONS
+from patcher.languages.branches import branches_of
+from patcher.languages.shell import conditions, expand
+from patcher.languages.shell.process import Shell
+from patcher.languages.shell.redirections import redirected
 from patcher.languages.shell.syntax import (
+    DECLARATIONS,
     Block,
     Case,
     Chain,
     Command,
     For,
     If,
+    IfArm,
+    Link,
     Parameter,
     Pipeline,
     Statement,
@@ -27,32 +27,32 @@ from patcher.languages.shell.syntax import (
     Word,
 )
 from patcher.languages.shell.variables import ARGUMENTS
-from patcher.tree.board import Is, Test, holds
-from patcher.tree.guards import IGNORED, Guards, Retried, Tested
-from patcher.tree.values import BREAK, EMPTY, Literal, Origin, Unknown, Value, concat
-from patcher.tree.words import any_word, surely_has_words
-
-if TYPE_CHECKING:
-    from patcher.languages.shell.run import Shell
+from patcher.text.source import Span
+from patcher.tree.comparisons import Test
+from patcher.tree.guards import IGNORED, Guards
+from patcher.tree.release_guards import Retried, Tested
+from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, concat
+from patcher.tree.words import any_word, as_words, surely_has_words
 
 _CANNOT_FAIL = (*DECLARATIONS, "echo", "cd", "pushd", ":", "true", "shift")
 _LONG_CHAIN = 30  # as nested `if`s, one with more links would cost their square
+_LONGEST_FALLBACK = 50  # calls that are looked at, for another try of the same tool
 _SHIFT = re.compile(r"\bshift\b")
 _GENERATES_WORDS = re.compile(r"[*?{]")
 
 
 def run_block(shell: Shell, block: Block) -> None:
-    def body() -> None:
-        with shell.redirected(block.redirects, block):
+    def walk() -> None:
+        with redirected(shell, block.redirects, block):
             shell.run(block.body)
 
     if block.subshell:
-        shell.subshell(body)
+        shell.subshell(walk)
     elif block.ignored:
         with shell.flow.under(IGNORED):
-            body()
+            walk()
     else:
-        body()
+        walk()
 
 
 def run_pipeline(shell: Shell, pipeline: Pipeline) -> None:
@@ -63,138 +63,145 @@ def run_pipeline(shell: Shell, pipeline: Pipeline) -> None:
     shell.input = outer
 
 
+def run_chain(shell: Shell, chain: Chain) -> None:
+    """`a && b || c` is walked as the `if` that it stands for."""
+    links = chain.links
+    if len(links) > _LONG_CHAIN and len({link.operator for link in links[1:]}) == 1:
+        shell.flow.land("chain", partial(_run_until_one_stops, shell, links))
+        return
+
+    tests, guarded, rest = _thirds(links)
+    condition = _as_one(tests)
+    otherwise = []
+    if guarded[0].operator == "||":
+        condition = Block(condition.start, condition.end, [condition], negated=True)
+    elif len(rest) == 1 and not _cannot_fail(condition):
+        # `c` is an `else` if it cannot also run because `b` failed, or if that is hardly meant.
+        if conditions.is_test(condition) or all(_cannot_fail(link.statement) for link in guarded):
+            otherwise = [rest.pop().statement]
+
+    if _cannot_fail(condition):
+        shell.run([condition, _as_one(guarded)])
+    else:
+        arm = IfArm([condition], [_as_one(guarded)])
+        run_if(shell, If(chain.start, chain.end, [arm], otherwise))
+    for link in rest:
+        shell.flow.maybe(partial(shell.run, [link.statement]))
+
+
+def _thirds(links: list[Link]) -> tuple[list[Link], list[Link], list[Link]]:
+    """The condition, the links after it that have one operator, and the rest."""
+    start = 1
+    if conditions.is_test(links[0].statement):
+        while start < len(links) - 1 and conditions.is_test(links[start].statement):
+            start += 1
+    end = start
+    while end < len(links) and links[end].operator == links[start].operator:
+        end += 1
+    return links[:start], links[start:end], links[end:]
+
+
+def _as_one(links: Sequence[Link]) -> Statement:
+    first, last = links[0].statement, links[-1].statement
+    if len(links) == 1:
+        return first
+    return Chain(first.start, last.end, [Link("", first), *links[1:]])
+
+
+def _run_until_one_stops(shell: Shell, links: Sequence[Link]) -> None:
+    for link in links:
+        shell.run([link.statement])
+        shell.flow.attempt(partial(shell.flow.jump, "chain"))
+
+
 def _cannot_fail(statement: Statement) -> bool:
     if isinstance(statement, Block):
         return not statement.negated and _cannot_fail(statement.body[-1])
     if not isinstance(statement, Command):
         return False
     if statement.words:
-        return statement.words[0].span.text in _CANNOT_FAIL
-    return not any(isinstance(p, Substitution) for w in statement.assignments for p in w.parts)
-
-
-def _chain(links: Sequence[tuple[str, Statement]]) -> Statement:
-    first, last = links[0][1], links[-1][1]
-    return first if len(links) == 1 else Chain(first.start, last.end, [("", first), *links[1:]])
-
-
-def _run_until_one_stops(shell: Shell, links: Sequence[tuple[str, Statement]]) -> None:
-    for _, link in links:
-        shell.run([link])
-        shell.flow.attempt(partial(shell.flow.jump, "chain"))
-
-
-def run_chain(shell: Shell, chain: Chain) -> None:
-    """`a && b || c` is run as the `if` that it stands for."""
-    links = chain.links
-    if len(links) > _LONG_CHAIN and len({operator for operator, _ in links[1:]}) == 1:
-        shell.flow.land("chain", partial(_run_until_one_stops, shell, links))
-        return
-    count = 1
-    while count < len(links) - 1 and all(conditions.is_test(links[i][1]) for i in (0, count)):
-        count += 1
-    condition, operator = _chain(links[:count]), links[count][0]
-    stop = next((i for i in range(count, len(links)) if links[i][0] != operator), len(links))
-    guarded, rest = _chain(links[count:stop]), links[stop:]
-    if operator == "||":
-        negated = Block(condition.start, condition.end, [condition], negated=True)
-        run_if(shell, If(chain.start, chain.end, [([negated], [guarded])], []))
-    elif _cannot_fail(condition):
-        shell.run([condition, guarded])
-    elif (len(rest) == 1 and all(_cannot_fail(link) for _, link in links[count:stop])) or (
-        len(rest) == 1 and conditions.is_test(condition)
-    ):
-        run_if(shell, If(chain.start, chain.end, [([condition], [guarded])], [rest.pop()[1]]))
-    else:
-        run_if(shell, If(chain.start, chain.end, [([condition], [guarded])], []))
-    for _, link in rest:
-        shell.flow.maybe(partial(shell.run, [link]))
-
-
-def _known(shell: Shell, word: Word) -> str | None:
-    match word.parts:
-        case [Parameter(operator="", prefix="", subscript=None) as part]:
-            value = (
-                shell.expand.text(word) if part.name.isdigit() else shell.variables.peek(part.name)
-            )
-            if isinstance(value, Literal) and value.pinned and not value.doubtful:
-                return value.text
-    return None
-
-
-def _arms(
-    shell: Shell,
-    tests: Sequence[Test],
-    bodies: Sequence[Sequence[Statement]],
-    guards: Sequence[Guards],
-) -> list[Branch]:
-    """Every arm is mended, but an argument is not followed into an arm that it rules out."""
-
-    def answer(comparison: Is) -> bool | None:
-        return None if comparison.known is None else fnmatchcase(comparison.known, comparison.label)
-
-    def run(body: Sequence[Statement], ruled_out: bool) -> None:
-        outer = shell.variables.ruled_out
-        shell.variables.ruled_out |= ruled_out
-        shell.run(body)
-        shell.variables.ruled_out = outer
-
-    branches, settled = [], False
-    for test, body, guard in zip(tests, bodies, guards, strict=True):
-        result = holds(test, answer)
-        branches.append(Branch(test, partial(run, body, settled or result is False), guard))
-        settled |= result is True
-    return branches
+        return statement.words[0].written in _CANNOT_FAIL
+    for word in statement.assignments:
+        if any(isinstance(part, Substitution) for part in word.parts):
+            return False
+    return True
 
 
 def run_if(shell: Shell, statement: If) -> None:
-    flow, calls = shell.flow, shell.flow.tree.calls
-    span = shell.span(statement.arms[0][0][0])
+    calls = shell.flow.tree.calls
+    first_condition = statement.arms[0].condition
+    span = shell.span(first_condition[0])
+    known = partial(_known_argument, shell)
+    tests = [conditions.condition_test(arm.condition[-1], known) for arm in statement.arms]
+
+    # In `if ! tool new; then tool old; fi`, each side is the other's second try.
     first_try, second_try = Retried(span), Retried(span)
-    (condition, _), *later = statement.arms
-    tests = [conditions.condition_test(c[-1], partial(_known, shell)) for c, _ in statement.arms]
-    start = len(calls)
-    with flow.under(first_try):
-        shell.run(condition)
-    for other, _ in later:
-        flow.maybe(partial(shell.run, other))
-    second_try.other_side = calls[start:]
-    spans = tuple(shell.span(each) for condition, _ in statement.arms for each in condition)
-    tested = Tested(span, spans, tuple(call.words for call in second_try.other_side))
+    calls_before = len(calls)
+    with shell.flow.under(first_try):
+        shell.run(first_condition)
+    for arm in statement.arms[1:]:
+        shell.flow.maybe(partial(shell.run, arm.condition))
+    second_try.other_side = calls[calls_before:]
+
+    test_spans: list[Span] = []
+    for arm in statement.arms:
+        test_spans += map(shell.span, arm.condition)
+    tested = Tested(test_spans, [call.words for call in second_try.other_side])
     guards: list[Guards] = [(tested,)] * (len(tests) + 1)
-    on_failure = 0 if isinstance(condition[-1], Block) and condition[-1].negated else -1
-    guards[on_failure] = (tested, second_try)
-    bodies = [*(body for _, body in statement.arms), statement.otherwise]
-    start = len(calls)
-    flow.branch(_arms(shell, [*tests, True], bodies, guards), span)
-    if not conditions.is_test(condition[-1]):
-        first_try.other_side = [
-            call for call in calls[start : start + 50] if second_try in call.guards
-        ]
+    is_negated = isinstance(first_condition[-1], Block) and first_condition[-1].negated
+    arm_on_failure = 0 if is_negated else -1
+    guards[arm_on_failure] = (tested, second_try)
+
+    calls_before = len(calls)
+    bodies = [*(arm.body for arm in statement.arms), statement.otherwise]
+    _branch(shell, [*tests, True], bodies, guards, span)
+    if not conditions.is_test(first_condition[-1]):
+        in_arms = calls[calls_before : calls_before + _LONGEST_FALLBACK]
+        first_try.other_side = [call for call in in_arms if second_try in call.guards]
 
 
 def run_case(shell: Shell, case: Case) -> None:
-    subject = shell.expand.text(case.subject)
-    patterns = [shell.expand.text(word) for arm in case.arms for word in arm.patterns]
     span = shell.code.span(case.start, case.subject.span.end)
-    shell.record_reader(concat([subject, BREAK]), span)
-    shell.record_reader(
-        concat(v for pattern in patterns for v in (pattern, BREAK)), span, passive=True
-    )
-    tests = [conditions.case_test(case.subject, arm, partial(_known, shell)) for arm in case.arms]
+    subject = expand.text(shell, case.subject)
+    patterns = []
+    for arm in case.arms:
+        patterns += [expand.text(shell, word) for word in arm.patterns]
+    shell.record_reader(as_words([subject]), span)
+    shell.record_reader(as_words(patterns), span, passive=True)
+
+    known = partial(_known_argument, shell)
+    tests = [conditions.case_test(case.subject, arm, known) for arm in case.arms]
     bodies = [arm.body for arm in case.arms]
     for index in reversed(range(len(bodies) - 1)):
         if case.arms[index].falls_through:
             bodies[index] = bodies[index] + bodies[index + 1]
     if True not in tests:
-        tests, bodies = [*tests, True], [*bodies, []]
-    guards = [(Tested(span, (span,), (subject,)),)] * len(tests)
-    shell.flow.branch(_arms(shell, tests, bodies, guards), span)
+        tests.append(True)
+        bodies.append([])
+    guards = [(Tested([span], [subject]),)] * len(tests)
+    _branch(shell, tests, bodies, guards, span)
 
 
-def _blur_if_shifting(shell: Shell, loop: Statement) -> None:
-    if _SHIFT.search(shell.code.source.text, loop.start, loop.end):
-        shell.variables.blur_arguments()
+def _branch(
+    shell: Shell,
+    tests: Sequence[Test],
+    bodies: Sequence[Sequence[Statement]],
+    guards: Sequence[Guards],
+    span: Span,
+) -> None:
+    walks = [partial(shell.run, body) for body in bodies]
+    shell.flow.branch(branches_of(tests, walks, guards, shell.variables), span)
+
+
+def _known_argument(shell: Shell, word: Word) -> str | None:
+    """The text of a word that is only a variable, where that surely holds an argument."""
+    match word.parts:
+        case [Parameter(name=name, operator="", prefix="", subscript=None)]:
+            value = expand.text(shell, word) if name.isdigit() else shell.variables.peek(name)
+            if isinstance(value, Literal) and value.pinned and not value.doubtful:
+                shell.flow.steer_by(value)
+                return value.text
+    return None
 
 
 def run_while(shell: Shell, loop: While) -> None:
@@ -208,18 +215,18 @@ def run_while(shell: Shell, loop: While) -> None:
 
 
 def run_for(shell: Shell, loop: For) -> None:
-    name, span = loop.variable.span.text, shell.span(loop)
-    if not name.isidentifier():
-        shell.expand.text(loop.variable)
+    name, span = loop.variable.written, shell.span(loop)
+    if not name.isidentifier():  # for ((...))
+        expand.text(shell, loop.variable)
         words: Value = Unknown("arithmetic", Origin.TRANSFORMED)
     elif loop.words is None:
         words = shell.variables.read(ARGUMENTS)
     else:
-        words = concat(_loop_words(shell, word) for word in loop.words)
+        words = concat([_loop_words(shell, word) for word in loop.words])
 
     @cache
     def each_word() -> Value:
-        shell.flow.steps -= words.size // 4
+        shell.flow.spend(words.size // 4)
         return any_word(words) or EMPTY
 
     def turn() -> None:
@@ -231,11 +238,16 @@ def run_for(shell: Shell, loop: For) -> None:
     shell.flow.loop(turn, span, at_least_once=surely_has_words(words))
 
 
+def _blur_if_shifting(shell: Shell, loop: Statement) -> None:
+    if _SHIFT.search(shell.code.source.text, loop.start, loop.end):
+        shell.variables.blur_arguments()
+
+
 def _loop_words(shell: Shell, word: Word) -> Value:
-    value = shell.expand.words([word])
+    """What a glob or braces expand to is not worked out."""
+    value = expand.words(shell, [word])
     bare = "".join(part.text for part in word.parts if isinstance(part, Text) and not part.quoted)
     if not _GENERATES_WORDS.search(bare):
         return value
-    span = shell.code.span(word.span.start, word.span.end)
-    reason = f"the words that {word.span.text[:60]} expands to"
-    return concat([Unknown(reason, Origin.TRANSFORMED, span, (value,)), BREAK])
+    reason = f"the words that {word.written[:60]} expands to"
+    return as_words([Unknown(reason, Origin.TRANSFORMED, shell.word_span(word), (value,))])

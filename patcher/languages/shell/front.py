@@ -1,46 +1,97 @@
 """From a Bash script to its argument tree."""
 
 import os
+from functools import cached_property
 
-from patcher.languages.flow import Flow
-from patcher.languages.shell import follow
-from patcher.languages.shell.code import Code, parse_file
-from patcher.languages.shell.relevance import statements_that_matter
-from patcher.languages.shell.run import Shell
+from patcher.languages.context import Context
+from patcher.languages.flow.control import Flow
+from patcher.languages.shell.code import Code, parse_sourced_file
+from patcher.languages.shell.function_calls import call_from_outside
+from patcher.languages.shell.process import ShellFunction
+from patcher.languages.shell.relevance import functions_that_matter, statements_that_matter
+from patcher.languages.shell.split import load_bashlex
+from patcher.languages.shell.statement_texts import StatementText
 from patcher.languages.shell.variables import ARGUMENTS, unset_value, worked_out_path
+from patcher.languages.shell.walker import ShellWalker
+from patcher.languages.uncalled import OutsideCall
 from patcher.text.source import Source, Span
-from patcher.tree.nodes import Context, Tree
+from patcher.tree.nodes import Tree
 from patcher.tree.values import Origin, Unknown
 
 
+def load_parsers() -> None:
+    load_bashlex()
+
+
 def analyse(source: Source, context: Context) -> Tree:
-    code = parse_file(source)
+    code = Code(source)
     wanted = statements_that_matter(code, context)
-    tree = _walk(code, context, wanted)
-    return _walk(code, context, None) if wanted and len(tree.sources) > 1 else tree
-
-
-def _walk(code: Code, context: Context, wanted: set[int] | None) -> Tree:
-    """With only some statements wanted, it stops where a sourced file makes that unsafe."""
-    source = code.source
-    tree = Tree([source], inert=list(code.scanner.comments))
-    flow = Flow(tree, context, unset_value)
-    shell = Shell(flow)
-    folder = os.path.dirname(os.path.abspath(source.path))
-    shell.variables.write("PWD", worked_out_path(folder, Span(source, 0, 0)))
-    shell.variables.write(ARGUMENTS, Unknown("the script's arguments", Origin.OUTSIDE, many=True))
-
-    def run_script() -> None:
-        for index, statement in enumerate(code.statements):
-            if wanted is not None and (index not in wanted or len(tree.sources) > 1):
-                continue
-            shell.position = code, index
-            shell.run([statement])
-            # The rest is mended as if the script went on.
-            flow.ending = None
-
-    with shell.reading(code, source):
-        flow.enter(source, Span(source, 0, 0), run_script)
-        follow.run_traps(shell)
-        follow.call_the_uncalled(shell)
+    tree = _ScriptWalk(code, context, wanted).run()
+    # A sourced file may use any of the script's variables, which its text alone did not show.
+    if wanted is not None and len(tree.sources) > 1:
+        return _ScriptWalk(code, context, None).run()
     return tree
+
+
+class _ScriptWalk:
+    def __init__(self, code: Code, context: Context, wanted: set[StatementText] | None) -> None:
+        self._code = code
+        self._wanted = wanted
+        self._tree = Tree(code.source)
+        self._flow = Flow(self._tree, context, unset_value)
+        self._shell = ShellWalker(self._flow)
+
+    def run(self) -> Tree:
+        source, shell = self._code.source, self._shell
+        start = Span(source, 0, 0)
+        self._tree.inert += self._code.scanner.comments
+        folder = os.path.dirname(os.path.abspath(source.path))
+        shell.variables.write("PWD", worked_out_path(folder, start))
+        arguments = Unknown("the script's arguments", Origin.OUTSIDE, many=True)
+        shell.variables.write(ARGUMENTS, arguments)
+
+        with shell.reading(self._code, source):
+            self._flow.enter(source, start, self._walk_statements)
+            if self._must_start_over():
+                return self._tree
+            for trap in list(shell.traps):
+                trap()
+            shell.uncalled.call_all(self._outside_call)
+        return self._tree
+
+    def _must_start_over(self) -> bool:
+        return self._wanted is not None and len(self._tree.sources) > 1
+
+    def _walk_statements(self) -> None:
+        for index, each in enumerate(self._code.texts.statements):
+            if self._wanted is not None and each not in self._wanted:
+                self._tree.inert += each.spans
+                continue
+            self._shell.position = self._code, index
+            self._shell.run([each.statement])
+            self._flow.go_on()
+            if self._must_start_over():
+                return
+
+    def _outside_call(self, function: ShellFunction) -> OutsideCall | None:
+        if not self._flow.context.is_named(function.file.path):
+            return None
+        is_in_a_string = function.code.source is not function.file
+        if self._wanted is None and not is_in_a_string:
+            statement = function.code.texts.statement_at(function.definition.start)
+            if statement.spans[0] in self._idle_statements:
+                self._tree.inert += statement.spans
+                return None
+        return call_from_outside(self._shell, function)
+
+    @cached_property
+    def _idle_statements(self) -> set[Span]:
+        """Those whose uncalled functions cannot matter, now that the sourced files are known."""
+        codes = [self._code, *map(parse_sourced_file, self._tree.sources[1:])]
+        wanted = functions_that_matter(codes, self._flow.context)
+        if wanted is None:
+            return set()
+        idle: set[Span] = set()
+        for code in codes:
+            idle.update(each.spans[0] for each in code.texts.statements if each not in wanted)
+        return idle

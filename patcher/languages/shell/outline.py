@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -12,6 +11,7 @@ from patcher.languages.exemptions import Exemptions
 from patcher.languages.shell.scan import Scanner
 from patcher.languages.shell.split import split_command
 from patcher.languages.shell.syntax import (
+    ASSIGNMENT,
     Block,
     Case,
     CaseArm,
@@ -19,21 +19,24 @@ from patcher.languages.shell.syntax import (
     Command,
     CommandParts,
     For,
-    Function,
+    FunctionDefinition,
     If,
+    IfArm,
+    Link,
     Pipeline,
     Redirect,
     Region,
     Statement,
     Unread,
     While,
-    as_elements,
+    Word,
 )
+from patcher.text.ranges import Range
+from patcher.tree.written_words import as_siblings
 
 _PARSER = Parser(Language(tree_sitter_bash.language()))
-ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(?:\[(.*?)\])?(\+?)=", re.ASCII)
-_REDIRECTION = re.compile(r"[0-9]*(?:<<[<-]?|&>>?|[<>][>&|]?)")
-_NOT_A_SIMPLE_COMMAND = re.compile(rb"[^x0-9<> \t]")
+_REDIRECTION = re.compile(r"[0-9]*(?P<operator><<[<-]?|&>>?|[<>][>&|]?)")
+_IN_A_SIMPLE_COMMAND = b"x0123456789<> \t"
 _PATTERN = re.compile(rb"[^\s|()]+")
 _COMMAND_END = re.compile(rb"function\s+\S+|([x0-9][ \t]*+)\n(?!\s*+(?:in|;))")
 
@@ -51,151 +54,165 @@ def outline(
     return region.outline
 
 
+def _with_semicolons(mask: bytes) -> bytes:
+    """tree-sitter sometimes joins two lines into one command, but never across a semicolon."""
+    return _COMMAND_END.sub(lambda end: end[1] + b";" if end[1] else end[0], mask)
+
+
+def _in_background(statement: Statement) -> Block:
+    return Block(statement.start, statement.end, [statement], subshell=True)
+
+
 class _Outliner:
     def __init__(
         self, scanner: Scanner, region: Region, exemptions: Exemptions, doubt: Callable[[int], None]
     ) -> None:
-        self.scanner, self.region, self.base = scanner, region, region.start
-        self.exemptions, self.doubt = exemptions, doubt
-        self.depth = 0
+        self._scanner = scanner
+        self._region = region
+        self._base = region.start
+        self._exemptions = exemptions
+        self._doubt = doubt
+        self._depth = 0
 
     def program(self) -> list[Statement]:
-        # tree-sitter sometimes joins two lines into one command, but never across a semicolon.
-        mask = _COMMAND_END.sub(lambda end: end[1] + b";" if end[1] else end[0], self.region.mask)
-        root = _PARSER.parse(mask + b"\n").root_node
+        root = _PARSER.parse(_with_semicolons(self._region.mask) + b"\n").root_node
         if root.is_error:
             return [self._unread(root)]
         statements: list[Statement] = []
-        children = root.children
-        for index, node in enumerate(children):
-            self.depth = 0
-            try:
-                if node.has_error or node.type == ";;":
-                    raise _Misread
-                statements += self._statements(children[index : index + 2], first_only=True)
-            except _Misread:
-                statements.append(self._unread(node))
+        for node in root.children:
+            if node.is_named or node.has_error or node.type == ";;":
+                statements.append(self._top_level(node))
+            elif node.type == "&" and statements and not isinstance(statements[-1], Unread):
+                statements[-1] = _in_background(statements[-1])
         if root.has_error and not any(isinstance(each, Unread) for each in statements):
             return [self._unread(root)]
         return statements
 
+    def _top_level(self, node: Node) -> Statement:
+        """One that cannot be read does not cost the others."""
+        if node.has_error or not node.is_named:
+            return self._unread(node)
+        self._depth = 0
+        try:
+            return self._statement(node)
+        except _Misread:
+            return self._unread(node)
+
     def _unread(self, node: Node) -> Unread:
         start, end = self._range(node)
-        self.doubt(start)
+        self._doubt(start)
         return Unread(start, end)
 
-    def _range(self, node: Node) -> tuple[int, int]:
-        return self.base + node.start_byte, self.base + min(node.end_byte, len(self.region.mask))
+    def _range(self, node: Node) -> Range:
+        end = min(node.end_byte, len(self._region.mask))
+        return self._base + node.start_byte, self._base + end
 
-    def _statements(self, nodes: Sequence[Node], *, first_only: bool = False) -> list[Statement]:
+    def _word(self, start: int, end: int) -> Word:
+        return self._scanner.word(self._region, start, end)
+
+    def _statements(self, nodes: Sequence[Node]) -> list[Statement]:
         statements: list[Statement] = []
-        for index, node in enumerate(nodes):
-            if node.type == "&" and statements:
-                last = statements[-1]
-                statements[-1] = Block(last.start, last.end, [last], subshell=True)
-            elif node.is_named and not (first_only and index):
+        for node in nodes:
+            if node.is_named:
                 statements.append(self._statement(node))
+            elif node.type == "&" and statements:
+                statements[-1] = _in_background(statements[-1])
         return statements
 
     def _body(self, nodes: Sequence[Node]) -> list[Statement]:
         statements = self._statements(nodes)
-        if not statements or any(node.type == ";;" for node in nodes):
+        if not statements or ";;" in [node.type for node in nodes]:
             raise _Misread
         return statements
 
     def _statement(self, node: Node) -> Statement:
-        self.depth += 1
-        if self.depth > limits.SHELL_NESTING:
-            raise self.scanner.too_deep(self.base + node.start_byte)
-        links: list[tuple[str, list[Statement]]] = []
-        for operator, element, end in self._elements(node):
+        self._depth += 1
+        if self._depth > limits.SHELL_NESTING:
+            raise self._scanner.too_deep(self._base + node.start_byte)
+        if node.type in ("list", "pipeline", "redirected_statement"):
+            statement = self._list(node)
+        else:
+            statement = self._pipeline([self._element(node, node.end_byte)])
+        self._depth -= 1
+        return statement
+
+    def _list(self, node: Node) -> Statement:
+        pipelines: list[tuple[str, list[Statement]]] = []
+        for operator, element, end in _elements(node):
             statement = self._element(element, end)
             if operator == "|":
-                links[-1][1].append(statement)
+                pipelines[-1][1].append(statement)
             else:
-                links.append((operator, [statement]))
-        chain = [(operator, self._pipeline(stages)) for operator, stages in links]
-        whole = chain[0][1] if len(chain) == 1 else Chain(*self._range(node), chain)
-        self.depth -= 1
-        if self._is_exempt(whole):
-            return Block(whole.start, whole.end, [whole], ignored=True)
-        return whole
-
-    def _is_exempt(self, statement: Statement) -> bool:
-        is_simple = isinstance(statement, Command)
-        return self.exemptions.cover(statement.start, statement.end, from_inside=is_simple)
-
-    def _elements(self, node: Node) -> list[tuple[str, Node, int]]:
-        """Commands in order, each with the operator before it and the end of its redirections.
-
-        tree-sitter hangs a redirection on a whole list, where Bash gives it to the last command.
-        """
-        elements = []
-        operator = ""
-        stack = [(node, node.end_byte)]
-        while stack:
-            node, end = stack.pop()
-            kind = node.type
-            if kind in ("list", "pipeline"):
-                *earlier, last = node.children
-                stack += [(last, end), *((child, child.end_byte) for child in reversed(earlier))]
-            elif kind == "redirected_statement" and (body := node.child_by_field_name("body")):
-                stack.append((body, end))
-            elif node.is_named:
-                elements.append((operator, node, end))
-            else:
-                operator = kind
-        return elements
+                pipelines.append((operator, [statement]))
+        links = [Link(operator, self._pipeline(stages)) for operator, stages in pipelines]
+        if len(links) == 1:
+            return links[0].statement
+        return self._marked_if_exempt(Chain(*self._range(node), links))
 
     def _pipeline(self, stages: list[Statement]) -> Statement:
-        start, end = stages[0].start, stages[-1].end
-        whole = stages[0] if len(stages) == 1 else Pipeline(start, end, stages)
-        if start in self.scanner.negations:
-            whole = Block(start, end, [whole], negated=True)
-        return Block(start, end, [whole], ignored=True) if self._is_exempt(whole) else whole
+        whole = stages[0]
+        if len(stages) > 1:
+            whole = Pipeline(whole.start, stages[-1].end, stages)
+        if whole.start in self._scanner.negations:
+            whole = Block(whole.start, whole.end, [whole], negated=True)
+        return self._marked_if_exempt(whole)
+
+    def _marked_if_exempt(self, statement: Statement) -> Statement:
+        if not self._exemptions.exist:
+            return statement
+        is_simple = isinstance(statement, Command)
+        if not self._exemptions.cover(statement.start, statement.end, from_inside=is_simple):
+            return statement
+        return Block(statement.start, statement.end, [statement], ignored=True)
 
     def _element(self, node: Node, last: int) -> Statement:
-        start, end = self._range(node)
+        """`last` is where its redirections end."""
         if node.type in ("command", "redirected_statement"):
-            return self._command(start, self.base + last)
-        statement = self._compound(node, start, end)
+            return self._command(node.start_byte, last)
+        statement = self._compound(node)
         if last == node.end_byte:
             return statement
-        tail = self._command(end, self.base + last)
+        tail = self._command(node.end_byte, last)
         if not tail.redirects:
             raise _Misread
-        return Block(start, tail.end, [statement], tail.redirects)
+        return Block(statement.start, tail.end, [statement], tail.redirects)
 
     def _command(self, start: int, end: int) -> Command:
-        mask = self.region.mask[start - self.base : end - self.base].rstrip()
-        if _NOT_A_SIMPLE_COMMAND.search(mask):
+        """The offsets are those of the region's mask."""
+        mask = self._region.mask[start:end].rstrip()
+        if mask.translate(None, _IN_A_SIMPLE_COMMAND):
             raise _Misread
-        return Command(start, start + len(mask), partial(self._parts, start, mask))
+        start += self._base
+        return Command(start, start + len(mask), self._parts)
 
-    def _parts(self, start: int, mask: bytes) -> CommandParts:
+    def _parts(self, start: int, end: int) -> CommandParts:
         """No parts at all if the command cannot be read."""
-        scanner, text = self.scanner, self.scanner.text
-        split = split_command(mask)
-        operators = (
-            [_REDIRECTION.match(text, start + at) for at, _ in split.redirects] if split else []
-        )
-        if split is None or None in operators:
-            self.doubt(start)
+        text = self._scanner.text
+        split = split_command(self._region.mask[start - self._base : end - self._base])
+        if split is None:
+            self._doubt(start)
             return CommandParts()
-        words = [scanner.word(self.region, start + low, start + high) for low, high in split.words]
-        redirects = []
-        for operator, (_, (low, high)) in zip(
-            filter(None, operators), split.redirects, strict=True
-        ):
-            body = scanner.heredocs.get(operator.end() - len(operator[0].lstrip("0123456789")))
-            target = body or scanner.word(self.region, start + low, start + high)
-            redirects.append(Redirect(operator[0], target))
-        count = 0
-        while count < len(words) and ASSIGNMENT.match(text, *words[count].span[1:]):
-            count += 1
-        return CommandParts(words[:count], as_elements(words[count:]), redirects)
 
-    def _compound(self, node: Node, start: int, end: int) -> Statement:
+        redirects = []
+        for offset, (low, high) in split.redirects:
+            redirection = _REDIRECTION.match(text, start + offset)
+            if not redirection:
+                self._doubt(start)
+                return CommandParts()
+            here_document = self._scanner.heredocs.get(redirection.start("operator"))
+            target = here_document or self._word(start + low, start + high)
+            redirects.append(Redirect(redirection[0], target))
+
+        words = [self._word(start + low, start + high) for low, high in split.words]
+        assignments = []
+        for word in words:
+            if not ASSIGNMENT.match(text, word.span.start, word.span.end):
+                break
+            assignments.append(word)
+        return CommandParts(assignments, as_siblings(words[len(assignments) :]), redirects)
+
+    def _compound(self, node: Node) -> Statement:
+        start, end = self._range(node)
         children = node.children
         match node.type:
             case "compound_statement" | "subshell":
@@ -203,50 +220,85 @@ class _Outliner:
             case "if_statement":
                 return self._if(node)
             case "case_statement":
-                subject = self.scanner.word(self.region, *self._range(children[1]))
-                items = [self._case_arm(child) for child in children if child.type == "case_item"]
-                return Case(start, end, subject, items)
+                arms = [self._case_arm(child) for child in children if child.type == "case_item"]
+                return Case(start, end, self._word(*self._range(children[1])), arms)
             case "while_statement":
-                return While(
-                    start, end, self._body(children[:-1]), self._body(children[-1].children)
-                )
+                condition = self._body(children[:-1])
+                return While(start, end, condition, self._body(children[-1].children))
             case "for_statement":
                 return self._for(node)
             case "function_definition":
-                name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-                if name and body:
-                    low, high = self._range(name)
-                    return Function(start, end, self.scanner.text[low:high], self._statement(body))
+                return self._function(node)
         raise _Misread
 
     def _if(self, node: Node) -> If:
-        clauses = [child for child in node.children if child.type.endswith("_clause")]
-        first = [child for child in node.children if not child.type.endswith("_clause")]
+        clauses: list[list[Node]] = [[]]  # the nodes of the `if`, and of each `elif` and `else`
+        for child in node.children:
+            if child.type.endswith("_clause"):
+                clauses.append(child.children)
+            else:
+                clauses[0].append(child)
+
         statement = If(*self._range(node), [], [])
-        for children in [first, *(clause.children for clause in clauses)]:
-            kinds = [child.type for child in children]
+        for nodes in clauses:
+            kinds = [each.type for each in nodes]
             if kinds[0] == "else":
-                statement.otherwise = self._body(children)
+                statement.otherwise = self._body(nodes)
             else:
                 then = kinds.index("then")
-                statement.arms.append((self._body(children[:then]), self._body(children[then:])))
+                statement.arms.append(IfArm(self._body(nodes[:then]), self._body(nodes[then:])))
         return statement
 
     def _case_arm(self, node: Node) -> CaseArm:
         children = node.children
         close = [child.type for child in children].index(")")
-        start, end = self._range(node)[0], self._range(children[close])[0]
-        patterns = self.scanner.words(self.region, start, end, _PATTERN)
-        last = self._range(children[-1])[0]
-        falls_through = self.scanner.text.startswith((";&", ";;&"), last)
+        start = self._base + node.start_byte
+        end = self._base + children[close].start_byte
+        patterns = self._scanner.words(self._region, start, end, _PATTERN)
+        terminator = self._base + children[-1].start_byte
+        falls_through = self._scanner.text.startswith((";&", ";;&"), terminator)
         return CaseArm(patterns, self._statements(children[close:]), falls_through)
 
     def _for(self, node: Node) -> For:
         children = node.children
-        variable = self.scanner.word(self.region, *self._range(children[1]))
+        variable = self._word(*self._range(children[1]))
         words = None
         if children[2].type == "in":
-            last = max(child.end_byte for child in children[2:-1] if child.type != ";")
-            words = self.scanner.words(self.region, self._range(children[2])[1], self.base + last)
-            as_elements(words)
+            start = self._base + children[2].end_byte
+            end = self._base + max(each.end_byte for each in children[2:-1] if each.type != ";")
+            words = as_siblings(self._scanner.words(self._region, start, end))
         return For(*self._range(node), variable, words, self._body(children[-1].children))
+
+    def _function(self, node: Node) -> FunctionDefinition:
+        name = node.child_by_field_name("name")
+        body = node.child_by_field_name("body")
+        if not name or not body:
+            raise _Misread
+        start, end = self._range(name)
+        written = self._scanner.text[start:end]
+        return FunctionDefinition(*self._range(node), written, self._statement(body))
+
+
+def _elements(node: Node) -> list[tuple[str, Node, int]]:
+    """Commands in order, each with the operator before it and the end of its redirections.
+
+    tree-sitter hangs a redirection on a whole list, where Bash gives it to the last command.
+    """
+    elements = []
+    operator = ""
+    stack = [(node, node.end_byte)]
+    while stack:
+        node, end = stack.pop()
+        body = node.child_by_field_name("body") if node.type == "redirected_statement" else None
+        if body:
+            stack.append((body, end))
+        elif node.type in ("list", "pipeline"):
+            *earlier, last = node.children
+            stack.append((last, end))
+            for child in reversed(earlier):
+                stack.append((child, child.end_byte))
+        elif node.is_named:
+            elements.append((operator, node, end))
+        else:
+            operator = node.type
+    return elements

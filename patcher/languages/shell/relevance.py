@@ -1,82 +1,147 @@
-"""Which top-level statements of a script can matter to a recipe, going by their text.
+"""Which top-level statements can matter to a recipe, going by their text.
 
 A statement matters if it has text that a rule is about, or shares a variable or a function with one
-that matters. Each doubt is settled by taking more.
+that matters. Each doubt is settled by taking more: a walk of these statements must end in the same
+edits and messages as a walk of all. A property test holds that.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from patcher.languages.context import Context
 from patcher.languages.shell.code import Code
-from patcher.languages.shell.sourced_files import command_may_follow
-from patcher.languages.shell.syntax import Unread
-from patcher.tree.nodes import Context
+from patcher.languages.shell.statement_texts import FileTexts, StatementText
+from patcher.languages.shell.syntax import FunctionDefinition
 
-_WORD = re.compile(r"\w+", re.ASCII)
-_VARIABLE = re.compile(r"\$\{?#?([A-Za-z_]\w*)|(?<![\w-])([A-Za-z_]\w*+)(?:\+?=|\[)", re.ASCII)
-_MAY_BE_SET = re.compile(r"(?<![\w$])(?<!\$\{)\w++|(?<=\$\{)\w++(?=:?=)", re.ASCII)
-_FUNCTION = re.compile(r"\b(\w++)[^\s\w()]*+[ \t]*\([ \t]*\)|\bfunction[ \t]+\W*(\w+)", re.ASCII)
-_SOURCES = re.compile(r"(?:source|\.)[ \t]")
-# These reach variables or arguments without naming them.
-_INDIRECT_COMMAND = re.compile(
-    r"""alias\b|eval\b(?! "?\$\()|set[ \t]+(?:[-+]\w+[ \t]+)*(?:--|["'$`]|(?<!o )\w)"""
-    r"""|(?:export|declare|local|typeset|readonly|unset|read|printf -v)[ \t]+"""
-    r"""(?:-\w*n|(?:-\w+[ \t]+)*"?\w*\$)"""
-)
-_INDIRECT_WORD = re.compile(r"\$\{!\w+\}|\\(?<=\w\\)\r?\n\w")
-_MOVES = re.compile(r"\b(?:cd|pushd|popd)\b")
-_SETS_SPLITTING = re.compile(r"\bIFS\b(?!=\S* read\b)")
+_WORD_ACROSS_LINES = re.compile(r"\\(?<=\w\\)\r?\n\w")
 
 
-def statements_that_matter(code: Code, context: Context) -> set[int] | None:
-    """Their indexes, or None for all of them. It holds until a sourced file is found."""
-    if not context.concerns:
+class _Links:
+    """Which statements, of one file or several, share a name."""
+
+    def __init__(self, files: Sequence[FileTexts]) -> None:
+        self._files = files
+        self.statements: list[StatementText] = []
+        for file in files:
+            self.statements += file.statements
+
+    def users(self, word: str) -> list[StatementText]:
+        users: list[StatementText] = []
+        for file in self._files:
+            users += file.by_word.get(word, ())
+        return users
+
+    def spread(
+        self,
+        starts: Iterable[StatementText],
+        follows: Callable[[StatementText, str], bool] | None = None,
+    ) -> set[StatementText]:
+        """These statements, and those that a chain of shared names leads to."""
+        found = set(starts)
+        waiting = list(found)
+        seen_words: set[str] = set()
+        while waiting:
+            words = waiting.pop().words - seen_words
+            seen_words |= words
+            for word in words:
+                users = self.users(word)
+                if len(users) == 1 or not _is_shared_name(word, users):
+                    continue
+                for user in users:
+                    if user not in found and (not follows or follows(user, word)):
+                        found.add(user)
+                        waiting.append(user)
+        return found
+
+    def may_be_computed(self, name: str) -> bool:
+        """Whether the script has the pieces to put this name together, as in `${chip}_SIZE`."""
+        cuts = range(1, len(name))
+        has_start = any(self.users(name[:cut]) for cut in cuts)
+        return has_start and any(self.users(name[cut:]) for cut in cuts)
+
+
+def _is_shared_name(word: str, users: Sequence[StatementText]) -> bool:
+    if any(word in user.defines for user in users):
+        return True
+    is_variable = any(word in user.variables for user in users)
+    return is_variable and any(word in user.may_set for user in users)
+
+
+def statements_that_matter(code: Code, context: Context) -> set[StatementText] | None:
+    """None stands for all of them. It holds until a sourced file is found."""
+    links = _Links([code.texts])
+    wanted = _linked_to_rules([code], links, context)
+    if wanted is None:
         return None
-    texts = [code.source.text[each.start : each.end] for each in code.statements]
-    # A here-document lies after the statement that reads it.
-    for index, body in code.here_documents():
-        texts[index] += "\n" + body
-    whole = "\n".join(texts)
-    if _runs(_INDIRECT_COMMAND, whole) or _INDIRECT_WORD.search(whole):
+    for_sourcing = _deciding_what_is_sourced(links)
+    if _reaches_unnamed(for_sourcing, links):
         return None
-    functions = _found(_FUNCTION, whole)
-    links = (_found(_VARIABLE, whole) & set(_MAY_BE_SET.findall(whole))) | functions
-    names = [links.intersection(_WORD.findall(text)) for text in texts]
-    seeds = [
-        index
-        for index, text in enumerate(texts)
-        if context.concerns(text)
-        or context.board.may_be_in(text)
-        or _SETS_SPLITTING.search(text)
-        or isinstance(code.statements[index], Unread)
-    ]
-    wanted = _linked(seeds, names)
-    if sourcing := [index for index, text in enumerate(texts) if _runs(_SOURCES, text)]:
-        # Outside a function, only what comes before can decide which file is sourced.
-        is_deferred = any(_FUNCTION.search(texts[index]) for index in sourcing)
-        end = len(texts) if is_deferred else sourcing[-1] + 1
-        moving = [index for index in range(end) if _MOVES.search(texts[index])]
-        wanted |= _linked([*sourcing, *moving], names[:end])
+    return wanted | for_sourcing
+
+
+def functions_that_matter(codes: Sequence[Code], context: Context) -> set[StatementText] | None:
+    """After a walk of these files, the statements whose uncalled functions still need one."""
+    links = _Links([code.texts for code in codes])
+    sourcing = [each for each in links.statements if each.sources and each.defines]
+    return _linked_to_rules(codes, links, context, also=sourcing)
+
+
+def _linked_to_rules(
+    codes: Sequence[Code], links: _Links, context: Context, also: Sequence[StatementText] = ()
+) -> set[StatementText] | None:
+    if not context.concerns or any(_WORD_ACROSS_LINES.search(code.source.text) for code in codes):
+        return None
+    starts = list(also)
+    for code in codes:
+        starts += code.texts.starting_points(context.concerns, context.board)
+    if starts and context.has_releases:
+        # After `old || exit 0`, all that follows is under that test.
+        for statement in links.statements:
+            only_defines = isinstance(statement.statement, FunctionDefinition)
+            if statement.has_any("exit", "return") and not only_defines:
+                starts.append(statement)
+
+    wanted = links.spread(starts)
+    wanted = _with_splitting(wanted, links)
+    return None if _reaches_unnamed(wanted, links) else wanted
+
+
+def _with_splitting(wanted: set[StatementText], links: _Links) -> set[StatementText]:
+    """Every expansion depends on IFS, without naming it."""
+    setting = [each for each in links.users("IFS") if each.sets_splitting]
+    if setting and any("$" in each.text or "`" in each.text for each in wanted):
+        return links.spread([*wanted, *setting])
     return wanted
 
 
-def _runs(command: re.Pattern[str], text: str) -> bool:
-    starts = (found.start() for found in command.finditer(text))
-    return any(command_may_follow(text[max(at - 40, 0) : at]) for at in starts)
+def _reaches_unnamed(wanted: set[StatementText], links: _Links) -> bool:
+    """Whether values may pass between these statements and others with no name in common."""
+    if any(each.is_indirect for each in wanted):
+        return True
+    sets_arguments = any(each.sets_arguments for each in links.users("set"))
+    if sets_arguments and any(each.reads_arguments or each.sets_arguments for each in wanted):
+        return True
+    variables: set[str] = set()
+    for each in wanted:
+        variables |= each.variables
+    if not any(map(links.may_be_computed, variables)):
+        return False
+    return any(each.is_indirect for each in links.statements)
 
 
-def _found(pattern: re.Pattern[str], text: str) -> set[str]:
-    return {one or other for one, other in pattern.findall(text)}
+def _deciding_what_is_sourced(links: _Links) -> set[StatementText]:
+    """The statements that source a file, and those that set the folder or a part of its path."""
+    sourcing = [each for each in links.statements if each.sources]
+    if not sourcing:
+        return set()
+    # Outside a function, only what comes before can decide which file is sourced.
+    candidates = links.statements
+    if not any(each.defines for each in sourcing):
+        candidates = candidates[: candidates.index(sourcing[-1]) + 1]
+    moving = [each for each in candidates if each.has_any("cd", "pushd", "popd")]
+    earlier = set(candidates)
 
+    def may_set(statement: StatementText, word: str) -> bool:
+        return statement in earlier and word in statement.may_set
 
-def _linked(seeds: Iterable[int], names: Sequence[set[str]]) -> set[int]:
-    users: dict[str, list[int]] = {}
-    for index, own in enumerate(names):
-        for name in own:
-            users.setdefault(name, []).append(index)
-    found, waiting = set(), list(seeds)
-    while waiting:
-        if (index := waiting.pop()) not in found:
-            found.add(index)
-            waiting += [user for name in names[index] for user in users.pop(name, ())]
-    return found
+    return links.spread([*sourcing, *moving], may_set)

@@ -6,16 +6,19 @@ reserved words, operators and blanks. Every other word is filler.
 
 import re
 from bisect import bisect_left
+from typing import NamedTuple
 
 from patcher import limits
 from patcher.languages.shell import quoting
 from patcher.languages.shell.pieces import PieceReader, ScanError
-from patcher.languages.shell.syntax import Part, Region, Text, Word, WordList, as_elements
+from patcher.languages.shell.syntax import Part, Region, Text, Word, WordList
 from patcher.text.source import BOM, Source, Span
+from patcher.tree.written_words import as_siblings
 
 _FILLER = ord("x")
 _KEPT = b"0123456789 \t\n;&|<>()"
-_MASKING = bytes(c if c in _KEPT else 32 if c == 13 else _FILLER for c in range(256))
+_MASKING = bytearray(byte if byte in _KEPT else _FILLER for byte in range(256))
+_MASKING[ord("\r")] = ord(" ")
 _RESERVED = (
     r"if|then|elif|else|fi|for|select|while|until|do|done|case|in|esac|function|time|coproc"
     r"|[{}!]|\[\[|\]\]"
@@ -25,7 +28,6 @@ _SPECIALS = (
     rf"|(?<![^\s;&|()`{BOM}])(?P<reserved>{_RESERVED})(?![^\s;&|()<>`])"
 )
 _SPECIAL = re.compile(_SPECIALS)
-_SPECIAL_OR_NEWLINE = re.compile(_SPECIALS + r"|\n")
 _CONTINUATION = re.compile(r"(?:\\(?:\r?\n|\Z))+")
 _DELIMITER = re.compile(r"""[ \t]*((?:[^\s;&|<>()'"\\]|\\.|'[^']*'|"[^"]*")+)""")
 _TIME_OPTION = re.compile(r"[ \t]+-p\b|(?![ \t]+-)")
@@ -41,7 +43,7 @@ class Scanner(PieceReader):
         super().__init__(source)
         self.mask = bytearray(self.text.encode("ascii", "replace").translate(_MASKING))
         if self.text.startswith(BOM):
-            self.mask[0] = 32
+            self.mask[0] = ord(" ")
         self.comments: list[Span] = []
         self.heredocs: dict[int, Word] = {}  # by the offset of the operator
         self.substitutions: list[Region] = []
@@ -75,58 +77,78 @@ class Scanner(PieceReader):
         return [self.word(region, base + each.start(), base + each.end()) for each in found]
 
 
+class _HereDocument(NamedTuple):
+    operator: int  # its offset
+    delimiter: str  # as it is written
+    strips_tabs: bool
+
+
 class _RegionScan:
     """Closers: `)` ends a substitution, `array` an array's `)`, and `]]` a test."""
 
     def __init__(self, scanner: Scanner, start: int, limit: int, closer: str) -> None:
-        self.scanner, self.text, self.mask = scanner, scanner.text, scanner.mask
-        self.region, self.limit, self.closer = Region(start), limit, closer
+        self.scanner = scanner
+        self.text = scanner.text
+        self.mask = scanner.mask
+        self.region = Region(start)
+        self.limit = limit
+        self.closer = closer
         self.has_commands = closer in ("", ")")
         self.open: list[str] = []  # "(", and for a case "pattern" or "arm"
-        self.pending: list[tuple[int, str, bool]] = []  # here-documents that await their bodies
-        self.head = ("", 0)  # the last `for`, `case` or `function`, and where it ends
+        self.pending: list[_HereDocument] = []  # those that await their bodies
+        self.head = ""  # the last reserved word, if that was `for`, `case` or `function`
+        self.head_end = 0
 
     def run(self) -> tuple[Region, int]:
-        position = start = self.region.start
-        while found := (_SPECIAL_OR_NEWLINE if self.pending else _SPECIAL).search(
-            self.text, position, self.limit
-        ):
-            if self._closes(found):
-                stop = found.start()
-                break
-            position = self._special(found)
-        else:
+        stop = self._scan_to_closer()
+        if stop is None:
             if self.closer:
-                raise ScanError(start)
+                raise ScanError(self.region.start)
             stop = self.limit
-        self.region.mask = bytes(self.mask[start:stop])
+        self.region.mask = bytes(self.mask[self.region.start : stop])
         return self.region, stop
+
+    def _scan_to_closer(self) -> int | None:
+        position = self.region.start
+        while True:
+            found = _SPECIAL.search(self.text, position, self.limit)
+            if self.pending:
+                line_end = self.text.find("\n", position, found.start() if found else self.limit)
+                if line_end >= 0:
+                    position = self._heredoc_bodies(line_end + 1)
+                    continue
+            if not found:
+                return None
+            if self.closer and self._closes(found):
+                return found.start()
+            position = self._special(found)
 
     def _closes(self, found: re.Match[str]) -> bool:
         if self.closer == "]]":
             return found[0] == "]]"
-        return bool(self.closer) and found[0] == ")" and not self.open and self._is_operator(found)
+        return found[0] == ")" and not self.open and self._is_operator(found)
 
     def _is_operator(self, found: re.Match[str]) -> bool:
         return self.mask[found.start()] != _FILLER
 
     def _special(self, found: re.Match[str]) -> int:
-        token, (start, end) = found[0], found.span()
+        """Deal with a token, and give the offset from which to go on."""
+        token = found[0]
+        start, end = found.span()
         if found["reserved"]:
             return self._reserved(token, start, end) if self.has_commands else end
-        if token == "\\" and (joint := _CONTINUATION.match(self.text, start, self.limit)):
-            return self._continuation(start, joint.end())
+        if token == "\\":
+            continuation = _CONTINUATION.match(self.text, start, self.limit)
+            if continuation:
+                return self._continuation(start, continuation.end())
         if token in "\\'\"`$" or token in ("<(", ">("):
             return self._construct(start, *self.scanner.piece(start, self.limit))
         if token == "#":
             return self._comment(start) if self._at_word_start(start) else end
-        if token == "[":
-            close = self.text.index("]", start)
+        if token == "[":  # the subscript of an assignment may hold blanks
             if self.closer == "array" or self.text[start - 1].isalnum():
-                self._fill(start, close)
+                self._fill(start, self.text.index("]", start))
             return end
-        if token == "\n":
-            return self._heredoc_bodies(end)
         if self.closer == "]]" or not self._is_operator(found):
             return end
         return self._operator(token, start, end)
@@ -143,11 +165,11 @@ class _RegionScan:
             self._write(start, b";;".ljust(len(token)))
             if self._inside("arm"):
                 self.open[-1] = "pattern"
+        # One spelling for each kind of redirection; the text still says which it is.
+        elif token == "&>":
+            self._write(start, b">  " if self.text.startswith(">", end) else b"> ")
         else:
-            # One spelling for each kind of redirection; the text still says which it is.
-            self._write(start, b"> " if token == "&>" else token[0].encode().ljust(len(token)))
-            if token == "&>" and self.text.startswith(">", end):
-                self._write(end, b" ")
+            self._write(start, token[0].encode().ljust(len(token)))
             if token in ("<<", "<<-"):
                 return self._heredoc(start, end)
         return end
@@ -158,11 +180,13 @@ class _RegionScan:
         before = self.text[start - 1 : start] if start > self.region.start else ""
         if before == "=" and _ARRAY_NAME.search(self.text, max(start - 4, 0), start):
             return self._word_list(start, start + 1, "array")
-        if before and before in "@!*?+" and self.mask[start - 1] == _FILLER:
+        is_extended_glob = before and before in "@!*?+" and self.mask[start - 1] == _FILLER
+        if is_extended_glob:
             close = self.scanner.enclosed(start + 1, self.limit, "()")[1]
             self._fill(start, close + 1)
             return start + 1
-        if arithmetic := self.scanner.arithmetic(start, start, self.limit):
+        arithmetic = self.scanner.arithmetic(start, start, self.limit)
+        if arithmetic:
             return self._arithmetic_command(start, *arithmetic)
         self.open.append("(")
         if len(self.open) > limits.SHELL_NESTING:
@@ -171,7 +195,8 @@ class _RegionScan:
 
     def _arithmetic_command(self, start: int, end: int, parts: list[Part]) -> int:
         self._construct(start, end, parts)
-        if self.head[0] == "for" and not self.mask[self.head[1] : start].strip():
+        # `for((...)) do` is given the shape `for x; do`.
+        if self.head == "for" and not self.mask[self.head_end : start].strip():
             self._write(start, b" ")
             self.region.starts[-1] += 1
             if not self.text[end : end + 80].lstrip(" \t").startswith((";", "\n", "\r")):
@@ -182,27 +207,19 @@ class _RegionScan:
         region, stop = self.scanner.region(inside, self.limit, closer)
         if closer == "array" and _OPERATOR.search(region.mask):
             raise ScanError(start)
-        words = as_elements(self.scanner.words(region, inside, stop))
+        words = as_siblings(self.scanner.words(region, inside, stop))
         end = stop + inside - start
         return self._construct(start, end, [WordList(start, end, words)])
 
     def _reserved(self, word: str, start: int, end: int) -> int:
-        head, head_end = self.head
-        follows_head = bool(head) and len(self.mask[head_end:start].split(None, 2)) == 1
-        if not self._at_word_start(start) or word == "]]":
+        if not self._is_reserved_here(word, start):
             return end
-        if word == "in":
-            if not follows_head or head == "function":
-                return end
-            self.open += ["pattern"] * (head == "case")
-        elif self._inside("pattern"):
-            if word != "esac":
-                return end
-        elif word == "do" and follows_head and not self._at_command(start):
+        if word == "in" and self.head == "case":
+            self.open.append("pattern")
+        if word == "do" and not self._at_command(start):  # as in `for name do`
             self._write(start - 1, b";")
-        elif not (self._at_command(start) or (follows_head and head == "function")):
-            return end
-        self.head = (word if word in ("for", "select", "case", "function") else "", end)
+        self.head = word if word in ("for", "select", "case", "function") else ""
+        self.head_end = end
         if word == "[[":
             return self._word_list(start, end, "]]")
         if word in ("time", "coproc", "!"):
@@ -212,6 +229,19 @@ class _RegionScan:
         self._write(start, word.encode())
         return end
 
+    def _is_reserved_here(self, word: str, start: int) -> bool:
+        """Elsewhere it is a word like any other, as in `echo done`."""
+        if not self._at_word_start(start) or word == "]]":
+            return False
+        follows_name = bool(self.head) and len(self.mask[self.head_end : start].split(None, 2)) == 1
+        if word == "in":
+            return follows_name and self.head != "function"
+        if self._inside("pattern"):
+            return word == "esac"
+        if follows_name and (word == "do" or self.head == "function"):
+            return True
+        return self._at_command(start)
+
     def _prefix(self, word: str, start: int, end: int) -> int:
         """Blank out a word that only changes how the next command is run."""
         if word == "time":
@@ -219,8 +249,10 @@ class _RegionScan:
             if not option:
                 return end
             end = option.end()
-        if word == "!" and (following := _WORD.search(self.mask, end)):
-            self.scanner.negations.add(following.start())
+        if word == "!":
+            following = _WORD.search(self.mask, end)
+            if following:
+                self.scanner.negations.add(following.start())
         self._write(start, b" " * (end - start))
         return end
 
@@ -255,27 +287,36 @@ class _RegionScan:
         delimiter = _DELIMITER.match(self.text, end, self.limit)
         if not delimiter:
             raise ScanError(start)
-        self.pending.append((start, delimiter[1], end - start == 3))
+        self.pending.append(_HereDocument(start, delimiter[1], self.text[start:end] == "<<-"))
         self._fill(*delimiter.span(1))
         return delimiter.end()
 
     def _heredoc_bodies(self, position: int) -> int:
-        for operator, written, strips_tabs in self.pending:
-            name = re.sub(r"""\\(.)|['"]""", r"\1", written)
-            tabs, paren = r"\t*" * strips_tabs, r"|(?=\))" * (self.closer == ")")
-            last_line = re.compile(rf"^{tabs}{re.escape(name)}(?:\r?\n|\r?\Z{paren})", re.MULTILINE)
-            found = last_line.search(self.text, position, self.limit)
-            stop, end = found.span() if found else (self.limit, self.limit)
-            parts: list[Part] = [
-                Text(position, stop, self.text[position:stop], quoting.verbatim, True)
-            ]
-            if name == written:
-                parts = self.scanner.heredoc_body(position, stop) or parts
-            self.scanner.heredocs[operator] = Word(Span(self.scanner.source, position, stop), parts)
-            self._write(position, b" " * (end - position))
-            position = end
+        for document in self.pending:
+            position = self._heredoc_body(document, position)
         self.pending.clear()
         return position
+
+    def _heredoc_body(self, document: _HereDocument, start: int) -> int:
+        name = re.sub(r"""\\(.)|['"]""", r"\1", document.delimiter)
+        indent = r"\t*" if document.strips_tabs else ""
+        line_end = r"\r?\n|\r?\Z"
+        if self.closer == ")":
+            line_end += r"|(?=\))"
+        last_line = re.compile(rf"^{indent}{re.escape(name)}(?:{line_end})", re.MULTILINE)
+        found = last_line.search(self.text, start, self.limit)
+        body_end, end = found.span() if found else (self.limit, self.limit)
+
+        body = Span(self.scanner.source, start, body_end)
+        parts = None
+        is_quoted = name != document.delimiter
+        if not is_quoted:
+            parts = self.scanner.heredoc_body(start, body_end)
+        if not parts:
+            parts = [Text(start, body_end, body.text, quoting.verbatim, quoted=True)]
+        self.scanner.heredocs[document.operator] = Word(body, parts)
+        self._write(start, b" " * (end - start))
+        return end
 
     def _construct(self, start: int, end: int, parts: list[Part]) -> int:
         self.region.starts.append(start)

@@ -8,75 +8,108 @@ from typing import NamedTuple
 
 _WORD = rb"""((?:\$\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*+\))*+\)|`[^`\n]*`|"|[^\s;&|()"`])+)"""
 # Two patterns, as one that begins with fixed text is found many times faster.
-_SOURCES = (
-    re.compile(rb"source(?<![\w./$-]source)[ \t]+" + _WORD),
-    re.compile(rb"""\.(?=[ \t])(?<![^\s;&|({"'\xbf]\.)[ \t]+""" + _WORD),
+_SOURCE = re.compile(rb"source(?<![\w./$-]source)[ \t]+")
+_DOT = re.compile(rb"""\.[ \t](?<![^\s;&|({"'\xbf]\.[ \t])[ \t]*""")
+_BEFORE_COMMAND = (
+    r"""(?:^|[\n;&|(){"'`!\ufeff]|\b(?:then|do|else|if|elif|time|eval|builtin|command))\Z"""
 )
-_BEFORE_COMMAND = re.compile(
-    r"""(?:^|[\n;&|(){"'`!\ufeff]|\b(?:then|do|else|if|elif|time|eval|builtin|command))[ \t]*+\Z"""
-)
-_VALUE = re.compile(_WORD)
-_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?[-=]([^{}]*))?\}")
-_ANY_NAME = re.compile(r"\$\{?(\w+)")
-_UP_TO_LAST_EXPANSION = re.compile(r"(?s).*(?:\$\w+|[})`])")
-_STEPS = re.compile(r"(?<!%)/(?!dev/null)[^\s$`(){};&|]*")
+_VARIABLE = r"\$(\w+)|\$\{(\w+)(?::?[-=]([^{}]*))?\}"
+_UP_TO_LAST_EXPANSION = r"(?s).*(?:\$\w+|[})`])"
+_PATH_STEPS = r"(?<!%)/(?!dev/null)[^\s$`(){};&|]*"
 _MOST_SPELLINGS = 32
 
 
-class Guess(NamedTuple):
+class SourcedFile(NamedTuple):
     path: str  # empty if only the analysis can tell the file's name
     is_computed: bool = False  # the path starts from a folder that the script works out
 
 
-def sourced_files(data: bytes) -> Iterator[Guess]:
+def sourced_files(data: bytes) -> list[SourcedFile]:
+    files = []
     for word in _sourced_words(data):
         spellings = list(islice(_spellings(word, data, frozenset()), _MOST_SPELLINGS))
         if len(spellings) == _MOST_SPELLINGS:
-            yield Guess("")
+            files.append(SourcedFile(""))
         for spelling in spellings:
-            tail = _UP_TO_LAST_EXPANSION.sub("", spelling, count=1)
-            if tail == spelling:
-                yield Guess(spelling)
-            elif "/" in tail:
-                yield Guess("".join(_STEPS.findall(spelling)).lstrip("/"), is_computed=True)
-            elif "$(" in spelling or _may_be_set(spelling, data):
-                yield Guess("")
+            file = _guess(spelling, data)
+            if file:
+                files.append(file)
+    return files
+
+
+def _guess(spelling: str, data: bytes) -> SourcedFile | None:
+    """None if the name comes from outside, so that the analysis could not find the file either."""
+    tail = re.sub(_UP_TO_LAST_EXPANSION, "", spelling, count=1)
+    if tail == spelling:
+        return SourcedFile(spelling)
+    if "/" in tail:
+        steps = "".join(re.findall(_PATH_STEPS, spelling))
+        return SourcedFile(steps.lstrip("/"), is_computed=True)
+    if "$(" in spelling or _may_be_set(spelling, data):
+        return SourcedFile("")
+    return None
 
 
 def command_may_follow(text: str) -> bool:
-    return bool(_BEFORE_COMMAND.search(text))
+    # No word that comes before a command is longer than this, with the character before it.
+    end = text.rstrip(" \t")[-8:]
+    return bool(re.search(_BEFORE_COMMAND, end))
 
 
-def _sourced_words(data: bytes) -> Iterator[str]:
-    for pattern in _SOURCES:
-        for found in pattern.finditer(data):
-            line = data[max(found.start() - 200, 0) : found.start()].rpartition(b"\n")[2]
-            if not line.lstrip().startswith(b"#") and command_may_follow(os.fsdecode(line)):
-                yield _text(found[1])
+def _sourced_words(data: bytes) -> list[str]:
+    words = []
+    for command in (*_SOURCE.finditer(data), *_DOT.finditer(data)):
+        line = data[max(command.start() - 200, 0) : command.start()].rpartition(b"\n")[2]
+        if line.lstrip().startswith(b"#") or not command_may_follow(os.fsdecode(line)):
+            continue
+        word = _word_at(data, command.end())
+        if word is not None:
+            words.append(word)
+    return words
 
 
-def _text(word: bytes) -> str:
-    return os.fsdecode(word.translate(None, b"\"'\0"))
+def _word_at(data: bytes, offset: int) -> str | None:
+    """Without its quotes."""
+    word = re.compile(_WORD).match(data, offset)
+    if not word:
+        return None
+    return os.fsdecode(word[1].translate(None, b"\"'\0"))
 
 
 def _spellings(word: str, data: bytes, used: frozenset[str]) -> Iterator[str]:
     """The word, with each value that the script writes for a variable in its place."""
-    for found in _VARIABLE.finditer(word) if len(used) < _MOST_SPELLINGS else ():
-        name = found[1] or found[2]
-        if name not in used and (values := [*_values(name, data), *filter(None, [found[3]])]):
-            for value in dict.fromkeys(values):
-                spelling = word[: found.start()] + value + word[found.end() :]
-                yield from _spellings(spelling, data, used | {name})
-            if not _is_passed(name, data):
-                return
-            break
+    if len(used) >= _MOST_SPELLINGS:
+        yield word
+        return
+    for variable in re.finditer(_VARIABLE, word):
+        name = variable[1] or variable[2]
+        if name in used:
+            continue
+        values = _values(name, data)
+        if variable[3]:
+            values.append(variable[3])
+        if not values:
+            continue
+        for value in dict.fromkeys(values):
+            spelling = word[: variable.start()] + value + word[variable.end() :]
+            yield from _spellings(spelling, data, used | {name})
+        if _is_passed(name, data):
+            yield word
+        return
     yield word
 
 
-def _values(name: str, data: bytes) -> Iterator[str]:
-    for found in re.finditer(rb"%s=(?<!\w%s=)" % (os.fsencode(name), os.fsencode(name)), data):
-        if value := _VALUE.match(data, found.end()):
-            yield _text(value[1])
+def _values(name: str, data: bytes) -> list[str]:
+    values = []
+    assignment = os.fsencode(f"{name}=")
+    start = data.find(assignment)
+    while start >= 0:
+        is_whole_name = not re.match(rb"\w", data[start - 1 : start])
+        value = _word_at(data, start + len(assignment))
+        if is_whole_name and value is not None:
+            values.append(value)
+        start = data.find(assignment, start + 1)
+    return values
 
 
 def _is_passed(name: str, data: bytes) -> bool:
@@ -85,5 +118,5 @@ def _is_passed(name: str, data: bytes) -> bool:
 
 
 def _may_be_set(word: str, data: bytes) -> bool:
-    names = _ANY_NAME.findall(word)
+    names = re.findall(r"\$\{?(\w+)", word)
     return any(_is_passed(name, data) or os.fsencode(f"{name}=") in data for name in names)

@@ -1,63 +1,69 @@
-"""Splits a masked command into words and redirections. The only module that imports bashlex."""
+"""Parts a masked command into words and redirections. The only module that imports bashlex.
+
+bashlex is slow by the character, and commands differ mostly in their words. So it is given only a
+command's shape, like `x x 2>x`, and is asked once for each shape.
+"""
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-Range = tuple[int, int]
-_WORD = re.compile(rb"\S+")
-_REDIRECT = re.compile(rb"[0-9]*+(?:>>?|<)\s*+([^\s<>]++)")
-_WORDS_THEN_REDIRECTS = re.compile(
-    rb"((?:\s*+[^\s<>]++(?![<>]))*+)(?:\s++[0-9]*+(?:>>?|<)\s*+[^\s<>]++)*+"
-)
-_LONG_GAP_OR_WORD = re.compile(rb"(\s+)|([0-9]+(?=[<>])|[<>]+)|[^\s<>]+")
+from patcher.text.ranges import Range
+
+# A descriptor, an operator, or a word. A mask and its shape have the same tokens.
+_TOKEN = re.compile(rb"[0-9]+(?=[<>])|[<>]+|[^\s<>]+")
+_WORD = re.compile(rb"(?<![^\s<>])(?![0-9]+[<>])[^\s<>]+")
 
 
-class Split(NamedTuple):
+class SplitCommand(NamedTuple):
     words: list[Range]
     redirects: list[tuple[int, Range]]  # where each starts, and its target
 
 
-def split_command(mask: bytes) -> Split | None:
+def load_bashlex() -> Any:
+    """That takes as long as the rest of a small run, so it waits for the first command."""
+    import bashlex
+
+    return bashlex
+
+
+def split_command(mask: bytes) -> SplitCommand | None:
     """None if bashlex does not read it as one simple command."""
-    # Loading bashlex takes as long as the rest of a run, so the usual shape is read without it.
-    if usual := _WORDS_THEN_REDIRECTS.fullmatch(mask):
-        redirects = _REDIRECT.finditer(mask, usual.end(1))
-        return Split(
-            [word.span() for word in _WORD.finditer(mask, 0, usual.end(1))],
-            [(redirect.start(), redirect.span(1)) for redirect in redirects],
-        )
-    return _by_bashlex(mask)
-
-
-def _by_bashlex(mask: bytes) -> Split | None:
-    # bashlex is slow by the character, so it gets each run of filler or blanks as one.
-    runs = list(_LONG_GAP_OR_WORD.finditer(mask))
-    short = [b" " if run[1] else run[2] or b"x" for run in runs]
-    offsets = [
-        run.start() + i for run, text in zip(runs, short, strict=True) for i in range(len(text))
-    ]
-    offsets.append(len(mask))
-    shape = _parse(b"".join(short).decode())
-    if shape is None:
+    shape = b" ".join(_WORD.sub(b"x", mask).split())
+    by_number = _split_shape(shape)
+    if by_number is None:
         return None
-    return Split(
-        [(offsets[start], offsets[end]) for start, end in shape.words],
-        [(offsets[at], (offsets[start], offsets[end])) for at, (start, end) in shape.redirects],
-    )
+    tokens = [token.span() for token in _TOKEN.finditer(mask)]
+    words = [(tokens[first][0], tokens[last][1]) for first, last in by_number.words]
+    redirects = []
+    for operator, (first, last) in by_number.redirects:
+        redirects.append((tokens[operator][0], (tokens[first][0], tokens[last][1])))
+    return SplitCommand(words, redirects)
 
 
 @lru_cache(maxsize=1024)
-def _parse(command: str) -> Split | None:
-    import bashlex
-
+def _split_shape(shape: bytes) -> SplitCommand | None:
+    """With the numbers of the first and last token in the place of offsets."""
+    bashlex = load_bashlex()
     try:
-        node = bashlex.parsesingle(command, expansionlimit=0)
+        node = bashlex.parsesingle(shape.decode(), expansionlimit=0)
     except bashlex.errors.ParsingError:
         return None
-    if node.kind != "command":
+    if node is None or node.kind != "command":
         return None
-    return Split(
-        [part.pos for part in node.parts if part.kind != "redirect"],
-        [(part.pos[0], part.output.pos) for part in node.parts if part.kind == "redirect"],
-    )
+
+    token_at: dict[int, int] = {}
+    for number, token in enumerate(_TOKEN.finditer(shape)):
+        token_at.update(dict.fromkeys(range(*token.span()), number))
+
+    def tokens_of(part: Any) -> Range:
+        start, end = part.pos
+        return token_at[start], token_at[end - 1]
+
+    split = SplitCommand([], [])
+    for part in node.parts:
+        if part.kind == "redirect":
+            split.redirects.append((tokens_of(part)[0], tokens_of(part.output)))
+        else:
+            split.words.append(tokens_of(part))
+    return split

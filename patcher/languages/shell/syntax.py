@@ -1,16 +1,69 @@
 """Bash syntax, as far as the analysis needs it. Offsets count characters of the scanned text."""
 
-from __future__ import annotations
-
+import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from patcher.languages.shell.words_in_strings import ShellString
 from patcher.text.source import Edit, Span
+from patcher.text.spacing import with_spacing
 from patcher.tree.values import Quoter
-from patcher.tree.word_edits import WrittenWord, with_spacing
+from patcher.tree.written_words import Stretch, WrittenWord
+
+# The name, any subscript, and the + of +=.
+ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(?:\[(.*?)\])?(\+?)=", re.ASCII)
+DECLARATIONS = ("export", "readonly", "local", "declare", "typeset")
+
+
+class Word(ShellString):
+    def __init__(self, span: Span, parts: "list[Part]") -> None:
+        self.span = span
+        self.parts = parts
+
+    @property
+    def written(self) -> str:
+        return self.span.text
+
+    @property
+    def static(self) -> str | None:
+        """The word's text, if nothing in it is expanded."""
+        texts = [part.text for part in self.parts if isinstance(part, Text)]
+        if len(texts) < len(self.parts):
+            return None
+        return "".join(texts)
+
+    def stretches(self) -> Iterator[Stretch]:
+        for part in self.parts:
+            if isinstance(part, Text):
+                yield part.start, part.end, part.text
+            else:
+                yield part.start, part.end, "\0"
+
+    def element(self, words: Sequence[str]) -> str:
+        return shlex.join(words)
+
+    def remove_elements(self, last: WrittenWord) -> Edit:
+        return Edit(with_spacing(self.span.up_to(last.span.end)), "")
+
+    def insert_after(self, words: Sequence[str]) -> Edit:
+        return Edit(self.span.at_end(), " " + self.element(words))
+
+    def join_next(self) -> Edit:
+        return Edit(self.span.at_end().up_to(self.sibling(1).span.start), "")
+
+
+class Region:
+    """A list of commands: a whole text, or the inside of a substitution."""
+
+    def __init__(self, start: int, mask: bytes = b"") -> None:
+        self.start = start
+        self.mask = mask
+        self.starts: list[int] = []  # of its quotes and expansions, in order
+        self.constructs: list[tuple[int, list[Part]]] = []  # their ends and parts
+        self.outline: list[Statement] | None = None
 
 
 class Text(NamedTuple):
@@ -58,64 +111,9 @@ class WordList(NamedTuple):
 Part = Text | Parameter | Substitution | Arithmetic | WordList
 
 
-@dataclass(eq=False)
-class Region:
-    """A list of commands: a whole text, or the inside of a substitution."""
-
-    start: int
-    mask: bytes = b""
-    starts: list[int] = field(default_factory=list)  # of its quotes and expansions, in order
-    constructs: list[tuple[int, list[Part]]] = field(default_factory=list)  # their ends and parts
-    outline: list[Statement] | None = None
-
-
-class Word(WrittenWord):
-    def __init__(self, span: Span, parts: list[Part]) -> None:
-        self.span, self.parts = span, parts
-
-    @property
-    def static(self) -> str | None:
-        """The word's text, if nothing in it is expanded."""
-        texts = [part.text for part in self.parts if isinstance(part, Text)]
-        return "".join(texts) if len(texts) == len(self.parts) else None
-
-    def characters(self) -> Iterator[tuple[int, int, str]]:
-        for part in self.parts:
-            if not isinstance(part, Text):
-                yield part.start, part.end, "\0"
-            elif len(part.text) == part.end - part.start:
-                yield from ((at, at + 1, c) for at, c in enumerate(part.text, part.start))
-            elif part.text:
-                yield part.start, part.end, part.text
-
-    def element(self, words: Sequence[str]) -> str:
-        return shlex.join(words)
-
-    def remove_elements(self, last: WrittenWord) -> Edit:
-        return Edit(with_spacing(self.span._replace(end=last.span.end)), "")
-
-    def insert_after(self, words: Sequence[str]) -> Edit:
-        return Edit(self.span._replace(start=self.span.end), " " + self.element(words))
-
-    def join_next(self) -> Edit:
-        return Edit(Span(self.span.source, self.span.end, self.sibling(1).span.start), "")
-
-
-def as_elements(words: list[Word]) -> list[Word]:
-    for index, word in enumerate(words):
-        word.siblings, word.index = words, index
-    return words
-
-
 class Redirect(NamedTuple):
     operator: str  # with its descriptor, like 2>&
     target: Word  # for a here-document, its body
-
-
-@dataclass(eq=False)
-class Statement:
-    start: int
-    end: int
 
 
 class CommandParts(NamedTuple):
@@ -124,15 +122,21 @@ class CommandParts(NamedTuple):
     redirects: Sequence[Redirect] = ()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
+class Statement:
+    start: int
+    end: int
+
+
+@dataclass(eq=False, repr=False)
 class Command(Statement):
     """Most commands matter to no rule, so one is split only when its parts are asked for."""
 
-    split: Callable[[], CommandParts]
+    split: Callable[[int, int], CommandParts]
 
     @cached_property
     def parts(self) -> CommandParts:
-        return self.split()
+        return self.split(self.start, self.end)
 
     @property
     def assignments(self) -> Sequence[Word]:
@@ -147,7 +151,7 @@ class Command(Statement):
         return self.parts.redirects
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Block(Statement):
     body: list[Statement]
     redirects: Sequence[Redirect] = ()
@@ -156,21 +160,29 @@ class Block(Statement):
     negated: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Pipeline(Statement):
     stages: list[Statement]
 
 
-@dataclass(eq=False)
+class Link(NamedTuple):
+    operator: str  # && or ||; empty for the first
+    statement: Statement
+
+
+@dataclass(eq=False, repr=False)
 class Chain(Statement):
-    """Commands joined by && and ||. The first operator is empty."""
-
-    links: list[tuple[str, Statement]]
+    links: list[Link]
 
 
-@dataclass(eq=False)
+class IfArm(NamedTuple):
+    condition: list[Statement]
+    body: list[Statement]
+
+
+@dataclass(eq=False, repr=False)
 class If(Statement):
-    arms: list[tuple[list[Statement], list[Statement]]]
+    arms: list[IfArm]
     otherwise: list[Statement]
 
 
@@ -180,27 +192,27 @@ class CaseArm(NamedTuple):
     falls_through: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Case(Statement):
     subject: Word
     arms: list[CaseArm]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class For(Statement):
     variable: Word
     words: list[Word] | None
     body: list[Statement]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class While(Statement):
     condition: list[Statement]
     body: list[Statement]
 
 
-@dataclass(eq=False)
-class Function(Statement):
+@dataclass(eq=False, repr=False)
+class FunctionDefinition(Statement):
     name: str
     body: Statement
 

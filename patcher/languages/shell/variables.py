@@ -1,4 +1,8 @@
-"""The variables and positional parameters of one shell process."""
+"""The variables and positional parameters of one shell process.
+
+All that a script can change is kept in the flow, under a `VariableKey`: also whether a variable is
+exported or refers to another. Names that no script can spell hold the shell's own state.
+"""
 
 from __future__ import annotations
 
@@ -7,33 +11,28 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from patcher.languages.flow import Flow
+from patcher.languages.branches import NOT_THIS_CALL
+from patcher.languages.flow.control import Flow
 from patcher.text.source import Span
-from patcher.tree.values import (
-    EMPTY,
-    Literal,
-    Origin,
-    Unknown,
-    Value,
-    either,
-    literals,
-    options_of,
-    transform,
-)
-from patcher.tree.words import first_word, word_at
+from patcher.tree.leaves import literals, transform
+from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, either, options_of
+from patcher.tree.words import word_at, words_after
 
 ARGUMENTS = "@"
-ALIAS = "<alias>"
+ALIAS = "<alias>"  # before the alias's name
 OUTPUT = "<output>"
 OPEN_LINE = "<open line>"  # the output, while its last line has no end
 SOURCED = "<sourced>"
-NOT_THIS_CALL = Unknown("an argument of another call", Origin.NEVER)
+_EXPORT = "<export>"  # before the variable's name
+_REFERENCE = "<reference>"  # the same; it holds the name that `declare -n` gave
 
-
+# Marks for what holds on some of the paths to a point.
+_IS_EXPORTED = Value()
 _NOT_LOCAL = Value()
+_NO_REFERENCE = Value()
 
 
-class Key(NamedTuple):
+class VariableKey(NamedTuple):
     owner: Variables
     name: str
     frame: object = None  # of the function that it is local to
@@ -41,118 +40,167 @@ class Key(NamedTuple):
 
 def unset_value(key: Hashable) -> Value | None:
     """What a variable holds on a path where the script does not set it."""
-    if not isinstance(key, Key):
+    if not isinstance(key, VariableKey):
         return None
     if key.frame:
         return _NOT_LOCAL
-    return key.owner.inherited(key.name) if key.name.isidentifier() else None
+    if key.name.isidentifier():
+        return key.owner.inherited(key.name)
+    if key.name.startswith(_REFERENCE):
+        return _NO_REFERENCE
+    return None
 
 
 def worked_out_path(path: str, span: Span) -> Literal:
-    return Literal(os.path.normpath(path), span, solid=True)
+    return Literal(os.path.normpath(path), span).but(solid=True)
+
+
+class _FunctionFrame:
+    def __init__(self) -> None:
+        self.locals: dict[str, VariableKey] = {}
+        self.outer_references: dict[VariableKey, Value | None] = {}
 
 
 class Variables:
-    def __init__(self, flow: Flow, parent: Variables | None, passed: Collection[str]) -> None:
-        self._flow, self._parent, self._passed = flow, parent, passed
+    def __init__(
+        self,
+        flow: Flow,
+        parent: Variables | None = None,
+        passed: Collection[str] = (),
+        *,
+        fresh: bool = False,
+    ) -> None:
+        """A child gets the variables that are `passed` and, unless it is `fresh`, the exported."""
+        self._flow = flow
+        self._parent = parent
+        self._passed = passed
+        self._is_fresh = fresh
         self._environment: dict[str, Value] = {}
-        self._frames: list[dict[str, Key]] = []
+        self._frames: list[_FunctionFrame] = []
+        self._may_refer: set[str] = set()  # only to spare other names the look-up
         self._hidden: list[dict[str, Value | None]] = []  # by assignments before a command
         self._outlasting: set[str] = set()
         self._written: set[str] = set()  # since the last sourced file that was not found
         self._overridable: dict[str, Span] = {}
-        self.exported: set[str] = {"PWD", *passed}
-        self.references: dict[str, str] = {}
-        # Set inside an arm that a function's arguments rule out for the call at hand.
         self.ruled_out = False
 
-    def inherited(self, name: str) -> Value:
-        if self._parent and name in self._passed:
-            return self._parent.read(name)
-        if name not in self._environment:
-            self._environment[name] = Unknown(f"${name}, which is set elsewhere", Origin.OUTSIDE)
-        return self._environment[name]
-
-    def _places(self, name: str) -> list[tuple[Key, Value | None]]:
-        """Where the name may lead, innermost first: several, if only some paths make it local."""
-        name = self.references.get(name, name)
-        places: list[tuple[Key, Value | None]] = []
-        for frame in reversed(self._frames):
-            if name in frame and (value := self._flow.get(frame[name])):
-                if _NOT_LOCAL not in (options := options_of(value)):
-                    return [*places, (frame[name], value)]
-                places.append((frame[name], either(o for o in options if o is not _NOT_LOCAL)))
-        return [*places, (key := Key(self, name), self._flow.get(key))]
+    # Reading and writing.
 
     def peek(self, name: str) -> Value | None:
+        """None if the script has not set it."""
         places = self._places(name)
         value = places[0][1]
         if len(places) > 1:
             value = either(each or self.inherited(name) for _, each in places)
         if value and self.ruled_out:
-            return transform(value, lambda v: NOT_THIS_CALL if _is_pinned(v) else v)
+            return transform(value, _without_arguments)
         return value
 
     def read(self, name: str) -> Value:
         value = self.peek(name)
-        if value and (sourcing := self._overridable.pop(name, None)):
+        if value is None:
+            return self.inherited(name)
+        sourcing = self._overridable.pop(name, None)
+        if sourcing:
             for literal in literals(value):
                 self._flow.tree.overridable[literal.span.source, literal.span.line] = sourcing
-        return value or self.inherited(name)
-
-    def may_be_overridden(self, sourcing: Span) -> None:
-        """A sourced file that was not found may set any variable."""
-        self._overridable |= dict.fromkeys(filter(str.isidentifier, self._written), sourcing)
-        self._written.clear()
+        return value
 
     def write(self, name: str, value: Value | None) -> None:
         self._written.add(name)
         self._overridable.pop(name, None)
-        *unsure, (key, old) = self._places(name)
-        if unsure and value:
-            for local, _ in unsure:
-                self._flow.set(local, either([value, _NOT_LOCAL]))
-            value = either([old or self.inherited(name), value])
-        self._flow.set(key, value)
+        places = self._places(name)
+        if len(places) == 1 or value is None:
+            self._flow.set(places[-1][0], value)
+            return
+        # It is not certain which of them is meant, so each may also keep what it had.
+        is_one_variable = len({key.name for key, _ in places}) == 1
+        for key, old in places:
+            if is_one_variable and key is not places[-1][0]:
+                self._flow.set(key, either([value, _NOT_LOCAL]))
+            else:
+                self._flow.set(key, either([old or self.inherited(key.name), value]))
 
     def assign(self, name: str, value: Value, span: Span, *, extends: bool = False) -> None:
+        """Write it, as an assignment that a rule on a variable may select."""
         self.write(name, value)
         if not value.has_breaks:
-            self._flow.bind(Key(self, name), name, span, value, extends=extends)
+            self._flow.bind(VariableKey(self, name), name, span, value, extends=extends)
 
-    def argument(self, number: int, span: Span) -> Value:
-        arguments = self.read(ARGUMENTS)
-        if isinstance(arguments, Unknown):
-            reason = f"${number}, one of {arguments.reason}"
-            return arguments.but(reason=reason, span=span, many=False)
-        word = word_at(arguments, number - 1, Literal("", span))
-        if self.ruled_out:
-            return NOT_THIS_CALL
-        return word
+    def unset(self, name: str, span: Span) -> None:
+        """That may uncover the value which a caller's own has hidden."""
+        hidden = [scope.get(name) for scope in self._hidden]
+        if any(name in frame.locals for frame in self._frames[:-1]):
+            hidden.append(self._flow.get(VariableKey(self, name)))
+        self.write(name, either([Literal("", span), *filter(None, hidden)]))
+        self._may_outlast(name)
 
-    def arguments_after(self, count: int) -> Value:
-        arguments = self.read(ARGUMENTS)
-        for _ in range(0 if isinstance(arguments, Unknown) else count):
-            arguments = first_word(arguments)[1]
-        return arguments
+    def may_be_overridden(self, sourcing: Span) -> None:
+        """A sourced file that was not found may set any variable."""
+        for name in self._written:
+            if name.isidentifier():
+                self._overridable[name] = sourcing
+        self._written.clear()
 
-    def blur_arguments(self) -> None:
-        """After an unknown number of shifts, any argument may be at any position."""
-        arguments = self.read(ARGUMENTS)
-        if not isinstance(arguments, Unknown):
-            reason = "the arguments that a loop shifts through"
-            self.write(
-                ARGUMENTS, Unknown(reason, Origin.TRANSFORMED, None, (arguments,), many=True)
-            )
+    def _places(self, name: str) -> list[tuple[VariableKey, Value | None]]:
+        """Where the name may lead, and what each place holds."""
+        if name not in self._may_refer:
+            return self._scopes_of(name)
+        places = []
+        for target in options_of(self._flow.get(self._reference_key(name)) or _NO_REFERENCE):
+            places += self._scopes_of(target.text if isinstance(target, Literal) else name)
+        return places
+
+    def _scopes_of(self, name: str) -> list[tuple[VariableKey, Value | None]]:
+        """The innermost first: several, if only some paths make the variable local."""
+        places: list[tuple[VariableKey, Value | None]] = []
+        for frame in reversed(self._frames):
+            key = frame.locals.get(name)
+            value = self._flow.get(key) if key else None
+            if not key or not value:
+                continue
+            if _NOT_LOCAL not in options_of(value):
+                return [*places, (key, value)]
+            places.append((key, _where_local(value)))
+        key = VariableKey(self, name)
+        return [*places, (key, self._flow.get(key))]
+
+    # The environment.
+
+    def inherited(self, name: str) -> Value:
+        if self._parent and self._comes_from_parent(name):
+            return self._parent.read(name)
+        if name not in self._environment:
+            self._environment[name] = Unknown(f"${name}, which is set elsewhere", Origin.OUTSIDE)
+        return self._environment[name]
+
+    def _comes_from_parent(self, name: str) -> bool:
+        if name in self._passed:
+            return True
+        return bool(self._parent and not self._is_fresh and self._parent.may_be_exported(name))
+
+    def may_be_exported(self, name: str) -> bool:
+        if name == "PWD" or self._flow.get(self._export_key(name)):
+            return True
+        return self._comes_from_parent(name)
+
+    def export(self, name: str) -> None:
+        self._flow.set(self._export_key(name), _IS_EXPORTED)
+        self._may_outlast(name)
+
+    def _export_key(self, name: str) -> VariableKey:
+        return VariableKey(self, _EXPORT + name)
 
     @contextmanager
     def passing(self, names: Collection[str]) -> Iterator[None]:
         """For one command, these variables are exported and may have other values."""
-        unexported = set(names) - self.exported
+        unexported = [name for name in names if not self.may_be_exported(name)]
         self._hidden.append({name: self.peek(name) for name in names})
-        self.exported |= unexported
+        for name in unexported:
+            self._flow.set(self._export_key(name), _IS_EXPORTED)
         yield
-        self.exported -= unexported
+        for name in unexported:
+            self._flow.set(self._export_key(name), None)
         for name, value in self._hidden.pop().items():
             if name in self._outlasting:
                 value = either([value or self.inherited(name), self.read(name)])
@@ -160,43 +208,77 @@ class Variables:
         if not self._hidden:
             self._outlasting.clear()
 
-    def export(self, name: str) -> None:
-        self.exported.add(name)
-        self._may_outlast(name)
-
     def _may_outlast(self, name: str) -> None:
         """After `export` or `unset` in a function, a value can outlast the command it was for."""
         if any(name in scope for scope in self._hidden):
             self._outlasting.add(name)
 
-    def unset(self, name: str, span: Span) -> None:
-        """That may uncover the value which a caller's own has hidden."""
-        hidden = [scope.get(name) for scope in self._hidden]
-        if any(name in frame for frame in self._frames[:-1]):
-            hidden.append(self._flow.get(Key(self, name)))
-        self.write(name, either([Literal("", span), *filter(None, hidden)]))
-        self._may_outlast(name)
+    # Name references.
+
+    def refer(self, name: str, target: Literal | None) -> None:
+        """From here to the end of the function, the name stands for the target, or for itself."""
+        key = self._reference_key(name)
+        if self._frames:
+            self._frames[-1].outer_references.setdefault(key, self._flow.get(key))
+        self._may_refer.add(name)
+        self._flow.set(key, target)
+
+    def _reference_key(self, name: str) -> VariableKey:
+        return VariableKey(self, _REFERENCE + name)
+
+    # Functions and their arguments.
+
+    def in_frame(self, arguments: Value, walk: Callable[[], object]) -> None:
+        """Walk a function's body. Its locals are visible to what it calls, as in Bash."""
+        frame = _FunctionFrame()
+        self._frames.append(frame)
+        self.make_local(ARGUMENTS)
+        self.write(ARGUMENTS, arguments)
+        walk()
+        self._frames.pop()
+        for key in frame.locals.values():
+            self._flow.set(key, None)
+        for key, outer in frame.outer_references.items():
+            self._flow.set(key, outer)
 
     def make_local(self, name: str) -> bool:
         """False if it may be local already."""
         if not self._frames:
             return False
-        key = self._frames[-1].setdefault(name, Key(self, name, object()))
+        key = self._frames[-1].locals.setdefault(name, VariableKey(self, name, object()))
         old = self._flow.get(key)
-        self._flow.set(key, either(o for o in options_of(old or EMPTY) if o is not _NOT_LOCAL))
-        return not old
+        self._flow.set(key, _where_local(old or EMPTY))
+        return old is None
 
-    def in_frame(self, arguments: Value, run: Callable[[], object]) -> None:
-        """Run a function's body. Its locals are visible to what it calls, as in Bash."""
-        references = dict(self.references)
-        self._frames.append({})
-        self.make_local(ARGUMENTS)
-        self.write(ARGUMENTS, arguments)
-        run()
-        self.references = references
-        for key in self._frames.pop().values():
-            self._flow.set(key, None)
+    def argument(self, number: int, span: Span) -> Value:
+        arguments = self.read(ARGUMENTS)
+        if isinstance(arguments, Unknown):
+            reason = f"${number}, one of {arguments.reason}"
+            return arguments.but(reason=reason, span=span, many=False)
+        if self.ruled_out:
+            return NOT_THIS_CALL
+        return word_at(arguments, number - 1, Literal("", span))
+
+    def arguments_after(self, count: int) -> Value:
+        arguments = self.read(ARGUMENTS)
+        if isinstance(arguments, Unknown):
+            return arguments
+        return words_after(arguments, count)
+
+    def blur_arguments(self) -> None:
+        """After an unknown number of shifts, any argument may be at any position."""
+        arguments = self.read(ARGUMENTS)
+        if not isinstance(arguments, Unknown):
+            reason = "the arguments that a loop shifts through"
+            blurred = Unknown(reason, Origin.TRANSFORMED, inputs=(arguments,), many=True)
+            self.write(ARGUMENTS, blurred)
 
 
-def _is_pinned(leaf: Value) -> bool:
-    return isinstance(leaf, Literal) and leaf.pinned
+def _where_local(value: Value) -> Value:
+    return either(option for option in options_of(value) if option is not _NOT_LOCAL)
+
+
+def _without_arguments(leaf: Value) -> Value:
+    if isinstance(leaf, Literal) and leaf.pinned:
+        return NOT_THIS_CALL
+    return leaf

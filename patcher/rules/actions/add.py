@@ -4,90 +4,117 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from patcher.errors import CannotEdit
-from patcher.recipe.constants import Constant, as_words
-from patcher.recipe.model import Flag, Rule
-from patcher.rules.actions.proposals import Proposal, Unseen, propose, remark
+from patcher.recipe.constants import Constant, as_text
+from patcher.recipe.keys import Key
+from patcher.recipe.model import Flag
+from patcher.rules.actions.base import Action, Reach
+from patcher.rules.actions.proposals import Proposal, Unseen, fix_or_remark, remark
+from patcher.rules.actions.whole_values import several_words
 from patcher.rules.flags import LOOKS_LIKE_FLAG, find_flag
-from patcher.rules.targets import Target
+from patcher.rules.targets import HIDDEN_ARGUMENTS, CommandTarget, FlagTarget, KeywordTarget
 from patcher.text.source import Edit
-from patcher.tree.cursor import END, Cursor, is_word, next_words, reach, spell, word_starts
-from patcher.tree.values import Break, Choice, Origin, Unknown, text_of
+from patcher.tree.cursor import END, Cursor, is_word, reach, word_starts
+from patcher.tree.spellings import spell_next_word
+from patcher.tree.values import Break, Choice, Origin, Unknown, text_of, unknowns
+from patcher.tree.written_words import WrittenWord
 
 _ENDS_OPTIONS = ("--", ";", "+")  # the last two end `find -exec`
 
 
-def add(rule: Rule, targets: Sequence[Target]) -> Iterator[Proposal]:
-    assert rule.add is not None
-    for target in targets:
-        if target.use:
-            yield from _add_keyword(rule.keyword, rule.add, target)
-        elif target.flag:
-            yield from _add_flag(_words(target.flag, rule.add), target)
+class Add(Action):
+    name = "add"
+    keys = {name: Key(Constant | None, "Add it if missing; true for a bare flag", None)}
+    works_on = (FlagTarget, KeywordTarget)
+    reach = Reach.WORDS
+    adds = True
+
+    def propose(self, targets: Sequence[CommandTarget | KeywordTarget]) -> Iterator[Proposal]:
+        for target in targets:
+            if isinstance(target, CommandTarget):
+                yield from _add_flag(target, self._written)
+            elif not target.keyword:
+                yield _add_keyword(target, self._written)
 
 
-def _add_keyword(name: str, value: Constant, target: Target) -> Iterator[Proposal]:
-    use = target.use
-    assert use and use.add
-    if target.keyword:
-        return
+def _add_keyword(target: KeywordTarget, value: Constant) -> Proposal:
+    use, name = target.use, target.label
     if use.hidden:
-        reason = "arguments that are passed by position or with **"
-        unknown = Unknown(reason, Origin.OUTSIDE)
-        yield Unseen(target, target.guards, unknown, f"{name}={value!r}")
-    else:
-        yield propose(target, (), f"the call should have {name}", partial(use.add, name, value))
+        unknown = Unknown(HIDDEN_ARGUMENTS, Origin.OUTSIDE)
+        return Unseen(target, target.guards, unknown, f"{name}={value!r}")
+    assert use.add
+    return fix_or_remark(target, (), f"the call should have {name}", partial(use.add, name, value))
 
 
-def _words(flag: Flag, value: Constant) -> list[str]:
-    *option, name = flag.spellings[0].split()
-    if value is True:
-        return [*option, name]
-    if flag.words or isinstance(value, tuple):
-        return [*option, name, *(value.split() if isinstance(value, str) else as_words(value))]
-    if len(name) == 2 and name.startswith("-"):
-        return [name, *as_words(value)]
-    return [*option, f"{name}={as_words(value)[0]}"]
-
-
-def _add_flag(words: list[str], target: Target) -> Iterator[Proposal]:
-    arguments, flag = target.arguments, target.flag
-    assert arguments and flag
+def _add_flag(target: CommandTarget, value: Constant) -> Iterator[Proposal]:
+    arguments, flag = target.on.arguments, target.wanted_flag
+    assert flag
     present = {found.start for found in find_flag(arguments, flag, with_value=False)}
-    if END not in reach([arguments], lambda cursor: cursor in present):
+    is_on_every_path = END not in reach([arguments], present.__contains__)
+    if is_on_every_path:
         return
+
+    words = _words(flag, value)
     aim = f"{target.label} should have {' '.join(words)}"
     starts = word_starts(arguments)
-    hidden = [s.value for s in starts if isinstance(s.value, Unknown) and s.value.many]
+    hidden = [unknown for unknown in unknowns(start.value for start in starts) if unknown.many]
     if present:
-        yield remark(
-            target, (), "unresolved", f"{aim}, but has it on only some paths. Add it by hand."
-        )
+        text = f"{aim}, but has it on only some paths. Add it by hand."
+        yield remark(target, (), "unresolved", text)
     elif hidden:
         yield Unseen(target, target.guards, hidden[0], " ".join(words))
     elif not any(is_word(start, "--help") for start in starts):
-        yield propose(target, (), aim, partial(_insert, arguments, words))
+        yield fix_or_remark(target, (), aim, partial(_insert, arguments, words))
+
+
+def _words(flag: Flag, value: Constant) -> list[str]:
+    *before, name = flag.spellings[0].split()  # as in `-D NAME`
+    if value is True:
+        return [*before, name]
+    if flag.words or isinstance(value, tuple):
+        return [*before, name, *several_words(value)]
+    is_one_letter = len(name) == 2 and name.startswith("-")
+    if is_one_letter:
+        return [name, as_text(value)]
+    return [*before, f"{name}={as_text(value)}"]
 
 
 def _insert(arguments: Cursor, words: list[str]) -> list[Edit]:
-    """At the end of the command, or else before one of its flags or its last word."""
-    places: list[tuple[int, Break]] = []
-    cursor, has_flags = arguments, False
-    while cursor is not END:
-        if isinstance(cursor.value, Break):
-            following = [text_of(s.pieces) for start in next_words(cursor) for s in spell(start)[0]]
-            is_end = all(text in _ENDS_OPTIONS for text in following)
-            before_flag = all(LOOKS_LIKE_FLAG.match(text) for text in following)
-            if is_end or before_flag or not has_flags:
-                places.append((2 if is_end else before_flag, cursor.value))
-            has_flags |= any(LOOKS_LIKE_FLAG.match(text) for text in following)
-            if is_end and following:
-                break
-        cursor = cursor.rest if isinstance(cursor.value, Choice) else cursor.next[0]
-    places.sort(key=lambda each: each[0])
-    for _, place in reversed(places):
+    for place in _places(arguments):
         try:
-            if place.word:
-                return [place.word.insert_after(words)]
+            return [place.insert_after(words)]
         except CannotEdit:
             continue
     raise CannotEdit("there is no safe place for it")
+
+
+def _places(arguments: Cursor) -> list[WrittenWord]:
+    """The words after which a flag can go, the best first.
+
+    That is the end of the options, else before one of the flags, else before any flag has come.
+    """
+    at_the_end: list[Break] = []
+    before_a_flag: list[Break] = []
+    before_all_flags: list[Break] = []
+    has_had_flags = False
+    for cursor in _on_every_path(arguments):
+        if not isinstance(cursor.value, Break):
+            continue
+        following = [text_of(word.pieces) for word in spell_next_word(cursor)]
+        are_flags = [bool(LOOKS_LIKE_FLAG.match(text)) for text in following]
+        if all(text in _ENDS_OPTIONS for text in following):
+            at_the_end.append(cursor.value)
+            if following:
+                break
+        elif all(are_flags):
+            before_a_flag.append(cursor.value)
+        elif not has_had_flags:
+            before_all_flags.append(cursor.value)
+        has_had_flags |= any(are_flags)
+    best_last = [*before_all_flags, *before_a_flag, *at_the_end]
+    return [end.word for end in reversed(best_last) if end.word]
+
+
+def _on_every_path(cursor: Cursor) -> Iterator[Cursor]:
+    while cursor is not END:
+        yield cursor
+        cursor = cursor.rest if isinstance(cursor.value, Choice) else cursor.next[0]

@@ -1,17 +1,21 @@
 """What an action gives: a fix, a remark, or a value that it could not see."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal as TypedLiteral
 from typing import NamedTuple
 
-from patcher.engine.findings import Level
 from patcher.errors import CannotEdit
 from patcher.rules.targets import Target
 from patcher.text.source import Edit, Span
 from patcher.tree.guards import Guards
 from patcher.tree.values import Literal, Unknown, Value, text_of, unknowns
 
+RemarkLevel = TypedLiteral["warning", "unresolved"]
+
 
 class Fix(NamedTuple):
+    """Edits that are made together, or not at all."""
+
     target: Target
     guards: Guards
     span: Span
@@ -24,7 +28,7 @@ class Remark(NamedTuple):
     target: Target
     guards: Guards
     span: Span
-    level: Level
+    level: RemarkLevel
     text: str
 
 
@@ -38,21 +42,14 @@ class Unseen(NamedTuple):
 Proposal = Fix | Remark | Unseen
 
 
-def guards_of(target: Target, pieces: Iterable[Value]) -> Guards:
-    leaves = (piece for piece in pieces if isinstance(piece, Literal | Unknown))
-    return target.guards + tuple(guard for leaf in leaves for guard in leaf.guards)
+def remark(target: Target, pieces: Sequence[Value], level: RemarkLevel, text: str) -> Remark:
+    """At the first of these pieces that is written."""
+    written = [piece.span for piece in pieces if isinstance(piece, Literal) and piece.quote]
+    span = written[0] if written else target.span
+    return Remark(target, target.guards_with(pieces), span, level, text)
 
 
-def written_at(target: Target, pieces: Iterable[Value]) -> Span:
-    written = (p.span for p in pieces if isinstance(p, Literal) and p.quote)
-    return next(written, target.span)
-
-
-def remark(target: Target, pieces: Sequence[Value], level: Level, text: str) -> Remark:
-    return Remark(target, guards_of(target, pieces), written_at(target, pieces), level, text)
-
-
-def propose(
+def fix_or_remark(
     target: Target, pieces: Sequence[Value], aim: str, edits: Callable[[], Sequence[Edit]]
 ) -> Fix | Remark:
     """A fix to these pieces or, if no safe edit exists, an unresolved remark that says why."""
@@ -62,13 +59,18 @@ def propose(
         return remark(target, pieces, "unresolved", f"{aim}, but {reason}. Change it by hand.")
     # A piece that stays as it is does not bring its guards.
     spans = {edit.span for edit in made}
-    changed = [p for p in pieces if isinstance(p, Literal) and p.span in spans] or pieces
-    return Fix(target, guards_of(target, changed), made[0].span, aim, made)
+    changed = [piece for piece in pieces if isinstance(piece, Literal) and piece.span in spans]
+    return Fix(target, target.guards_with(changed or pieces), made[0].span, aim, made)
 
 
 def unseen(target: Target, pieces: Sequence[Value], advice: str) -> Iterator[Unseen]:
     for unknown in unknowns(pieces):
-        yield Unseen(target, guards_of(target, [unknown]), unknown, advice)
+        yield Unseen(target, target.guards_with([unknown]), unknown, advice)
+
+
+def too_many_values(target: Target) -> Remark:
+    text = f"{target.label} has too many possible values to follow. Check it by hand."
+    return remark(target, (), "unresolved", text)
 
 
 def shown(pieces: Sequence[Value]) -> str:

@@ -201,7 +201,7 @@ def test_a_declared_encoding_survives():
         (b"import os\nprint 'a'\n", 2, "cannot parse"),
         (b"x = 1\n\n# \xb1\xe0\n", 3, "declare its encoding"),
         (b"x = " + b"(" * 5000 + b")" * 5000, 1, "cannot parse"),
-        (b"x = " + b"a + " * 700 + b"a", 1, "levels deep"),
+        (b"run(" + b"a + " * 700 + b"'ncc-tflite')", 1, "levels deep"),
     ],
     ids=["syntax", "encoding", "parentheses", "operators"],
 )

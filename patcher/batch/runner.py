@@ -1,0 +1,105 @@
+"""Running the engine on scripts, here or in workers. A failure costs only its own scripts."""
+
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from patcher.batch import files
+from patcher.batch.results import FileResult
+from patcher.batch.selection import Selection
+from patcher.batch.workers import core_count, in_workers
+from patcher.engine.mending import Engine, Mended
+from patcher.errors import PatcherError
+from patcher.languages.front_ends import load_parsers
+from patcher.text.file_kinds import STDIN, script_language
+
+Progress = Callable[[str, int, int], None]  # what is being done, to how many, of how many
+# Starting workers costs about as much as analysing this many small shell scripts.
+_WORTH_WORKERS = 24
+_PYTHON_WEIGHT = 7
+
+
+class GroupResult(NamedTuple):
+    scripts: Sequence[str]
+    results: list[FileResult]
+    writable: list[str]  # the files among those read that the run may write
+
+
+class Runner:
+    def __init__(self, engine: Engine, selection: Selection, stdin: bytes) -> None:
+        self._engine = engine
+        self._selection = selection
+        self._stdin = stdin
+
+    def run(
+        self, groups: Sequence[Sequence[str]], jobs: int | None, progress: Progress
+    ) -> list[GroupResult]:
+        """The scripts of one group are mended together."""
+        results = []
+        for result in self._results(groups, jobs):
+            results.append(result)
+            progress("reading", len(results), len(groups))
+        return results
+
+    def _results(self, groups: Sequence[Sequence[str]], jobs: int | None) -> Iterator[GroupResult]:
+        languages = set()
+        weight = 0
+        for group in groups:
+            for path in group:
+                language = script_language(path) or "shell"
+                languages.add(language)
+                weight += _PYTHON_WEIGHT if language == "python" else 1
+        if jobs is None:
+            jobs = core_count() if weight >= _WORTH_WORKERS else 1
+        jobs = min(jobs, len(groups))
+        if jobs <= 1:
+            return map(self._mend, groups)
+
+        for language in languages:
+            load_parsers(language)
+        gc.freeze()  # so that collections in the workers do not copy the shared pages
+        return in_workers(self._mend, groups, jobs, _died)
+
+    def _read(self, path: str) -> tuple[str, bytes] | None:
+        if path == STDIN:
+            return path, self._stdin
+        return files.read(path)
+
+    def _mend(self, scripts: Sequence[str]) -> GroupResult:
+        try:
+            mended = self._engine.mend(scripts, self._read, self._selection.covers)
+        except PatcherError as error:
+            return _failed(scripts, error)
+        except (RecursionError, MemoryError):
+            text = "this is too deep or too large to analyse. Split it, or mend it by hand."
+            return _failed(scripts, PatcherError(text))
+        except Exception as error:
+            text = f"patcher failed on this file ({error!r}). Please report that; mend it by hand."
+            return _failed(scripts, PatcherError(text))
+        writable = list(filter(self._selection.covers, mended.documents))
+        return GroupResult(scripts, results_of(mended, writable), writable)
+
+
+def results_of(mended: Mended, paths: Sequence[str]) -> list[FileResult]:
+    """One for each of these paths, and for any other file that has a finding."""
+    results = {}
+    for path in paths:
+        results[path] = FileResult(path, right=path in mended.right, exempt=path in mended.exempt)
+    for path, changes in mended.changes.items():
+        result, document = results[path], mended.documents[path]
+        result.changes = changes
+        result.text = document.source.text
+        result.encoding = document.encoding
+        result.language = document.language
+    for finding in mended.findings:
+        results.setdefault(finding.path, FileResult(finding.path)).findings.append(finding)
+    return list(results.values())
+
+
+def _failed(scripts: Sequence[str], error: PatcherError) -> GroupResult:
+    return GroupResult(scripts, [FileResult.of(error, path) for path in scripts], [])
+
+
+def _died(scripts: Sequence[str]) -> GroupResult:
+    text = "the process that read this file died. Check the free memory, or mend it by hand."
+    return _failed(scripts, PatcherError(text))

@@ -1,0 +1,168 @@
+"""An argument tree as lines of text, for `patcher inspect`."""
+
+import sys
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from patcher.cli.output import visible
+from patcher.text.source import Source, Span
+from patcher.tree.cursor import END, Cursor
+from patcher.tree.guards import IGNORED
+from patcher.tree.nodes import ApiUse, Call, Program, Tree, keyword_spellings
+from patcher.tree.spellings import spell
+from patcher.tree.values import (
+    BREAK,
+    EMPTY,
+    Choice,
+    Concat,
+    Literal,
+    Pieces,
+    Unknown,
+    Value,
+    concat,
+    text_of,
+)
+
+_MOST_SPELLINGS = 12
+_UNKNOWN = "<?>"
+
+
+class _Node(NamedTuple):
+    label: str
+    children: Sequence["_Node"] = ()
+
+
+def drawings(tree: Tree) -> list[str]:
+    """One for each distinct command, library call and gap, in the order of the files."""
+    roots: list[tuple[Span, _Node]] = []
+    for call in tree.calls:
+        if any(program.arguments is not END for program in call.programs):
+            roots.append((call.span, _command(call)))
+    for use in tree.api_calls:
+        if _is_worth_showing(use):
+            roots.append((use.span, _api_call(use)))
+    for span, reason in tree.gaps:
+        roots.append((span, _Node(f"{span.place}: not followed: {reason}")))
+    roots.sort(key=lambda root: (tree.sources.index(root[0].source), root[0].start))
+    return list(dict.fromkeys("\n".join(_lines(node)) for _, node in roots))
+
+
+def _lines(node: _Node, first_indent: str = "", indent: str = "") -> Iterator[str]:
+    yield first_indent + visible(node.label)
+    for child in node.children[:-1]:
+        yield from _lines(child, indent + "├─ ", indent + "│  ")
+    for child in node.children[-1:]:
+        yield from _lines(child, indent + "└─ ", indent + "   ")
+
+
+def _command(call: Call) -> _Node:
+    names = dict.fromkeys(_name(program) for program in call.programs if not program.guess)
+    label = f"{call.span.place}: {' > '.join(names)}"
+    if IGNORED in call.guards:
+        label += " (patcher: ignore)"
+    if call.cut_short:
+        label += f" (cut short: {call.cut_short[1]})"
+    return _Node(label, _words(call.words, call.span.source))
+
+
+def _name(program: Program) -> str:
+    if program.name:
+        return program.name
+    return f"${program.holder}" if program.holder else _UNKNOWN
+
+
+def _flat(value: Value) -> list[Value]:
+    """The parts in a row, opened as far as they hold breaks."""
+    if not isinstance(value, Concat) or not value.has_breaks:
+        return [value]
+    parts = []
+    for part in value.parts:
+        parts += _flat(part)
+    return parts
+
+
+def _words(words: Value, here: Source) -> list[_Node]:
+    """In their order. A choice between several words holds each option's own."""
+    nodes: list[_Node] = []
+    word: list[Value] = []
+
+    def end_word() -> None:
+        if concat(word) is not EMPTY:
+            spelled = spell(Cursor(concat(word)))
+            nodes.append(_word(spelled.distinct(), spelled.complete, here))
+        word.clear()
+
+    parts = deque([*_flat(words), BREAK])
+    while parts:
+        part = parts.popleft()
+        if not part.has_breaks:
+            word.append(part)
+            continue
+        if not isinstance(part, Choice):
+            end_word()
+            continue
+        # An option that does not begin or end with a break is joined to its neighbour.
+        options = [_flat(option) for option in part.parts if option is not EMPTY]
+        if all(option[0].has_breaks for option in options):
+            end_word()
+        rest = []
+        if not all(option[-1].has_breaks for option in options):
+            while not parts[0].has_breaks:
+                rest.append(parts.popleft())
+        drawn = [_words(concat([*word, option, *rest]), here) for option in part.parts]
+        nodes.append(_Node("one of", [_sequence(each) for each in drawn]))
+        word.clear()
+    return nodes
+
+
+def _sequence(words: list[_Node]) -> _Node:
+    if len(words) == 1:
+        return words[0]
+    return _Node("these words" if words else "nothing", words)
+
+
+def _is_worth_showing(use: ApiUse) -> bool:
+    library = use.names[0].partition(".")[0]
+    return bool(use.keywords) and library != "?" and library not in sys.stdlib_module_names
+
+
+def _api_call(use: ApiUse) -> _Node:
+    keywords = []
+    for name, keyword in use.keywords.items():
+        word = _word(*keyword_spellings(keyword), use.span.source)
+        keywords.append(_Node(f"{name}={word.label}", word.children))
+    return _Node(f"{use.span.place}: {use.names[0]}()", keywords)
+
+
+def _word(spellings: Sequence[Pieces], complete: bool, here: Source) -> _Node:
+    options = list(dict.fromkeys(_spelling(pieces, here) for pieces in spellings))
+    if len(options) == 1:
+        return options[0]
+    if len(options) > _MOST_SPELLINGS or not complete:
+        options[_MOST_SPELLINGS:] = [_Node("and more")]
+    return _Node("one of", options)
+
+
+def _spelling(pieces: Pieces, here: Source) -> _Node:
+    """On one line if all its parts come from one place, and otherwise with a line for each."""
+    text = text_of(pieces, _UNKNOWN) or '""'
+    parts = [piece for piece in pieces if not piece.has_breaks and text_of([piece])]
+    origins = [_origin(part, here) for part in parts or pieces[-1:]]
+    if len(set(origins)) < 2:
+        return _Node("  ".join([text, *origins[:1]]))
+    children = []
+    for part, origin in zip(parts, origins, strict=True):
+        children.append(_Node(f"{text_of([part], _UNKNOWN)}  {origin}"))
+    return _Node(text, tuple(children))
+
+
+def _origin(piece: Value, here: Source) -> str:
+    notes = []
+    if isinstance(piece, Unknown):
+        notes.append(piece.reason)
+    elif not isinstance(piece, Literal) or not piece.quote:
+        notes.append("worked out")
+    if isinstance(piece, Literal | Unknown) and piece.span:
+        notes.append(f"line {piece.span.line}" if piece.span.source is here else piece.span.place)
+    return f"({', '.join(notes)})"

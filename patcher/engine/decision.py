@@ -1,0 +1,115 @@
+"""What one rule does with one snapshot: from its targets to edits and messages."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from patcher.engine.dropped_fixes import DroppedPlaces
+from patcher.engine.findings import Report
+from patcher.engine.snapshot import RuleEdit, Snapshot
+from patcher.engine.verdicts import Verdicts
+from patcher.rules.actions.proposals import Fix, Proposal, Unseen
+from patcher.rules.dead_arms import without_dead_arms
+from patcher.rules.rule import Rule
+from patcher.rules.targets import Target
+from patcher.text.source import Edit
+from patcher.tree.guards import IGNORED, is_live
+
+
+class Decision:
+    def __init__(self, rule: Rule, snapshot: Snapshot, dropped: DroppedPlaces) -> None:
+        self.rule = rule
+        self.snapshot = snapshot
+        self.report = Report()
+        self.selected: list[Target] = []  # before guards and conditions have sifted them
+        self.fixes: list[Fix] = []  # those that are to be made
+
+        proposals = list(self._proposals())
+        if not proposals:
+            return
+        verdicts = Verdicts(rule, self.report, snapshot.job.context.is_named)
+        fixes = [fix for fix in map(verdicts.judge, proposals) if fix]
+        if dropped:
+            fixes = self._without_dropped(fixes, dropped)
+        self.fixes = self._without_clashes(fixes)
+        for fix in self.fixes:
+            verdicts.warn_of_side_effects(fix)
+
+    @property
+    def edits(self) -> list[RuleEdit]:
+        return edits_of(self.rule, self.fixes)
+
+    def _proposals(self) -> Iterator[Proposal]:
+        targets = []
+        for tree in self.snapshot.trees:
+            selected = self.snapshot.targets(self.rule, tree)
+            self.selected += selected
+            for target in selected:
+                if IGNORED in target.guards:
+                    self.report.exempt.add(target.span.source.path)
+
+            live = without_dead_arms([target for target in selected if is_live(target.guards)])
+            sifted = self.rule.conditions.sift(live, self.snapshot.job.context.board)
+            targets += sifted.targets
+            if sifted.targets:
+                self.report.seen.update(source.path for source in tree.sources)
+            for target, unknown in sifted.doubts:
+                yield Unseen(target, target.guards_with([unknown]), unknown, advice="")
+        if targets:
+            yield from self.rule.action.propose(targets)
+
+    def _without_dropped(self, fixes: Sequence[Fix], dropped: DroppedPlaces) -> list[Fix]:
+        """The fixes of one target count on each other, so they are dropped together."""
+        reasons = {}
+        for fix in fixes:
+            reason = dropped.reason_against(self.snapshot.places(fix))
+            if reason:
+                reasons[fix.target.span] = reason
+        kept = []
+        for fix in fixes:
+            if fix.target.span in reasons:
+                self.report.add(fix.span, "unresolved", reasons[fix.target.span])
+            else:
+                kept.append(fix)
+        return kept
+
+    def _without_clashes(self, fixes: Sequence[Fix]) -> list[Fix]:
+        """Fixes that want different texts in one place are not made."""
+        clashing: set[Edit] = set()
+        for one, other in pairwise(_in_order(fixes)):
+            if _clash(one, other):
+                clashing.update((one, other))
+        kept = []
+        for fix in fixes:
+            if clashing.isdisjoint(fix.edits):
+                kept.append(fix)
+            else:
+                problem = "but other uses of that text need another change. Change it by hand."
+                self.report.add(fix.span, "unresolved", f"{fix.aim}, {problem}")
+        return kept
+
+
+def edits_of(rule: Rule, fixes: Sequence[Fix]) -> list[RuleEdit]:
+    """Equal edits are one, and deletions that overlap join up."""
+    edits: list[Edit] = []
+    for edit in _in_order(fixes):
+        if edits and _overlap(edits[-1], edit):
+            last = edits.pop().span
+            edit = Edit(last.up_to(max(last.end, edit.span.end)), "")
+        edits.append(edit)
+    return [RuleEdit(rule, edit) for edit in edits]
+
+
+def _in_order(fixes: Sequence[Fix]) -> list[Edit]:
+    edits: dict[Edit, None] = {}
+    for fix in fixes:
+        edits.update(dict.fromkeys(fix.edits))
+    return sorted(edits, key=lambda edit: (edit.span.source.path, edit.span.start, edit.span.end))
+
+
+def _overlap(one: Edit, later: Edit) -> bool:
+    return one.span.source is later.span.source and later.span.start < one.span.end
+
+
+def _clash(one: Edit, later: Edit) -> bool:
+    are_deletions = not one.text and not later.text
+    return not are_deletions and (one.span == later.span or _overlap(one, later))

@@ -1,0 +1,115 @@
+"""Applies a recipe to files that belong together. It reads through `read`, and writes nothing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from patcher.engine.blind_spots import report_blind_spots, report_unread_file
+from patcher.engine.conflicts import pass_without_conflicts
+from patcher.engine.dropped_fixes import DroppedPlaces
+from patcher.engine.findings import Finding, Report
+from patcher.engine.leftover_faults import report_leftover_faults
+from patcher.engine.other_uses import report_other_uses
+from patcher.engine.rule_pass import RulePass
+from patcher.engine.snapshot import Job, Snapshot
+from patcher.engine.workspace import Reader, Workspace
+from patcher.languages.context import Context
+from patcher.rules.index import RuleIndex
+from patcher.rules.rule import Recipe
+from patcher.rules.selectors.base import IsNamed
+from patcher.text.changes import Change, apply_changes
+from patcher.text.documents import Document
+from patcher.tree.board import Board
+
+
+class Mended(NamedTuple):
+    documents: dict[str, Document]  # every file that was read
+    changes: dict[str, list[Change]]
+    findings: list[Finding]
+    right: set[str]  # files whose every value was followed to the end
+    exempt: set[str]
+
+
+class Engine:
+    def __init__(self, recipe: Recipe, branch: str | None = None) -> None:
+        self.recipe = recipe
+        self.index = RuleIndex(recipe.rules)
+        self._context = Context(
+            board=Board(recipe.chips.labels, recipe.chips.pattern, branch),
+            holders=self.index.holders,
+            watches=self.index.watches,
+            concerns=self.index.concerns,
+            has_releases=any(rule.release for rule in recipe.rules),
+        )
+
+    def mend(self, paths: Sequence[str], read: Reader, is_named: IsNamed) -> Mended:
+        """Raises PatcherError if one of the paths cannot be read or parsed."""
+        start = self._first_snapshot(paths, read, is_named)
+        documents = start.job.workspace.documents
+        usual = RulePass(self.recipe.rules, start, DroppedPlaces(), shares=True)
+        result = usual if usual.is_sound else self._around_conflicts(start, read)
+        if result is None:
+            return Mended(documents, {}, _refusal(usual), set(), set())
+
+        report = result.report
+        changes = result.snapshot.changes()
+        _report_what_is_left(result.snapshot, report)
+        if changes:
+            report_other_uses(start, changes, report)
+        findings = report.findings()
+        with_findings = {finding.path for finding in findings}
+        right = report.seen - report.unsure - report.exempt - with_findings
+        return Mended(documents, changes, findings, right, report.exempt)
+
+    def _first_snapshot(self, paths: Sequence[str], read: Reader, is_named: IsNamed) -> Snapshot:
+        workspace = Workspace(read, self.index.file_globs)
+        context = self._context._replace(is_named=is_named)
+        return Snapshot(Job(paths, workspace, self.index, context))
+
+    def _around_conflicts(self, start: Snapshot, read: Reader) -> RulePass | None:
+        """A second run will not know which fixes this one dropped. It must drop the same."""
+        result = pass_without_conflicts(self.recipe.rules, start)
+        if result is None or not result.snapshot.changes():
+            return result
+        read_result = _reader_after(result.snapshot, read)
+        again = self._first_snapshot(start.job.paths, read_result, start.job.context.is_named)
+        second_run = pass_without_conflicts(self.recipe.rules, again)
+        if second_run and second_run.snapshot.changes():
+            return None
+        return result
+
+
+def _reader_after(snapshot: Snapshot, read: Reader) -> Reader:
+    """Reads the files as if the snapshot's changes had been written."""
+    changes = snapshot.changes()
+
+    def read_changed(path: str) -> tuple[str, bytes] | None:
+        found = read(path)
+        if not found or found[0] not in changes:
+            return found
+        document = snapshot.job.workspace.documents[found[0]]
+        return found[0], document.encode(apply_changes(document.source.text, changes[found[0]]))
+
+    return read_changed
+
+
+def _refusal(unsound: RulePass) -> list[Finding]:
+    decision = unsound.breaking or unsound.unfinished[0]
+    span = decision.fixes[0].span
+    text = (
+        f"the rule '{decision.rule.id}' conflicts here with so many other fixes that nothing was "
+        "changed. Change this by hand, and run again."
+    )
+    return [Finding(span.source.path, span.line, "unresolved", text)]
+
+
+def _report_what_is_left(snapshot: Snapshot, report: Report) -> None:
+    for tree in snapshot.trees:
+        document = snapshot.job.workspace.documents[tree.sources[0].path]
+        if document.language == "text":
+            report_unread_file(document.source, snapshot.job.index, report)
+            continue
+        report_blind_spots(tree, snapshot, report)
+        for rule in snapshot.rules:
+            fault = rule.selector.fault()
+            if fault:
+                report_leftover_faults(fault, tree, snapshot.targets(rule, tree), report)

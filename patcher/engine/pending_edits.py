@@ -1,0 +1,117 @@
+"""Edits that are decided but not yet made, and whether a later rule must wait for them.
+
+A rule may be decided on a snapshot that lacks earlier rules' edits, if it would decide the same
+with them. Each doubt is settled by a new analysis. A property test holds the two ways equal.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from patcher.engine.decision import Decision
+from patcher.engine.dropped_fixes import Places
+from patcher.engine.snapshot import Place, RuleEdit, Snapshot
+from patcher.rules.actions.base import Reach
+from patcher.rules.flags import searched_name
+from patcher.rules.rule import Rule
+from patcher.rules.targets import FlagTarget, Target
+from patcher.text.source import Edit, Span
+from patcher.tree.leaves import literals
+from patcher.tree.values import Value
+
+_ONE_PLAIN_WORD = re.compile(r"[^\s'\"]+")
+
+
+class PendingEdits:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.edits: list[RuleEdit] = []
+        self.may_apply = snapshot.rules  # the rules that may, once the edits are made
+        self._found_text = snapshot.found_text
+
+    def add(self, edits: list[RuleEdit]) -> None:
+        self.edits += edits
+        index = self._snapshot.job.index
+        self._found_text |= index.search_script("\n".join(each.edit.text for each in edits))
+        self.may_apply = index.rules_for(self._found_text)
+
+    def surely_affect(self, rule: Rule) -> bool:
+        """What can be told before the rule is decided."""
+        if not self.edits:
+            return False
+        if rule.action.reach is Reach.FILE or any(each.contains for each in rule.conditions.all):
+            return True
+        if any(map(_may_reach_anything, self.edits)):
+            return True
+        changed = "\n".join(f"{edit.span.text}\n{edit.text}" for _, edit in self.edits)
+        return any(name in changed for name in _names_looked_for(rule))
+
+    def affect(self, decision: Decision) -> bool:
+        """Whether a decision that was made without these edits might differ with them."""
+        if not self.edits:
+            return False
+        edited = [_place(each.edit.span) for each in self.edits]
+        if self._steering.touch(edited):
+            return True
+        own_edits = decision.edits
+        needed = [*spans_read(decision.rule, decision.selected)]
+        needed += [each.edit.span for each in own_edits]
+        if Places(edited).touch(map(_place, needed)):
+            return True
+        # Which blank, comma or line goes with a word depends on the words around it.
+        return _add_or_remove_words(self.edits) and _add_or_remove_words(own_edits)
+
+    @cached_property
+    def _steering(self) -> Places:
+        values: list[Value] = []
+        for tree in self._snapshot.trees:
+            values += tree.steering
+        return Places(map(_place, _written_spans(values, deep=False)))
+
+
+def spans_read(rule: Rule, targets: Iterable[Target]) -> Iterator[Span]:
+    """Where the text is written that the rule looks at, for these targets."""
+    tests_other_flags = any(each.flag for each in rule.conditions.all)
+    values: list[Value] = []
+    for target in targets:
+        yield target.span
+        for pieces in target.value.spellings:
+            values += pieces
+        if isinstance(target, FlagTarget):
+            values += target.found.name
+        if target.on and tests_other_flags:
+            values.append(target.on.call.words)
+    yield from _written_spans(values, deep=True)
+
+
+def _written_spans(values: Iterable[Value], *, deep: bool) -> list[Span]:
+    return [literal.span for literal in literals(*values, deep=deep) if literal.quote]
+
+
+def _place(span: Span) -> Place:
+    """Here all spans are of one snapshot, so their offsets can be compared as they are."""
+    return Place(span.source.path, span.start, span.end)
+
+
+def _names_looked_for(rule: Rule) -> Iterator[str]:
+    yield from rule.selector.names
+    yield from rule.action.names
+    for condition in rule.conditions.all:
+        if condition.flag:
+            yield searched_name(condition.flag)
+        if condition.passed_to:
+            yield searched_name(condition.passed_to)
+
+
+def _may_reach_anything(pending: RuleEdit) -> bool:
+    """A value that becomes empty, or several words, may change any command that it is used in."""
+    reach = pending.rule.action.reach
+    return reach is Reach.FILE or (reach is Reach.VALUE and not _keeps_the_words(pending.edit))
+
+
+def _add_or_remove_words(edits: Iterable[RuleEdit]) -> bool:
+    return not all(_keeps_the_words(each.edit) for each in edits)
+
+
+def _keeps_the_words(edit: Edit) -> bool:
+    return bool(_ONE_PLAIN_WORD.fullmatch(edit.span.text) and _ONE_PLAIN_WORD.fullmatch(edit.text))

@@ -1,0 +1,86 @@
+"""One pass of a recipe's rules over the files, and the check of its result."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from patcher.engine.decision import Decision
+from patcher.engine.dropped_fixes import DroppedPlaces
+from patcher.engine.findings import Report
+from patcher.engine.pending_edits import PendingEdits
+from patcher.engine.snapshot import Place, Snapshot
+from patcher.rules.rule import Rule
+
+
+class MadeFix(NamedTuple):
+    rule: Rule
+    places: list[Place]
+
+
+class RulePass:
+    def __init__(
+        self, rules: Sequence[Rule], start: Snapshot, dropped: DroppedPlaces, *, shares: bool
+    ) -> None:
+        """`shares`: rules share an analysis. Otherwise each rule's edits are made at once."""
+        self.snapshot = start
+        self.report = Report()
+        self.made: list[MadeFix] = []
+        self.breaking: Decision | None = None  # the last rule whose edits would break a file
+        self.unfinished: list[Decision] = []  # of the rules that would change the result again
+        self._dropped = dropped
+        self._pending = PendingEdits(start)
+        self._last_with_edits: Decision | None = None
+
+        self._run(rules, shares=shares)
+        if self.made and not self.breaking:
+            self._check()
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.breaking and not self.unfinished
+
+    def _run(self, rules: Sequence[Rule], *, shares: bool) -> None:
+        for rule in rules:
+            if rule not in self._pending.may_apply:
+                continue
+            decision = self._decide(rule)
+            if self.breaking:
+                return
+            self._take(decision)
+            if not shares:
+                self._make_pending_edits()
+        self._make_pending_edits()
+
+    def _decide(self, rule: Rule) -> Decision:
+        """As on the files with all the earlier rules' edits."""
+        if not self._pending.surely_affect(rule):
+            decision = Decision(rule, self.snapshot, self._dropped)
+            if not self._pending.affect(decision):
+                return decision
+        self._make_pending_edits()
+        return Decision(rule, self.snapshot, self._dropped)
+
+    def _take(self, decision: Decision) -> None:
+        self.report.absorb(decision.report)
+        if not decision.fixes:
+            return
+        self._pending.add(decision.edits)
+        self._last_with_edits = decision
+        for fix in decision.fixes:
+            self.made.append(MadeFix(decision.rule, self.snapshot.places(fix)))
+
+    def _make_pending_edits(self) -> None:
+        if not self._pending.edits or self.breaking:
+            return
+        edited = self.snapshot.after(self._pending.edits)
+        if edited is None:
+            self.breaking = self._last_with_edits
+            return
+        self.snapshot = edited
+        self._pending = PendingEdits(edited)
+
+    def _check(self) -> None:
+        for rule in self.snapshot.rules:
+            if rule.action.edits:
+                decision = Decision(rule, self.snapshot, self._dropped)
+                if decision.fixes:
+                    self.unfinished.append(decision)

@@ -1,0 +1,121 @@
+"""The files at one moment, and their analysis. Edits give a new snapshot, and leave this one."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from patcher.engine.workspace import Workspace
+from patcher.errors import PatcherError
+from patcher.languages.context import Context
+from patcher.languages.front_ends import analyse
+from patcher.rules.actions.proposals import Fix
+from patcher.rules.index import RuleIndex
+from patcher.rules.rule import Rule
+from patcher.rules.targets import Target
+from patcher.text.changes import Change
+from patcher.text.edited_file import EditedFile
+from patcher.text.source import Edit, Source, Span
+from patcher.tree.nodes import Tree
+
+
+@dataclass(eq=False, repr=False)
+class Job:
+    """What stays the same from one snapshot to the next."""
+
+    paths: Sequence[str]
+    workspace: Workspace
+    index: RuleIndex
+    context: Context  # each snapshot gives it its own `load`
+
+
+class RuleEdit(NamedTuple):
+    rule: Rule
+    edit: Edit
+
+
+class Place(NamedTuple):
+    """A range in a file as it was read. It means the same in every snapshot."""
+
+    path: str
+    start: int
+    end: int
+
+
+class Snapshot:
+    def __init__(self, job: Job, edited: Mapping[str, EditedFile] | None = None) -> None:
+        """Raises PatcherError if one of the job's scripts cannot be read or parsed."""
+        self.job = job
+        self._edited = edited or {}
+        self._targets: dict[tuple[Rule, Tree], list[Target]] = {}
+        self.trees = self._analyse()
+        self.gap_count = sum(len(tree.gaps) for tree in self.trees)
+
+        self.found_text = 0  # as the index gives it
+        sources: set[Source] = set()
+        for tree in self.trees:
+            sources.update(tree.sources)
+        for source in sources:
+            self.found_text |= job.index.search_script(source.text)
+        self.rules = job.index.rules_for(self.found_text)  # those that may apply
+
+    def _analyse(self) -> list[Tree]:
+        """A file that another one sources is seen through that one, with its values."""
+        context = self.job.context._replace(load=self._load_sourced)
+        trees: dict[Source, Tree] = {}
+        seen: set[Source] = set()
+        for path in self.job.paths:
+            document = self.job.workspace.script(path)
+            source = self._current(document.source)
+            if source in seen:
+                continue
+            tree = trees[source] = analyse(source, document.language, context)
+            seen.update(tree.sources)
+            for sourced in tree.sources[1:]:
+                trees.pop(sourced, None)
+        return list(trees.values())
+
+    def _load_sourced(self, path: str) -> Source | None:
+        document = self.job.workspace.sourced(path)
+        return self._current(document.source) if document else None
+
+    def _current(self, original: Source) -> Source:
+        edited = self._edited.get(original.path)
+        return edited.current if edited else original
+
+    def targets(self, rule: Rule, tree: Tree) -> list[Target]:
+        if (rule, tree) not in self._targets:
+            self._targets[rule, tree] = list(rule.selector.select(tree, self.job.context.is_named))
+        return self._targets[rule, tree]
+
+    def changes(self) -> dict[str, list[Change]]:
+        return {path: file.changes for path, file in self._edited.items() if file.changes}
+
+    def place(self, span: Span) -> Place:
+        path = span.source.path
+        if path not in self._edited:
+            return Place(path, span.start, span.end)
+        return Place(path, *self._edited[path].original_range(span.start, span.end))
+
+    def places(self, fix: Fix) -> list[Place]:
+        return [self.place(edit.span) for edit in fix.edits]
+
+    def after(self, edits: Sequence[RuleEdit]) -> "Snapshot | None":
+        """None if the edits would break a file: it could not be saved, or not be read as well."""
+        by_path: dict[str, list[Change]] = {}
+        for rule, (span, text) in edits:
+            change = Change(span.start, span.end, text, (rule.id,))
+            by_path.setdefault(span.source.path, []).append(change)
+
+        edited = dict(self._edited)
+        try:
+            for path, changes in by_path.items():
+                document = self.job.workspace.documents[path]
+                file = copy(edited[path]) if path in edited else EditedFile(document.source)
+                file.edit(changes)
+                document.encode(file.current.text)
+                edited[path] = file
+            result = Snapshot(self.job, edited)
+        except (PatcherError, UnicodeError):
+            return None
+        return result if result.gap_count <= self.gap_count else None

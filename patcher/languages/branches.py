@@ -1,0 +1,50 @@
+"""The arms of a test, where a function's arguments may settle it for the call at hand.
+
+Every arm is mended. But in `build cpu old`, the word `old` must not be followed into the arm that
+only `build npu ...` takes.
+"""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import Protocol
+
+from patcher.languages.flow.control import Branch, Walk
+from patcher.tree.comparisons import Is, Test, holds
+from patcher.tree.guards import Guards
+from patcher.tree.values import Origin, Unknown
+
+NOT_THIS_CALL = Unknown("an argument of another call", Origin.NEVER)
+
+
+class HasArguments(Protocol):
+    # Set inside an arm that the arguments rule out. They then read as NOT_THIS_CALL.
+    ruled_out: bool
+
+
+def branches_of(
+    tests: Sequence[Test], walks: Sequence[Walk], guards: Sequence[Guards], caller: HasArguments
+) -> list[Branch]:
+    branches = []
+    is_settled = False
+    for test, walk, arm_guards in zip(tests, walks, guards, strict=True):
+        result = holds(test, _known_answer)
+        if is_settled or result is False:
+            walk = partial(_ruled_out, caller, walk)
+        branches.append(Branch(test, walk, arm_guards))
+        is_settled |= result is True
+    return branches
+
+
+def _known_answer(comparison: Is) -> bool | None:
+    if comparison.known is None:
+        return None
+    return fnmatchcase(comparison.known, comparison.label)
+
+
+def _ruled_out(caller: HasArguments, walk: Walk) -> object:
+    outer = caller.ruled_out
+    caller.ruled_out = True
+    result = walk()
+    caller.ruled_out = outer
+    return result

@@ -1,0 +1,27 @@
+"""What a front end needs besides the script."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from patcher.text.source import Source
+from patcher.tree.board import Board
+from patcher.tree.nodes import ApiUse, Call
+
+
+def _always(anything: object) -> bool:
+    return True
+
+
+def _no_file(path: str) -> None:
+    return None
+
+
+class Context(NamedTuple):
+    load: Callable[[str], Source | None] = _no_file  # another file, if it is there
+    is_named: Callable[[str], bool] = _always  # whether the run may write the file at this path
+    board: Board = Board()
+    holders: frozenset[str] = frozenset()  # variables that usually hold a tool, in upper case
+    watches: Callable[[Call | ApiUse], bool] = _always  # whether a rule is about this call
+    # Whether a piece of code has text from which a rule's work may start. None: walk all the code.
+    concerns: Callable[[str], bool] | None = None
+    has_releases: bool = False  # a rule spares code that is kept for an older release

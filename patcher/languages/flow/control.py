@@ -1,0 +1,370 @@
+"""Branches, jumps, loops and calls."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import Enum, auto
+from functools import partial
+from typing import NamedTuple
+
+from patcher import limits
+from patcher.languages.context import Context
+from patcher.languages.flow.call_stack import CallStack
+from patcher.languages.flow.carried_values import LoopLog, is_copied, written_places
+from patcher.languages.flow.journal import Journal, Writes
+from patcher.text.source import Source, Span
+from patcher.tree.comparisons import Test
+from patcher.tree.guards import Arm, Fate, Guard, Guards
+from patcher.tree.leaves import literals
+from patcher.tree.nodes import Binding, Tree
+from patcher.tree.release_guards import Probed, Tested
+from patcher.tree.values import Holder, Literal, Value, concat, either, known_text
+
+Walk = Callable[[], object]  # walks some code
+_EARLY_RETURNS = 64  # tests of them that are kept, so that guards stay short
+
+
+class Ending(Enum):
+    DONE = auto()  # return, break, or a clean exit
+    FAILED = auto()
+
+
+class Effect(NamedTuple):
+    """What one path through some code wrote, and whether it goes on from there."""
+
+    writes: Writes
+    ending: Ending | None = None
+
+
+NO_EFFECT = Effect({})
+
+
+class Branch(NamedTuple):
+    test: Test
+    walk: Walk
+    guards: Guards = ()
+
+
+class _Landing(NamedTuple):
+    """Where a `return`, a `break` or a `continue` goes."""
+
+    kind: str
+    mark: int
+    arrivals: list[Effect]
+
+
+class Flow:
+    """The state of the walk. It changes only through the methods here."""
+
+    def __init__(
+        self, tree: Tree, context: Context, unset: Callable[[Hashable], Value | None]
+    ) -> None:
+        """`unset` gives what a key holds on a path that does not set it, if that counts."""
+        self.tree = tree
+        self.context = context
+        self._unset = unset
+        self._journal = Journal()
+        self._guards: Guards = ()
+        # Code past an exit is still walked, since it may be mended, but its values go nowhere.
+        self._ending: Ending | None = None
+        self._landings: list[_Landing] = []
+        self._loop_log: LoopLog | None = None
+        self._is_repeating = False
+        self._calls = CallStack()
+        self._last_bindings: dict[Hashable, tuple[Binding, int]] = {}
+        self._steps = limits.BASE_STEPS + limits.STEPS_PER_CHARACTER * len(tree.sources[0].text)
+
+    # Values.
+
+    def get(self, key: Hashable) -> Value | None:
+        value = self._journal.get(key)
+        if self._loop_log:
+            self._loop_log.reads.append((key, value))
+        return value
+
+    def set(self, key: Hashable, value: Value | None) -> None:
+        self._journal.set(key, value)
+
+    def steer_by(self, value: Value) -> None:
+        """Note that the walk depends on a value's text."""
+        self.tree.steering.append(value)
+
+    def select_by(self, value: Value) -> Value:
+        """Note that a value, such as an index, decides which other one is used."""
+        self.steer_by(value)
+        if self._loop_log:
+            self._loop_log.selectors.append(value)
+        return value
+
+    def bind(self, key: Hashable, name: str, span: Span, value: Value, *, extends: bool) -> None:
+        """Note an assignment. One that only builds on the last takes its place."""
+        calls = len(self.tree.calls)
+        if extends and key in self._last_bindings:
+            last, calls_then = self._last_bindings[key]
+            if last.guards == self._guards and calls_then == calls:
+                last.span = span
+                last.value = value
+                return
+        binding = Binding(name, span, value, self._guards)
+        self.tree.bindings.append(binding)
+        self._last_bindings[key] = binding, calls
+
+    def held(self, name: str, value: Value, span: Span) -> Value:
+        """A variable's value, marked if the variable is one that usually holds a tool."""
+        if name.upper() not in self.context.holders:
+            return value
+        is_several_words = value.has_breaks or any(" " in each.text for each in literals(value))
+        if is_several_words or known_text(value) == "":
+            return value
+        return concat([value, Holder(name.upper(), span)])
+
+    # The budget.
+
+    def spend(self, steps: int) -> None:
+        self._steps -= steps
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self._steps < 0
+
+    def add_source(self, source: Source) -> None:
+        self.tree.sources.append(source)
+        self._steps += limits.STEPS_PER_CHARACTER * len(source.text)
+
+    # Guards and endings.
+
+    @property
+    def guards(self) -> Guards:
+        return self._guards
+
+    @property
+    def has_ended(self) -> bool:
+        return self._ending is not None
+
+    @contextmanager
+    def under(self, *guards: Guard) -> Iterator[None]:
+        """Guards that hold already are not repeated."""
+        outer = self._guards
+        self._guards += tuple(guard for guard in guards if guard not in outer)
+        yield
+        self._guards = outer
+
+    def go_on(self) -> None:
+        """Walk what follows as if the script had not ended, so that it is mended too."""
+        self._ending = None
+
+    def start_afresh(self) -> None:
+        """For code that is entered from elsewhere, whatever the script did before."""
+        self._ending = None
+        self._guards = ()
+
+    def without_ending(self, walk: Walk) -> None:
+        """Walk code whose ending does not reach the code around it."""
+        outer = self._ending, self._guards
+        self._ending = None
+        walk()
+        self._ending, self._guards = outer
+
+    def in_any_case(self, walk: Walk) -> None:
+        """Walk code that runs even where the code before it has ended."""
+        earlier = self._ending
+        self._ending = None
+        walk()
+        self._ending = self._ending or earlier
+
+    # Branches.
+
+    def attempt(self, walk: Walk, guards: Guards = ()) -> Effect:
+        """Walk some code, then take its changes back."""
+        mark = self._journal.mark()
+        outer = self._ending, self._guards
+        self._ending = None
+        self._guards += guards
+        walk()
+        effect = Effect(self._journal.written_since(mark), self._ending)
+        self._journal.roll_back(mark)
+        self._ending, self._guards = outer
+        return effect
+
+    def isolated(self, walk: Walk, guards: Guards = ()) -> Effect:
+        """The same, for code whose jumps stay inside it: a subshell, or an arm that is dead."""
+        landings = self._landings
+        self._landings = []
+        effect = self.attempt(walk, guards)
+        self._landings = landings
+        return effect
+
+    def overwritten(self, walk: Walk) -> list[Effect]:
+        """Walk some code, and give each string that it sets and then replaces, for a handler."""
+        mark = self._journal.mark()
+        walk()
+        written = set()
+        halfway = []
+        for key, old in self._journal.replaced_since(mark):
+            if key in written and isinstance(old, Literal):
+                halfway.append(Effect({key: old}))
+            written.add(key)
+        return halfway
+
+    def merge(self, effects: Sequence[Effect]) -> None:
+        """Go on from whichever of these paths flow onward."""
+        flowing = [effect for effect in effects if effect.ending is None]
+        if effects and not flowing:
+            all_failed = all(effect.ending is Ending.FAILED for effect in effects)
+            self._ending = self._ending or (Ending.FAILED if all_failed else Ending.DONE)
+            flowing = list(effects)
+        options: dict[Hashable, list[Value | None]] = {}
+        for effect in flowing:
+            for key, value in effect.writes.items():
+                options.setdefault(key, []).append(value)
+        for key, values in options.items():
+            self._merge_key(key, values, is_partly_set=len(values) < len(flowing))
+
+    def _merge_key(self, key: Hashable, values: list[Value | None], *, is_partly_set: bool) -> None:
+        if is_partly_set:
+            values.insert(0, self._journal.get(key))
+        if len(values) == 1 or not any(values):
+            merged = values[0]
+        else:
+            present = [value or self._unset(key) for value in values]
+            merged = either(filter(None, present))
+        self._journal.set(key, merged)
+
+        log = self._loop_log
+        if log and (is_partly_set or any((key, value) in log.partly_set for value in values)):
+            log.partly_set.add((key, merged))
+
+    def maybe(self, walk: Walk) -> None:
+        self.merge([NO_EFFECT, self.attempt(walk)])
+
+    def any_of(self, walks: Sequence[Walk]) -> None:
+        self.merge([self.attempt(walk) for walk in walks])
+
+    def branch(self, branches: Sequence[Branch], span: Span) -> None:
+        """Take one of several arms. The last one's test is True."""
+        arms = self.context.board.arms([branch.test for branch in branches], span)
+        if arms:
+            self.tree.ladders.append(arms[0].ladder)
+        was_reachable = not self.has_ended
+        effects = self._walk_arms(branches, arms)
+        self.merge(effects)
+
+        # After an arm that returns, the rest of the block is the other arm.
+        if arms and was_reachable and self._ending is Ending.DONE:
+            if any(arm.fate is Fate.OTHER for arm in arms):
+                self._guards += (Arm(arms[0].ladder, Fate.OTHER),)
+            return
+        returns_early = any(effect.ending is Ending.DONE for effect in effects)
+        if returns_early and not self.has_ended and len(self._guards) < _EARLY_RETURNS:
+            for guard in branches[-1].guards:
+                if isinstance(guard, Tested | Probed):
+                    self._guards += (guard,)
+
+    def _walk_arms(self, branches: Sequence[Branch], arms: list[Arm] | None) -> list[Effect]:
+        """Every arm is walked. Those of other chips have no effect."""
+        effects = []
+        for index, branch in enumerate(branches):
+            guards = branch.guards
+            if arms:
+                guards += (arms[index],)
+            if arms and arms[index].fate is Fate.OTHER:
+                self.isolated(branch.walk, guards)
+            elif self.has_ended:
+                effects.append(self.isolated(branch.walk, guards))
+            else:
+                effects.append(self.attempt(branch.walk, guards))
+        return effects
+
+    # Jumps.
+
+    def land(self, kind: str, walk: Walk) -> None:
+        """Walk code that a jump of this kind may leave early."""
+        landing = _Landing(kind, self._journal.mark(), [])
+        self._landings.append(landing)
+        effect = self.attempt(walk)
+        self._landings.pop()
+        self.merge([*landing.arrivals, effect])
+
+    def jump(self, kind: str, ending: Ending = Ending.DONE, levels: int = 1) -> None:
+        if self.has_ended:
+            return
+        landings = [landing for landing in self._landings if landing.kind == kind]
+        if landings:
+            target = landings[-levels:][0]
+            target.arrivals.append(Effect(self._journal.written_since(target.mark)))
+        self._ending = ending
+
+    # Loops.
+
+    def loop(self, body: Walk, span: Span, *, at_least_once: bool) -> None:
+        turn = partial(self.land, "continue", body)
+        self.land("break", partial(self._turns, turn, span, at_least_once))
+
+    def _turns(self, turn: Walk, span: Span, at_least_once: bool) -> None:
+        outer_log = self._loop_log
+        log = self._loop_log = outer_log or LoopLog()
+        mark, log_mark = self._journal.mark(), log.mark()
+        first_call, first_api_call = len(self.tree.calls), len(self.tree.api_calls)
+        if at_least_once:
+            turn()
+        else:
+            self.maybe(turn)
+
+        # A value that one turn leaves for the next needs a further turn to reach its use:
+        # a call that a rule is about, another variable, or a selector.
+        written = self._journal.written_since(mark)
+        carried = log.carried(log_mark, self._journal.held_at(mark), written)
+        if carried and not self._is_repeating:
+            calls = self.tree.calls[first_call:]
+            api_calls = self.tree.api_calls[first_api_call:]
+            if (
+                any(map(self.context.watches, calls))
+                or any(map(self.context.watches, api_calls))
+                or is_copied(carried, written)
+                or log.selects_by(log_mark, carried)
+            ):
+                self._repeat(turn, list(written), span)
+        self._loop_log = outer_log
+
+    def _repeat(self, turn: Walk, keys: Sequence[Hashable], span: Span) -> None:
+        """Until a turn brings no written value to a variable that did not have it."""
+        self._is_repeating = True
+        reached = self._places_in(keys)
+        while not self.is_exhausted:
+            self.maybe(turn)
+            # A value that reaches a cap loses its places, so only gains are counted.
+            gained = self._places_in(keys) - reached
+            if not gained:
+                break
+            reached |= gained
+        else:
+            self.tree.gaps.append((span, "there is too much code to follow this loop's turns"))
+        self._is_repeating = False
+
+    def _places_in(self, keys: Sequence[Hashable]) -> frozenset[tuple[Hashable, Span]]:
+        pairs = []
+        for key in keys:
+            for place in written_places([self._journal.get(key)]):
+                pairs.append((key, place))
+        return frozenset(pairs)
+
+    # Calls.
+
+    def enter(self, what: Hashable, span: Span, walk: Walk, *, repeats: int = 1) -> bool:
+        """Follow a call into a function, a file or a string. False where that has to stop."""
+        calls = self._calls
+        if calls.count(what) >= repeats:
+            return False
+        if calls and (self.is_exhausted or calls.is_too_costly(span)):
+            if not calls.has_given_up:
+                self.tree.gaps.append((span, "the calls here are too many or too deep to follow"))
+            calls.has_given_up = True
+            return False
+        calls.push(what, span)
+        walk()
+        calls.pop()
+        return True
+
+    @property
+    def has_given_up(self) -> bool:
+        """Whether a gap already says that calls around here were not followed."""
+        return self._calls.has_given_up

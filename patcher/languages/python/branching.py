@@ -1,0 +1,91 @@
+"""`if` and `match`, in terms of the shared control flow."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import libcst as cst
+
+from patcher.languages.branches import branches_of
+from patcher.languages.flow.control import Branch, Walk
+from patcher.languages.python.conditions import pattern_test, test_of
+from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.syntax import inner_expressions
+from patcher.tree.comparisons import AllOf, Test
+from patcher.tree.guards import Guard
+from patcher.tree.release_guards import Probed, Tested
+from patcher.tree.values import Value
+
+
+def run_if(py: Interpreter, node: cst.If) -> None:
+    is_main = py.span(node.test).text.replace("'", '"') == '__name__ == "__main__"'
+    if is_main and not node.orelse:
+        py.run(node.body.body)
+        return
+    ladder = [node]
+    while isinstance(ladder[-1].orelse, cst.If):
+        ladder.append(ladder[-1].orelse)
+    otherwise = ladder[-1].orelse
+    walks = [partial(py.run, arm.body.body) for arm in ladder]
+    walks.append(partial(py.run, otherwise.body.body if otherwise else ()))
+    py.flow.branch(_ladder(py, [arm.test for arm in ladder], walks), py.span(node.test))
+
+
+def if_expression(py: Interpreter, node: cst.IfExp) -> Value:
+    ladder = [node]
+    while isinstance(ladder[-1].orelse, cst.IfExp):
+        ladder.append(ladder[-1].orelse)
+    walks = [partial(py.evaluate, arm.body) for arm in ladder]
+    walks.append(partial(py.evaluate, ladder[-1].orelse))
+    return py.branch_value(_ladder(py, [arm.test for arm in ladder], walks), py.span(node.test))
+
+
+def _ladder(
+    py: Interpreter, conditions: Sequence[cst.BaseExpression], walks: Sequence[Walk]
+) -> list[Branch]:
+    """There is a walk for each condition, and one for the `else`."""
+    spans = [py.span(condition) for condition in conditions]
+    values = [py.evaluate(condition) for condition in conditions]
+    guard: Guard = Tested(spans, values)
+    if any(map(py.probes.find, values)):
+        guard = Probed(spans[0])
+    tests = [test_of(py, condition) for condition in conditions]
+    return branches_of([*tests, True], walks, [(guard,)] * len(walks), py.frame)
+
+
+def run_match(py: Interpreter, node: cst.Match) -> None:
+    span = py.span(node.subject)
+    subject = py.evaluate(node.subject)
+    tests: list[Test] = []
+    walks: list[Walk] = []
+    for case in node.cases:
+        test = pattern_test(py, node.subject, case.pattern)
+        tests.append(AllOf([test, None]) if case.guard else test)
+        walks.append(partial(_run_case, py, case, subject))
+    if tests[-1] is not True:
+        tests.append(True)
+        walks.append(partial(py.run, ()))
+    guards = [(Tested([span], [subject]),)] * len(tests)
+    py.flow.branch(branches_of(tests, walks, guards, py.frame), span)
+
+
+def _run_case(py: Interpreter, case: cst.MatchCase, subject: Value) -> None:
+    for pattern, name in _captures(case.pattern):
+        is_whole = pattern is case.pattern and isinstance(pattern, cst.MatchAs)
+        py.write(name, subject if is_whole else py.made_from(pattern, subject))
+    for expression in inner_expressions(case.pattern):
+        py.evaluate(expression)
+    if case.guard:
+        py.evaluate(case.guard)
+    py.run(case.body.body)
+
+
+def _captures(node: cst.CSTNode) -> Iterator[tuple[cst.CSTNode, str]]:
+    match node:
+        case (
+            cst.MatchAs(name=cst.Name(name))
+            | cst.MatchStar(name=cst.Name(name))
+            | cst.MatchMapping(rest=cst.Name(name))
+        ):
+            yield node, name
+    for child in node.children:
+        yield from _captures(child)

@@ -1,0 +1,152 @@
+"""What lists, dicts and instances hold. It is kept in the flow, so a branch can take it back."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from patcher.languages.flow.control import Flow
+from patcher.languages.python.objects import List, Nothing, Object, Record, Table, may_be
+from patcher.text.source import Span
+from patcher.tree.leaves import guarded
+from patcher.tree.values import Literal, Origin, Unknown, Value, either, options_of
+from patcher.tree.words import as_words
+
+# Set when a record gets a key and read with its rows, so that a loop sees what it carries.
+_KEYS = object()
+_ABSENT = Value()
+_ITEMS_PER_STEP = 20
+
+
+class _RecordKey(NamedTuple):
+    cell: object
+    key: str | None
+
+
+def absent_value(key: Hashable) -> Value | None:
+    """What marks a record's key on a path that does not set it."""
+    return _ABSENT if isinstance(key, _RecordKey) else None
+
+
+class Heap:
+    def __init__(self, flow: Flow) -> None:
+        self._flow = flow
+
+    def spend_on(self, item_count: int) -> None:
+        self._flow.spend(item_count // _ITEMS_PER_STEP)
+
+    # Lists.
+
+    def new_list(self, words: Value, span: Span, *, is_written: bool = False) -> List:
+        made = List(words, span, is_written=is_written)
+        self.fill(made, words)
+        return made
+
+    def list_of(self, values: Iterable[Value], span: Span) -> List:
+        return self.new_list(as_words(values), span)
+
+    def fill(self, target: List, words: Value) -> None:
+        self._flow.set(target.cell, words)
+
+    def contents(self, source: List) -> Value:
+        """As they are stored, to be built on."""
+        return self._flow.get(source.cell) or source.inputs[0]
+
+    def words(self, value: Value) -> Value:
+        """The items of whatever is iterated."""
+        found = []
+        for option in options_of(value):
+            if isinstance(option, List):
+                found.append(guarded(self.contents(option), option.guards))
+            elif isinstance(option, Table):
+                found.append(guarded(as_words(option.keys.values()), option.guards))
+            elif not isinstance(option, Nothing):
+                found.append(as_words([self.opaque(option).but(many=True)]))
+        words = either(found)
+        self.spend_on(words.size)
+        return words
+
+    # Dicts and instances.
+
+    def get(self, record: Record, key: str | None) -> Value | None:
+        value = self._flow.get(_RecordKey(record.cell, key))
+        if not value:
+            return None
+        if _ABSENT in options_of(value):
+            value = either(option for option in options_of(value) if option is not _ABSENT)
+        return guarded(value, record.guards)
+
+    def surely_has(self, record: Record, key: str | None) -> bool:
+        value = self._flow.get(_RecordKey(record.cell, key))
+        return value is not None and _ABSENT not in options_of(value)
+
+    def get_or(self, record: Record, key: str, otherwise: Value | None) -> Value | None:
+        """The value, and the other one too if some path leaves the key unset."""
+        value = self.get(record, key)
+        if value and otherwise and not self.surely_has(record, key):
+            return either([value, otherwise])
+        return value or otherwise
+
+    def put(self, record: Record, key: str | None, value: Value, written_key: Value) -> None:
+        if key not in record.keys:
+            record.keys[key] = written_key
+            self._flow.set((record.cell, _KEYS), Value())
+        place = _RecordKey(record.cell, key)
+        earlier = self._flow.get(place) if key is None else None
+        if earlier:
+            value = either([earlier, value])
+        self._flow.set(place, value)
+
+    def put_named(self, record: Record, name: str, value: Value, span: Span) -> None:
+        """For an attribute or a keyword, whose key is not written as a string."""
+        self.put(record, name, value, Literal(name, span))
+
+    def put_unknown_rows(self, record: Record, source: Value) -> None:
+        unknown = self.opaque(source)
+        self.put(record, None, unknown, unknown)
+
+    def remove(self, record: Record, *keys: str) -> None:
+        self.spend_on(len(keys))
+        for key in keys:
+            self._flow.set(_RecordKey(record.cell, key), None)
+
+    def rows(self, record: Record) -> dict[str | None, Value]:
+        self.spend_on(len(record.keys))
+        self._flow.get((record.cell, _KEYS))
+        rows = {}
+        for key in record.keys:
+            value = self.get(record, key)
+            if value:
+                rows[key] = value
+        return rows
+
+    def note_inputs(self, record: Record) -> None:
+        """Let a search through the record's value find what it holds now."""
+        record.inputs = tuple(self.rows(record).values())
+
+    # Any value.
+
+    def inside(self, *values: Value) -> tuple[Value, ...]:
+        """The values, with what their lists and dicts hold now."""
+        found: list[Value] = []
+        for value in values:
+            for option in options_of(value):
+                if isinstance(option, List):
+                    found.append(self.words(option))
+                elif isinstance(option, Table):
+                    found += self.rows(option).values()
+                else:
+                    found.append(option)
+        return tuple(found)
+
+    def opaque(self, value: Value) -> Unknown:
+        """Something that was made from the value in a way that is not followed."""
+        if isinstance(value, Unknown) and not isinstance(value, Object):
+            return Unknown(value.reason, value.origin, value.span, value.inputs, value.guards)
+        reason = value.reason if isinstance(value, Unknown) else "a part of a string"
+        return Unknown(reason, Origin.TRANSFORMED, None, self.inside(value))
+
+    def text(self, value: Value) -> Value:
+        """As `str` gives it."""
+        if not may_be(value, Object):
+            return value
+        options = options_of(value)
+        return either(self.opaque(each) if isinstance(each, Object) else each for each in options)

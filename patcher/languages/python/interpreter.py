@@ -1,0 +1,152 @@
+"""One Python program, as the walk sees it: its frames, its objects, and its names."""
+
+import builtins
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+
+import libcst as cst
+
+from patcher.languages.branches import NOT_THIS_CALL
+from patcher.languages.flow.control import Branch, Flow, Walk
+from patcher.languages.python.heap import Heap
+from patcher.languages.python.objects import (
+    Class,
+    Frame,
+    Function,
+    Instance,
+    Named,
+    Object,
+    Probe,
+    Table,
+    is_text,
+    may_be,
+)
+from patcher.languages.python.scopes import Scope
+from patcher.languages.python.syntax import Parsed
+from patcher.languages.python.written_nodes import WrittenNodes
+from patcher.languages.shell.walker import ShellWalker
+from patcher.languages.uncalled import Uncalled
+from patcher.text.source import Span
+from patcher.tree.guards import IGNORED, Guards
+from patcher.tree.leaves import LeafFinder
+from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value
+
+_REASON_LENGTH = 60
+
+
+class Interpreter(ABC):
+    def __init__(self, parsed: Parsed, flow: Flow) -> None:
+        self.flow = flow
+        self.parsed = parsed
+        self.source = parsed.source
+        self.span = parsed.span
+        self.start = Span(parsed.source, 0, 0)
+        self.nodes = WrittenNodes(parsed)
+        self.heap = Heap(flow)
+        self.shell = ShellWalker(flow)  # from which the program's commands start
+
+        self.module = Frame(Scope())
+        self.frame = self.module
+        self.turns = 1  # how often the loops around this point are unrolled, in all
+        self.quotes_around = ""  # of the f-strings around this point
+
+        self.environment = Table(self.start).but(is_environment=True)
+        self.options = Instance("the command line", None, Origin.OUTSIDE)  # what argparse is told
+        self.star_imports: list[str] = []
+        self.globals: dict[str, Span] = {}  # where the module last assigns each
+        self.read_names: set[str] = set()
+        self.joined: dict[Value, Value] = {}  # the words of each string that is a joined command
+
+        self.uncalled: Uncalled[Function] = Uncalled(flow)
+        self.classes: dict[Frame, Class] = {}
+        self.handed: dict[cst.CSTNode, tuple[Value, ...]] = {}  # what went with each callback
+
+        # Answers that are worked out only once.
+        self.probes = LeafFinder(lambda leaf: isinstance(leaf, Probe))
+        self.strings = LeafFinder(lambda leaf: type(leaf) is Literal)
+        self.fallbacks: dict[cst.CSTNode, Guards] = {}
+        self.picked_items: dict[tuple[Value, str | None], Value] = {}
+
+    @abstractmethod
+    def run(self, body: Sequence[cst.CSTNode]) -> None:
+        """Walk statements."""
+
+    @abstractmethod
+    def evaluate(self, node: cst.BaseExpression) -> Value:
+        """Walk an expression, and give its value."""
+
+    @abstractmethod
+    def assign(self, target: cst.BaseExpression, value: Value) -> None:
+        """As an assignment statement does."""
+
+    def key(self, name: str) -> Hashable:
+        return self.frame.frame_of(name), name
+
+    def read(self, name: str) -> Value:
+        self.read_names.add(name)
+        frame = self.frame.frame_of(name)
+        value = self.flow.get((frame, name)) or self.flow.get((self.module, name))
+        if value is None:
+            return self._set_elsewhere(name)
+        if frame.ruled_out and value is frame.arguments.get(name) and is_text(value):
+            return NOT_THIS_CALL
+        return value
+
+    def _set_elsewhere(self, name: str) -> Named:
+        modules = self.star_imports or ["?"]
+        if hasattr(builtins, name):
+            modules = ["builtins"]
+        names = tuple(f"{module}.{name}" for module in modules)
+        return Named(names, Unknown(f"{name}, which is set elsewhere", Origin.OUTSIDE))
+
+    def write(self, name: str, value: Value, span: Span | None = None) -> None:
+        """With a span, it is an assignment that a rule on a variable may select."""
+        key = self.key(name)
+        self.flow.set(key, value)
+        if not span:
+            return
+        if self.frame is self.module and IGNORED not in self.flow.guards:
+            self.globals[name] = span
+        if not may_be(value, Object):
+            self.flow.bind(key, name, span, value, extends=False)
+
+    def inside(self, frame: Frame, walk: Walk, quotes_around: str = "") -> None:
+        outer = self.frame, self.quotes_around
+        self.frame, self.quotes_around = frame, quotes_around
+        walk()
+        self.frame, self.quotes_around = outer
+
+    def written(self, node: cst.CSTNode) -> str:
+        """A node's code, short enough for a message."""
+        source, start, end = self.span(node)
+        text = " ".join(source.text[start : min(end, start + 4 * _REASON_LENGTH)].split())
+        if len(text) > _REASON_LENGTH:
+            text = text[:_REASON_LENGTH] + "..."
+        return f"`{text}`"
+
+    def made_from(self, node: cst.CSTNode, *inputs: Value) -> Unknown:
+        """The value of an expression that is not followed."""
+        inside = self.heap.inside(*inputs)
+        reason = self.written(node)
+        return Unknown(reason, Origin.TRANSFORMED, self.span(node), inside, self.flow.guards)
+
+    def one_of(self, ways: Sequence[Callable[[], Value]]) -> Value:
+        """The value of whichever of several ways is taken, with the effects of all."""
+        if len(ways) == 1:
+            return ways[0]()
+        result = object()
+        self.flow.any_of([partial(self._keep, result, way) for way in ways])
+        return self.flow.get(result) or EMPTY
+
+    def branch_value(self, branches: Sequence[Branch], span: Span) -> Value:
+        """The same, for the arms of a test. Each arm's walk gives a value."""
+        result = object()
+        keeping = [each._replace(walk=partial(self._keep, result, each.walk)) for each in branches]
+        self.flow.without_ending(partial(self.flow.branch, keeping, span))
+        return self.flow.get(result) or EMPTY
+
+    def _keep(self, key: Hashable, way: Walk) -> None:
+        value = way()
+        assert isinstance(value, Value)
+        self.flow.set(key, value)

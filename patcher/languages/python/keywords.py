@@ -1,0 +1,107 @@
+"""A keyword argument of a library's call, and the edits that rules can make to it."""
+
+import ast
+
+import libcst as cst
+
+from patcher.errors import CannotEdit
+from patcher.languages.python.elements import Element, as_code, usual_quote
+from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.objects import List, Nothing, Scalar, is_string
+from patcher.languages.python.strings import Token
+from patcher.recipe.constants import Constant
+from patcher.text.source import Edit, Span
+from patcher.tree.cursor import Cursor
+from patcher.tree.leaves import literals
+from patcher.tree.spellings import spell
+from patcher.tree.values import Literal, Pieces, Value, options_of
+from patcher.tree.words import spell_all_words
+
+
+class KeywordArgument:
+    def __init__(self, py: Interpreter, call: cst.Call, name: str, value: Value) -> None:
+        self._py = py
+        self._call = call
+        self.value = value
+        self.span = py.span(call)
+        self._index: int | None = None  # None if it is passed with **
+        for index, argument in enumerate(call.args):
+            if argument.keyword and argument.keyword.value == name:
+                self._index = index
+                self.span = py.span(argument)
+                break
+        # A list may change after the call, so its words are taken now.
+        lists = [option for option in options_of(value) if isinstance(option, List)]
+        self._list_words: dict[Value, Value] = {each: py.heap.words(each) for each in lists}
+        self._spelled: dict[Value, tuple[list[Pieces], bool]] = {}
+
+    def is_text(self, option: Value) -> bool:
+        return is_string(option)
+
+    def spellings(self, option: Value) -> tuple[list[Pieces], bool]:
+        if option not in self._spelled:
+            self._spelled[option] = self._spell(option)
+        return self._spelled[option]
+
+    def _spell(self, option: Value) -> tuple[list[Pieces], bool]:
+        if isinstance(option, Nothing):
+            if option is self.value and option.span:
+                return [(Literal("None", option.span, guards=option.guards),)], True
+            return [], True
+        if isinstance(option, List):
+            found, complete = spell_all_words(self._list_words[option])
+            return [tuple(map(_inner_list_as_text, pieces)) for pieces in found], complete
+        spelled = spell(Cursor(option))
+        return spelled.distinct(), spelled.complete
+
+    def _expression(self, option: Value) -> Span:
+        """Where the option is written as one piece of code."""
+        if isinstance(option, Scalar | Nothing) and option.span:
+            return option.span
+        if isinstance(option, List) and option.is_written and option.span:
+            is_as_written = self._list_words[option] is option.inputs[0]
+            if is_as_written or option.guards:  # guards make a copy of the words
+                return option.span
+        if isinstance(option, Literal) and isinstance(option.word, Token):
+            token = option.word
+            if option.span == token.body and not token.is_joined:
+                return token.written
+        raise CannotEdit("it is put together from several parts")
+
+    def equals(self, option: Value, constant: Constant) -> bool:
+        try:
+            written = ast.literal_eval(self._expression(option).text)
+        except (CannotEdit, SyntaxError, ValueError, TypeError):
+            return False
+        return repr(_with_tuples(written)) == repr(constant)  # as 1 == True
+
+    def assign(self, option: Value, constant: Constant) -> list[Edit]:
+        words = [literal.word for literal in literals(option, deep=True)]
+        quote = usual_quote([word.written for word in words if isinstance(word, Token)])
+        return [Edit(self._expression(option), as_code(constant, quote))]
+
+    def _element(self) -> Element:
+        if self._index is None:
+            raise CannotEdit("it is passed with **")
+        return self._py.nodes.row(self._call)[self._index]
+
+    def rename(self, name: str) -> Edit:
+        span = self._element().span
+        old_name = span.text.partition("=")[0].rstrip()
+        return Edit(span.up_to(span.start + len(old_name)), name)
+
+    def remove(self) -> Edit:
+        return self._element().remove_elements(self._element())
+
+
+def _inner_list_as_text(piece: Value) -> Value:
+    """A list within a list is replaced with it, as a whole."""
+    if isinstance(piece, List) and piece.is_written and piece.span:
+        return Literal(piece.span.text, piece.span, guards=piece.guards)
+    return piece
+
+
+def _with_tuples(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return tuple(map(_with_tuples, value))
+    return value

@@ -1,0 +1,94 @@
+"""Operators, as far as they build strings, lists and dicts."""
+
+from collections.abc import Callable
+from functools import partial
+
+import libcst as cst
+
+from patcher.languages.python import formatting, processes, subscripts, tables
+from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.objects import (
+    List,
+    Nothing,
+    Object,
+    Scalar,
+    Table,
+    may_be,
+    may_be_string,
+)
+from patcher.tree.values import Literal, Value, concat, either, known_text, options_of
+
+
+def binary(py: Interpreter, node: cst.BinaryOperation) -> Value:
+    left = py.evaluate(node.left)
+    right = py.evaluate(node.right)
+    return operate(py, node, type(node.operator).__name__, left, right)
+
+
+def operate(py: Interpreter, node: cst.CSTNode, operator: str, left: Value, right: Value) -> Value:
+    """`operator` is the name of libcst's class for it."""
+    span = py.span(node)
+    match operator:
+        case "Add" if may_be(left, List) or may_be(right, List):
+            return py.heap.new_list(concat([py.heap.words(left), py.heap.words(right)]), span)
+        case "Add" if _are_texts(left, right):
+            return concat([left, right])
+        case "Divide" if _are_texts(left, right):  # a path
+            return concat([left, Literal("/", span), right])
+        case "Modulo" if may_be_string(left):
+            value_of = partial(_percent_field, py, node, right)
+            return formatting.filled(py.heap.text(left), formatting.PERCENT, value_of)
+        case "BitOr" if may_be(left, Table) or may_be(right, Table):
+            table = Table(span)
+            tables.update(py, table, left)
+            tables.update(py, table, right)
+            return table
+    return py.made_from(node, left, right)
+
+
+def _are_texts(left: Value, right: Value) -> bool:
+    if may_be(left, Scalar, Object) or may_be(right, Scalar, Object):
+        return False
+    return may_be_string(left) or may_be_string(right)
+
+
+def _percent_field(
+    py: Interpreter, node: cst.CSTNode, values: Value, key: int | str, as_is: bool
+) -> Value:
+    if isinstance(key, str) or may_be(values, List):
+        value = subscripts.item(py, node, values, Literal(str(key), py.span(node)))
+    elif key == 0:
+        value = values
+    else:
+        value = py.made_from(node, values)
+    return py.heap.text(value) if as_is else py.made_from(node, value)
+
+
+def boolean(py: Interpreter, node: cst.BooleanOperation) -> Value:
+    left = py.evaluate(node.left)
+    right = partial(py.evaluate, node.right)
+    if isinstance(node.operator, cst.And):
+        return py.one_of([partial(py.made_from, node.left, left), right])
+
+    py.flow.steer_by(left)
+    options = options_of(left)
+    if all(isinstance(option, Literal) and _may_be_true(option) for option in options):
+        py.flow.isolated(right)
+        return left
+    truthy = list(filter(_may_be_true, options))
+    ways: list[Callable[[], Value]] = [right]
+    if truthy:
+        ways.insert(0, partial(either, truthy))
+    return py.one_of(ways)
+
+
+def _may_be_true(value: Value) -> bool:
+    return not isinstance(value, Nothing) and known_text(value) not in ("", "0", "False")
+
+
+def comparison(py: Interpreter, node: cst.Comparison) -> Value:
+    operands = [py.evaluate(node.left)]
+    operands += [py.evaluate(each.comparator) for each in node.comparisons]
+    asks_if_set = any(isinstance(operand, Nothing) for operand in operands)
+    processes.note_reader(py, operands, py.span(node), passive=asks_if_set)
+    return py.made_from(node, *operands)

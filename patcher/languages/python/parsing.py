@@ -1,0 +1,55 @@
+"""Python's own reading of a file, and what is refused because of it."""
+
+import ast
+import re
+import sys
+import warnings
+from collections.abc import Iterable
+
+from patcher import limits
+from patcher.errors import PatcherError
+from patcher.text.source import BOM, Source
+
+_SAFE_C_RECURSION = 2000
+
+
+def parse(source: Source) -> ast.Module:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(_SAFE_C_RECURSION)  # it also bounds the C code that builds the tree
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source.text.removeprefix(BOM))
+    except SyntaxError as error:
+        version = f"{sys.version_info.major}.{sys.version_info.minor}"
+        problem = f"Python {version} cannot parse this file ({error.msg}). Mend that first."
+        raise PatcherError(problem, source.path, error.lineno) from None
+    except (RecursionError, MemoryError):
+        raise _too_deep(source, None) from None
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def check_nesting(source: Source, nodes: Iterable[ast.AST]) -> None:
+    """libcst's parser would overflow the stack."""
+    level = list(nodes)
+    for _ in range(limits.PYTHON_NESTING - 1):
+        below: list[ast.AST] = []
+        for node in level:
+            below += ast.iter_child_nodes(node)
+        if not below:
+            return
+        level = below
+    lines = [node.lineno for node in level if isinstance(node, ast.expr)]
+    raise _too_deep(source, lines[0] if lines else None)
+
+
+def _too_deep(source: Source, line: int | None) -> PatcherError:
+    text = f"nested more than {limits.PYTHON_NESTING} levels deep. Split that, or mend it by hand."
+    return PatcherError(text, source.path, line)
+
+
+def line_offsets(source: Source) -> list[int]:
+    """Where each line starts, as Python counts them from 1, and then where the text ends."""
+    first = len(BOM) if source.text.startswith(BOM) else 0
+    later = [line_end.end() for line_end in re.finditer(r"\r\n?|\n", source.text)]
+    return [0, first, *later, len(source.text)]

@@ -1,0 +1,78 @@
+"""What one statement spells, short of the statements nested in it, and of its comments."""
+
+import ast
+
+from patcher.languages.python.scopes import FunctionNode, name_bound_by, parameter_names
+
+
+class StatementWords:
+    def __init__(self, statement: ast.stmt) -> None:
+        self.nested: list[ast.stmt] = []
+        self.names: set[str] = set()  # that stand alone, not before a dot
+        self.bound: set[str] = set()
+        self.chains: list[tuple[str, list[str]]] = []  # a.b.c; the name is empty in f().b.c
+        self.stored_attributes: set[str] = set()
+        self.strings: list[str] = []
+        self.labels: list[str] = []  # keywords, parameters, and the names in an import
+        self.hands_back = isinstance(statement, ast.Return)
+
+        is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+        if not is_docstring:
+            self._read(statement)
+
+    @property
+    def text(self) -> str:
+        """All of its words, for a search."""
+        words = [*self.names, *self.bound, *self.labels]
+        for root, attributes in self.chains:
+            words += [root, *attributes]
+        return "\n".join([*words, *self.strings])
+
+    def _read(self, statement: ast.stmt) -> None:
+        if isinstance(statement, FunctionNode):
+            self.labels += parameter_names(statement.args)
+        stack: list[ast.AST] = [statement]
+        while stack:
+            node = stack.pop()
+            if isinstance(node, ast.stmt) and node is not statement:
+                self.nested.append(node)
+            elif isinstance(node, ast.Attribute):
+                stack += self._read_chain(node)
+            elif isinstance(node, ast.comprehension):  # its target is no variable of the scope
+                stack += [node.iter, *node.ifs]
+            else:
+                self._read_node(node)
+                stack += ast.iter_child_nodes(node)
+
+    def _read_node(self, node: ast.AST) -> None:
+        match node:
+            case ast.Name():
+                self.names.add(node.id)
+            case ast.Constant(value=bytes() as data):
+                self.strings.append(data.decode("latin-1"))
+            case ast.Constant(value=str() as text):
+                self.strings.append(text)
+            case ast.keyword(arg=str() as label) | ast.alias(name=label):
+                self.labels.append(label)
+            case ast.ImportFrom(module=str() as label):
+                self.labels.append(label)
+            case ast.Yield() | ast.YieldFrom():
+                self.hands_back = True
+        bound = name_bound_by(node)
+        if bound:
+            self.bound.add(bound)
+
+    def _read_chain(self, last: ast.Attribute) -> list[ast.AST]:
+        """Gives what the chain starts from, if that is still to be read."""
+        if not isinstance(last.ctx, ast.Load):
+            self.stored_attributes.add(last.attr)
+        attributes: list[str] = []
+        root: ast.expr = last
+        while isinstance(root, ast.Attribute):
+            attributes.insert(0, root.attr)
+            root = root.value
+        if isinstance(root, ast.Name):
+            self.chains.append((root.id, attributes))
+            return []
+        self.chains.append(("", attributes))
+        return [root]

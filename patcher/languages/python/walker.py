@@ -1,0 +1,56 @@
+"""The walk over a Python file: it runs nothing, and notes each call with its values."""
+
+from collections.abc import Hashable, Sequence
+from functools import partial
+
+import libcst as cst
+
+from patcher.languages.context import Context
+from patcher.languages.flow.control import Flow
+from patcher.languages.python import assignments, expressions, processes, statements
+from patcher.languages.python.heap import absent_value
+from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.outside_calls import call_from_outside
+from patcher.languages.python.syntax import Parsed
+from patcher.languages.shell.variables import unset_value
+from patcher.tree.nodes import Tree
+from patcher.tree.values import Value
+
+
+class PythonWalker(Interpreter):
+    def run(self, body: Sequence[cst.CSTNode]) -> None:
+        statements.run(self, body)
+
+    def evaluate(self, node: cst.BaseExpression) -> Value:
+        return expressions.evaluate(self, node)
+
+    def assign(self, target: cst.BaseExpression, value: Value) -> None:
+        assignments.assign(self, target, value)
+
+
+def walk(parsed: Parsed, context: Context) -> Tree:
+    tree = Tree(parsed.source)
+    tree.inert += [*parsed.comments, *parsed.left_out]
+    py = PythonWalker(parsed, Flow(tree, context, _unset))
+    py.flow.enter(parsed.source, py.start, partial(_run_module, py))
+    py.uncalled.call_all(partial(call_from_outside, py))
+    _note_exports(py)
+    return tree
+
+
+def _unset(key: Hashable) -> Value | None:
+    return absent_value(key) or unset_value(key)
+
+
+def _run_module(py: Interpreter) -> None:
+    for statement in py.parsed.module.body:
+        py.run([statement])
+        py.flow.go_on()
+
+
+def _note_exports(py: Interpreter) -> None:
+    """What a module defines and never reads is there for those that import it."""
+    for name, span in py.globals.items():
+        value = py.flow.get((py.module, name))
+        if value and name not in py.read_names:
+            processes.note_reader(py, [value], span, "other modules")

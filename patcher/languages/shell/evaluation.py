@@ -1,0 +1,47 @@
+"""Following a command into code that a string holds."""
+
+from collections.abc import Collection
+from functools import partial
+
+from patcher.languages.shell.code import Code
+from patcher.languages.shell.process import Shell
+from patcher.languages.shell.string_code import StringCode, code_variants
+from patcher.languages.shell.syntax import Unread
+from patcher.languages.shell.variables import ARGUMENTS, SOURCED
+from patcher.text.source import Span
+from patcher.tree.values import Value
+
+
+def evaluate(shell: Shell, value: Value, span: Span) -> bool:
+    """Walk a value as code in this shell. False if it could not be read as code."""
+    variants = [StringCode(pieces, span) for pieces in code_variants(value)]
+    for code in variants:
+        if any(isinstance(statement, Unread) for statement in code.statements):
+            return False
+    walks = [partial(_walk, shell, code) for code in variants]
+    return shell.flow.enter(span, span, partial(shell.flow.any_of, walks), repeats=3)
+
+
+def _walk(shell: Shell, code: Code) -> None:
+    shell.flow.spend(len(code.source.text) // 20)
+    for comment in code.scanner.comments:
+        shell.flow.tree.inert.append(code.span(comment.start, comment.end))
+    with shell.reading(code, shell.file):
+        shell.run(code.statements)
+
+
+def evaluate_in_child(
+    shell: Shell, code: Value, arguments: Value, span: Span, passed: Collection[str], *, fresh: bool
+) -> bool:
+    """The same, in a new shell process."""
+    child = shell.child(passed, fresh=fresh)
+    was_followed = False
+
+    def walk() -> None:
+        nonlocal was_followed
+        child.variables.write(ARGUMENTS, arguments)
+        child.variables.write(SOURCED, None if fresh else shell.variables.peek(SOURCED))
+        was_followed = evaluate(child, code, span)
+
+    shell.flow.isolated(walk)
+    return was_followed

@@ -1,0 +1,46 @@
+"""The walk over a script: it runs nothing, and notes every call with the values that reach it."""
+
+from collections.abc import Sequence
+
+from patcher.languages.shell import control
+from patcher.languages.shell.commands import run_command
+from patcher.languages.shell.process import Shell
+from patcher.languages.shell.syntax import (
+    Block,
+    Case,
+    Chain,
+    Command,
+    For,
+    FunctionDefinition,
+    If,
+    Pipeline,
+    Statement,
+    While,
+)
+
+
+class ShellWalker(Shell):
+    def run(self, statements: Sequence[Statement]) -> None:
+        self.flow.spend(len(statements))
+        for statement in statements:
+            match statement:
+                case Command() if any(statement.parts):
+                    run_command(self, statement)
+                case FunctionDefinition():
+                    self.define(statement)
+                case Chain():
+                    control.run_chain(self, statement)
+                case If():
+                    control.run_if(self, statement)
+                case Block():
+                    control.run_block(self, statement)
+                case Pipeline():
+                    control.run_pipeline(self, statement)
+                case Case():
+                    control.run_case(self, statement)
+                case For():
+                    control.run_for(self, statement)
+                case While():
+                    control.run_while(self, statement)
+                case _:
+                    self.flow.tree.gaps.append((self.span(statement), "it could not be parsed"))

@@ -1,0 +1,67 @@
+"""What every action states: its keys, the targets that it works on, and what it proposes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, auto
+from typing import Any, ClassVar, NamedTuple
+
+from patcher.recipe.constants import Constant, as_text
+from patcher.recipe.keys import Key
+from patcher.rules.actions.proposals import Proposal
+from patcher.rules.fault_patterns import FaultPattern
+from patcher.rules.targets import Target
+
+
+class Reach(Enum):
+    """How far an action's edits, and what it reads to make them, may reach."""
+
+    VALUE = auto()  # the text of a value
+    WORDS = auto()  # which words one call has
+    FILE = auto()  # anything, so it never shares an analysis with another rule's edits
+
+
+class ActionSetting(NamedTuple):
+    """The rest of the rule."""
+
+    unfilled: Mapping[str, Any]  # the keys that it gives, with {name} still in them
+    params: Mapping[str, str]
+    conditions_read_value: bool
+
+
+class Action(ABC):
+    name: ClassVar[str]  # the key that chooses it
+    keys: ClassVar[dict[str, Key]]
+    works_on: ClassVar[tuple[type[Target], ...]]
+    borrows: ClassVar[str] = ""  # another action's key, which beside this one is only an option
+    reach: ClassVar[Reach] = Reach.FILE
+
+    # What selectors and the engine need to know of it.
+    edits = True  # False if it only reports
+    adds = False  # its targets are the calls that may lack the flag or keyword
+    reads_value = False
+    condemns_target = False  # the target is wrong with any value
+    faulty_values = FaultPattern()
+    right_value: str | None = None  # any other is wrong
+    word_count: int | None = None  # of the value that it writes, if that is a list
+    names: Sequence[str] = ()  # of other flags or keywords that it looks for
+    python_names: Sequence[str] = ()  # that must be valid as Python code
+
+    def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
+        """`written` has every key of a rule, checked, with its default if it was not given."""
+        self._written = written[self.name]
+
+    @abstractmethod
+    def propose(self, targets: Sequence[Any]) -> Iterator[Proposal]:
+        """It gets all of a rule's targets at once, as one written value may serve several."""
+
+    def shown(self) -> list[str]:
+        """The lines by which `patcher show` explains it."""
+        if self._written is True:
+            return [self.name]
+        return [f"{self.name}: {shown_value(self._written)}"]
+
+
+def shown_value(value: Constant | Mapping[str, Constant]) -> str:
+    if not isinstance(value, Mapping):
+        return as_text(value)
+    return ", ".join(f"{old} -> {as_text(new) or 'nothing'}" for old, new in value.items())

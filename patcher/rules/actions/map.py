@@ -1,0 +1,46 @@
+"""`map`: a value that matches a glob is replaced."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import Any, TypeVar
+
+from patcher.recipe.constants import Constant, as_text
+from patcher.recipe.keys import Key
+from patcher.rules.actions.base import Action, ActionSetting, Reach
+from patcher.rules.actions.proposals import Proposal
+from patcher.rules.actions.whole_values import ValueChange
+from patcher.rules.fault_patterns import FaultPattern
+from patcher.rules.targets import ValueTarget
+
+_New = TypeVar("_New")
+
+
+class MapValue(Action):
+    name = "map"
+    keys = {name: Key(dict[str, Constant], "A value that matches a glob is replaced", {})}
+    works_on = (ValueTarget,)
+    reach = Reach.VALUE
+    reads_value = True
+
+    def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
+        super().__init__(written, setting)
+        table: dict[str, Constant] = written["map"]
+        self.faulty_values = FaultPattern(list(table), right=set(map(str, table.values())))
+        self._change = ValueChange(partial(mapped, table), advice(table), is_by_position=False)
+
+    def propose(self, targets: Sequence[ValueTarget]) -> Iterator[Proposal]:
+        for target in targets:
+            yield from self._change.propose(target)
+
+
+def mapped(table: Mapping[str, _New], old: str) -> _New | None:
+    """By the first glob that matches."""
+    for glob, new in table.items():
+        if fnmatchcase(old, glob):
+            return new
+    return None
+
+
+def advice(table: Mapping[str, Constant]) -> str:
+    return ", ".join(f"{as_text(new)} in place of {old}" for old, new in table.items())

@@ -1,0 +1,26 @@
+"""`move-to`: a Python module has another name."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from patcher.recipe.keys import Key
+from patcher.rules.actions.base import Action, ActionSetting
+from patcher.rules.actions.proposals import Proposal, fix_or_remark
+from patcher.rules.targets import ModuleTarget
+
+
+class MoveTo(Action):
+    name = "move-to"
+    keys = {name: Key(str, "The module's new name", "")}
+    works_on = (ModuleTarget,)
+
+    def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
+        super().__init__(written, setting)
+        self._new: str = written[self.name]
+        self.python_names = [self._new]
+
+    def propose(self, targets: Sequence[ModuleTarget]) -> Iterator[Proposal]:
+        for target in targets:
+            edits = partial(target.use.move, target.label, self._new)
+            yield fix_or_remark(target, (), f"{target.label} should be {self._new}", edits)

@@ -1,0 +1,37 @@
+"""Every action, in the order in which messages list them."""
+
+from patcher.rules.actions.add import Add
+from patcher.rules.actions.add_item import AddItem
+from patcher.rules.actions.base import Action
+from patcher.rules.actions.before import Before
+from patcher.rules.actions.end_with_empty_line import EndWithEmptyLine
+from patcher.rules.actions.ensure_line import EnsureLine
+from patcher.rules.actions.map import MapValue
+from patcher.rules.actions.move_to import MoveTo
+from patcher.rules.actions.remove import Remove
+from patcher.rules.actions.remove_item import RemoveItem
+from patcher.rules.actions.rename import Rename
+from patcher.rules.actions.replace import Replace
+from patcher.rules.actions.replace_item import ReplaceItem
+from patcher.rules.actions.report import Unresolved, Warn
+from patcher.rules.actions.set import SetValue
+from patcher.rules.actions.to_method import ToMethod
+
+ACTIONS: list[type[Action]] = [
+    SetValue,
+    MapValue,
+    ReplaceItem,
+    AddItem,
+    RemoveItem,
+    Rename,
+    Replace,
+    Remove,
+    Add,
+    Before,
+    EnsureLine,
+    EndWithEmptyLine,
+    MoveTo,
+    ToMethod,
+    Warn,
+    Unresolved,
+]

@@ -1,0 +1,132 @@
+"""From the tables of a recipe to rules: which selector and action each has, and if they fit."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from patcher.errors import PatcherError
+from patcher.recipe.catalogue import LoadedRecipe
+from patcher.recipe.keys import Invalid, Key, Trail
+from patcher.recipe.model import RuleTable
+from patcher.recipe.resolve import resolve
+from patcher.recipe.templates import fill_all
+from patcher.recipe.validate import checked_table
+from patcher.rules import conditions
+from patcher.rules.actions.base import Action, ActionSetting
+from patcher.rules.actions.registry import ACTIONS
+from patcher.rules.conditions import Conditions
+from patcher.rules.rule import Recipe, Rule
+from patcher.rules.selectors.base import Selector, SelectorSetting
+from patcher.rules.selectors.registry import SELECTORS
+from patcher.rules.tools import Toolbox
+
+_PYTHON_NAME = r"[^\W\d]\w*(\.[^\W\d]\w*)*"
+
+
+def _rule_keys() -> dict[str, Key]:
+    keys = {
+        "id": Key(str, "A short name. A rule replaces an included one of the same id"),
+        "why": Key(str, "The reason, shown once when the rule changes something"),
+    }
+    for selector in SELECTORS:
+        keys.update(selector.keys)
+    keys.update(conditions.KEYS)
+    for action in ACTIONS:
+        keys.update(action.keys)
+    return keys
+
+
+RULE_KEYS = _rule_keys()
+_DEFAULTS = {name: key.default for name, key in RULE_KEYS.items()}
+_CHOOSING_KEYS = frozenset().union(*(selector.chosen_by for selector in SELECTORS))
+
+
+def compile_recipe(recipe: LoadedRecipe, settings: Mapping[str, str] | None) -> Recipe:
+    """Without settings, a parameter that has no default is left as {name}, for display."""
+    resolved = resolve(recipe, settings)
+    compiler = _Compiler(Toolbox(resolved.tools), resolved.values, is_for_display=settings is None)
+    rules: dict[str, Rule] = {}
+    for each in resolved.files:
+        try:
+            for rule in compiler.rules_of(each):
+                rules.setdefault(rule.id, rule)
+        except Invalid as error:
+            raise each.error(error) from None
+    if not rules:
+        raise PatcherError("the recipe has no rules. Add a [[rule]] or an include.", recipe.path)
+    in_order = list(rules.values())
+    return Recipe(recipe.name, in_order, resolved.params, resolved.notes, resolved.chips)
+
+
+class _Compiler:
+    def __init__(self, tools: Toolbox, params: Mapping[str, str], *, is_for_display: bool) -> None:
+        self._tools = tools
+        self._params = params
+        self._is_for_display = is_for_display
+
+    def rules_of(self, recipe: LoadedRecipe) -> Iterator[Rule]:
+        ids = set()
+        for index, table in enumerate(recipe.file.rule):
+            trail = ("rule", index)
+            rule = self._rule(table, recipe.file.release, trail)
+            if table["id"] in ids:
+                raise Invalid((*trail, "id"), f"'{rule.id}' is used twice. Give each rule its own.")
+            ids.add(table["id"])
+            yield rule
+
+    def _rule(self, table: RuleTable, release: tuple[str, ...], trail: Trail) -> Rule:
+        unfilled = checked_table(RULE_KEYS, table, trail)
+        written = dict(_DEFAULTS)
+        for name, value in unfilled.items():
+            written[name] = fill_all(value, self._params, (*trail, name))
+        given = [name for name in unfilled if RULE_KEYS[name].is_given(written[name])]
+
+        selector_kind = _selector_kind(given, trail)
+        action_kind = _action_kind(given, selector_kind, trail)
+        _check_values(written, given, trail)
+        sieve = Conditions(written, self._tools)
+        sieve.check(selector_kind.target_kind, selector_kind.title(), trail)
+
+        action = action_kind(written, ActionSetting(unfilled, self._params, sieve.read_value))
+        selector = selector_kind(written, SelectorSetting(self._tools, sieve, action))
+        # These are written into Python as code.
+        for name in (*selector.python_names, *action.python_names):
+            if not self._is_for_display and not re.fullmatch(_PYTHON_NAME, name):
+                raise Invalid(trail, f"{name!r} is not a Python name.")
+        return Rule(written["id"], written["why"], selector, sieve, action, release)
+
+
+def _selector_kind(given: list[str], trail: Trail) -> type[Selector]:
+    choosing = _CHOOSING_KEYS.intersection(given)
+    for selector in SELECTORS:
+        if choosing == set(selector.chosen_by):
+            return selector
+    choices = "; ".join(selector.title() for selector in SELECTORS)
+    raise Invalid(trail, f"a rule selects one of: {choices}.")
+
+
+def _action_kind(given: list[str], selector: type[Selector], trail: Trail) -> type[Action]:
+    named = [action for action in ACTIONS if action.name in given]
+    borrowed = [action.borrows for action in named]
+    named = [action for action in named if action.name not in borrowed]
+    if len(named) == 1 and issubclass(selector.target_kind, named[0].works_on):
+        return named[0]
+
+    allowed = [each.name for each in ACTIONS if issubclass(selector.target_kind, each.works_on)]
+    found = " and ".join(action.name for action in named) or "none"
+    problem = f"a rule on {selector.title()} has one action of {', '.join(allowed)}"
+    raise Invalid(trail, f"{problem}; this one has {found}.")
+
+
+def _check_values(written: Mapping[str, Any], given: list[str], trail: Trail) -> None:
+    for name in given:
+        needed, value = RULE_KEYS[name].needs, written[name]
+        if needed and needed not in given:
+            raise Invalid((*trail, name), f"it only has a meaning beside '{needed}'.")
+        is_list_of_names = name in _CHOOSING_KEYS and isinstance(value, tuple)
+        if is_list_of_names and not all(each.strip() for each in value):
+            raise Invalid((*trail, name), "it cannot be empty.")
+        if name == "separator" and "" in value:
+            raise Invalid((*trail, name), "a separator cannot be empty.")
+        if name == "words" and isinstance(value, int) and value < 1:
+            raise Invalid((*trail, name), "it is at least 1.")

@@ -1,0 +1,68 @@
+"""What every selector states: its keys, what it selects, what text it needs, and what is faulty."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from patcher.recipe.keys import Key, Strings
+from patcher.rules.actions.base import Action
+from patcher.rules.conditions import Conditions
+from patcher.rules.fault_patterns import FlagFault
+from patcher.rules.needed_text import NeededText
+from patcher.rules.targets import Target
+from patcher.rules.tools import KnownTool, Toolbox
+from patcher.tree.nodes import Tree
+
+SEPARATOR = Key(Strings, "What parts the items of the list", ())
+IsNamed = Callable[[str], bool]  # whether the run may write the file at this path
+
+
+class SelectorSetting(NamedTuple):
+    """The rest of the rule."""
+
+    tools: Toolbox
+    conditions: Conditions
+    action: Action
+
+    @property
+    def reads_value(self) -> bool:
+        return self.action.reads_value or self.conditions.read_value
+
+
+class Selector(ABC):
+    keys: ClassVar[dict[str, Key]]
+    chosen_by: ClassVar[Strings]  # a rule that gives just these of all such keys has this selector
+    target_kind: ClassVar[type[Target]]
+
+    # The names by which it finds things. An edit that writes or removes one may change its targets.
+    names: Sequence[str]
+    tool: KnownTool | None = None  # whose calls must be seen whole
+    commands: Sequence[str] = ()  # as the rule names that tool, with any subcommand
+    flags: Sequence[str] = ()  # of that tool
+    keywords: Sequence[str] = ()  # of API calls, whose values must be followed through loops
+    file_globs: Sequence[str] = ()  # files that a folder run must open, though they are no scripts
+    python_names: Sequence[str] = ()  # that must be valid as Python code
+
+    @abstractmethod
+    def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
+        """`written` has every key of a rule, checked, with its default if it was not given."""
+
+    @classmethod
+    def title(cls) -> str:
+        return " and ".join(cls.chosen_by)
+
+    @abstractmethod
+    def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
+        """All of its targets, also those in exempt code and in other chips' arms."""
+
+    @abstractmethod
+    def needed_text(self) -> NeededText:
+        """What a folder run searches for, and where an analysis starts."""
+
+    @abstractmethod
+    def fault(self) -> FlagFault | None:
+        """What the engine must account for, wherever it is still spelled after the rule has run."""
+
+    @abstractmethod
+    def shown(self) -> list[str]:
+        """What it looks for, as a user would name it."""

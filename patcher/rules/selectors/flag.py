@@ -1,0 +1,146 @@
+"""`command` and `flag`: a flag of a program, with its value."""
+
+import glob
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, Literal
+
+from patcher import limits
+from patcher.recipe.keys import Key, Strings
+from patcher.recipe.model import Flag
+from patcher.rules.fault_patterns import FaultPattern, FlagFault
+from patcher.rules.flags import searched_name
+from patcher.rules.needed_text import Clause, NeededText, OneOf, fixed_part, one_of
+from patcher.rules.selectors.base import SEPARATOR, IsNamed, SelectorSetting
+from patcher.rules.selectors.command import CommandSelector
+from patcher.rules.targets import FlagTarget, Target, flag_targets
+from patcher.tree.nodes import Tree
+
+_NAME_PART = re.compile("[A-Za-z0-9]+")
+_STEM = re.compile("[A-Za-z]{4,}")
+
+
+class FlagSelector(CommandSelector):
+    keys = {
+        **CommandSelector.keys,
+        "flag": Key(Strings, "The flag: '--name', 'name' for name=value, or '-D NAME'", ()),
+        "takes-value": Key(bool | None, "Whether a value follows the flag", None),
+        "separator": SEPARATOR,
+        "words": Key(
+            int | Literal["many"] | None, "How many words the flag's value has", None, needs="flag"
+        ),
+    }
+    chosen_by = ("command", "flag")
+    target_kind = FlagTarget
+
+    def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
+        super().__init__(written, setting)
+        self._setting = setting
+        self._action = setting.action
+        self.flags = written["flag"]
+        self._described = {name: self._describe(name, written) for name in self.flags}
+        self._spellings: list[str] = []
+        for flag in self._described.values():
+            self._spellings += flag.spellings
+        # `-D NAME` is two words, of which the last is the telling one.
+        self._last_words = [spelling.split()[-1] for spelling in self._spellings]
+        self.names = [*self.names, *map(searched_name, self._last_words)]
+
+    def _describe(self, name: str, written: Mapping[str, Any]) -> Flag:
+        """What the rule says of the flag comes before what the tool's description says."""
+        known = self.tool.flag(name)
+        words = written["words"] or known.words or self._action.word_count
+        takes_value = written["takes-value"]
+        if takes_value is None:
+            takes_value = known.takes_value
+        if words:
+            takes_value = True
+        return Flag(known.spellings, takes_value, written["separator"] or known.separator, words)
+
+    def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
+        if self._action.adds:
+            return self._calls_that_need_it(tree)
+        return self._flags_in(tree)
+
+    def _calls_that_need_it(self, tree: Tree) -> Iterator[Target]:
+        for target in self._calls(tree):
+            target.wanted_flag = self._described[self.flags[0]]
+            yield target
+
+    def _flags_in(self, tree: Tree) -> Iterator[Target]:
+        allowance = limits.SPELLED_IN_ALL + sum(len(source.text) for source in tree.sources)
+        with_value = self._setting.reads_value
+        for call in self._calls(tree):
+            if allowance < 0:
+                tree.gaps.append((call.span, "the values here have too many spellings"))
+                continue
+            for flag in self._described.values():
+                for target in flag_targets(tree, call.on, flag, with_value=with_value):
+                    allowance -= sum(map(len, target.value.spellings))
+                    yield target
+
+    def needed_text(self) -> NeededText:
+        if self._action.adds:
+            return super().needed_text()
+        name = one_of(word.lstrip("-") for word in self._last_words)
+        if self._action.faulty_values:
+            return self._text_of_faulty_values(name)
+
+        tool = self.tool.needed_text
+        # A long flag that the tool's description knows is hardly another program's.
+        is_telling = all(flag in self.tool.flags for flag in self.flags)
+        is_telling &= all(len(needle.text) > 1 for needle in name)
+        if is_telling and self._action.right_value is not None:
+            return NeededText([[name]], self._parts_of_names(), [name])
+        starts = [tool]
+        if self._action.edits:  # it is then also reported on a program that is not known
+            starts.append(one_of(self._last_words))
+        return NeededText([[tool, name]], self._parts_of_names(), starts)
+
+    def _text_of_faulty_values(self, name: OneOf) -> NeededText:
+        value = one_of(map(_stem, self._action.faulty_values.globs))
+        for_a_target = [*self._parts_of_names(), [value]]
+        if self.tool.is_general_purpose:
+            return NeededText([[value, name]], for_a_target, [value])
+        for_a_fault = [[value, name], [value, self.tool.needed_text]]
+        return NeededText(for_a_fault, for_a_target, [value], self._last_words)
+
+    def _parts_of_names(self) -> list[Clause]:
+        """A name may be put together, as in --size-$unit, or from a keyword like size_kb."""
+        clauses: list[Clause] = []
+        for spelling in self._spellings:
+            clauses.append([one_of([part]) for part in _NAME_PART.findall(spelling)])
+        return clauses
+
+    def fault(self) -> FlagFault | None:
+        return None if self._action.adds else self._fault
+
+    @cached_property
+    def _fault(self) -> FlagFault:
+        action = self._action
+        is_unconditional = not self._setting.conditions.all
+        return FlagFault(
+            command=self.commands[0],
+            tool=self.tool,
+            flags=self._described,
+            names=FaultPattern([glob.escape(spelling) for spelling in self._spellings]),
+            values=action.faulty_values,
+            is_the_flag=is_unconditional and action.condemns_target,
+            right_value=action.right_value if is_unconditional else None,
+            is_mended=action.edits,
+            has_subcommand=any(self._phrases),
+        )
+
+    def shown(self) -> list[str]:
+        shown = []
+        for command in super().shown():
+            shown += [f"{command} {flag}" for flag in self.flags]
+        return shown
+
+
+def _stem(faulty_glob: str) -> str:
+    """A value's number may be written apart from its name, as in name$VERSION."""
+    fixed = fixed_part(faulty_glob)
+    letters = _STEM.match(fixed)
+    return letters[0] if letters else fixed

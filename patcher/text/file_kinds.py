@@ -1,0 +1,70 @@
+"""What kind of file a name and its first bytes make."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import translate
+from functools import cache
+from typing import Literal
+
+Language = Literal["shell", "python", "text"]
+STDIN = "-"
+_EXTENSIONS: dict[str, Language] = {".sh": "shell", ".bash": "shell", ".py": "python"}
+# Shell code often has these too, but too often not to be picked from a folder by them.
+_SHELL_IF_NAMED = ("", ".env", ".conf", ".cfg", ".rc", ".inc", ".in", ".ksh", ".sbatch", ".slurm")
+_SHEBANG = rb"(?:\xef\xbb\xbf)?#![^\n]*?\b(?:(python)[0-9.]*|(?:ba|da|k|a)?sh)(?!\S)"
+# A piped script has no name. It is Python if it begins with an import or a docstring.
+_PYTHON_START = rb"(?:\xef\xbb\xbf)?(?:\s|#.*)*+(?:import \w|from [\w.]+ import |r?\"\"\"|r?''')"
+_UTF_16 = re.compile(rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}")
+
+
+def extension(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def script_language(path: str, head: bytes = b"") -> Language | None:
+    """By the extension, or else by the #! line."""
+    language = _EXTENSIONS.get(extension(path))
+    if language or not head:
+        return language
+    shebang = re.match(_SHEBANG, head)
+    if not shebang:
+        return None
+    return "python" if shebang[1] else "shell"
+
+
+def language_of(path: str, data: bytes, text_globs: Sequence[str]) -> Language:
+    """How to read a file that the user named, or that a script sources."""
+    language = script_language(path, data)
+    if language:
+        return language
+    if path == STDIN and re.match(_PYTHON_START, data):
+        return "python"
+    if extension(path) in _SHELL_IF_NAMED and not matches_glob(path, text_globs):
+        return "shell"
+    return "text"
+
+
+def is_utf_16(data: bytes) -> bool:
+    return bool(_UTF_16.match(data))
+
+
+def matches_glob(path: str, globs: Sequence[str]) -> bool:
+    """A glob with a slash is about the end of the path, and any other about the file's name."""
+    if not globs:
+        return False
+    for_names, for_paths = _glob_patterns(tuple(globs))
+    name = path.rpartition(os.sep)[2]
+    return bool(for_names.match(name) or for_paths.match("/" + path))
+
+
+@cache
+def _glob_patterns(globs: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    for_names = [glob for glob in globs if "/" not in glob]
+    for_paths = [f"*/{glob}" for glob in globs if "/" in glob]
+    return any_glob(for_names, re.IGNORECASE), any_glob(for_paths, re.IGNORECASE)
+
+
+def any_glob(globs: Iterable[str], flags: int = 0) -> re.Pattern[str]:
+    """One pattern for several globs. With none, it matches nothing."""
+    return re.compile("|".join(map(translate, globs)) or "(?!)", flags)
