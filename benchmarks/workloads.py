@@ -1,7 +1,8 @@
-"""The scripts and logs that the benchmark runs on."""
+"""The scripts, programs, recipes and logs that the benchmark runs on."""
 
-import random
-from collections.abc import Iterator, Sequence
+import ast
+import shutil
+from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
 
@@ -10,52 +11,45 @@ FAULTS = (
     b'TARGETS=mdla5.3,mvpu2.5\n$NCC_TFLITE --arch "$TARGETS" model.tflite\n',
     b'FLAGS=(--arch=mdla5.3,mvpu2.5 -O3)\nncc-tflite "${FLAGS[@]}" model.tflite\n',
 )
-_BLOCKS = (
-    '# Fetch the weights, unless they are here.\nURL="https://example.com/models/@.tar.gz"\n'
-    'if [ ! -f "@.tar.gz" ]; then\n    curl -L "$URL" -o @.tar.gz\n    tar xzf @.tar.gz\nfi\n',
-    'for size in 224 320 640; do\n    python3 export.py \\\n        --weights "@.pt" \\\n'
-    '        --size "$size" \\\n        --output "out/@_${size}.onnx"\ndone\n',
-    'prepare_@() {\n    local folder=${1:-build}\n    mkdir -p "$folder/@"\n'
-    '    cp -r data/* "$folder/@" || echo "no data for @" >&2\n}\nprepare_@ "$OUT"\n',
-    'case "$MODE" in\n    fp16) BITS=16 ;;\n    int8) BITS=8 ;;\n    *) exit 2 ;;\nesac\n',
-    'VERSION=$(cat version.txt | tr -d v)\necho "Building @ $VERSION" | tee -a build.log\n',
+_LADDER_EVERY = 170
+# It calls the tool and has no fault, but only an analysis can tell.
+_LADDER = b"""#!/bin/bash
+set -e
+MODEL=${1:?name a .tflite file}
+PLATFORM=${2:-MT8371}
+SDK=${3:-$HOME/neuron_sdk}
+
+case "$PLATFORM" in
+    MT6899) ARCH="mdla5.5,edma3.6"; L1=2048; CORES=2 ;;
+    MT6991) ARCH="mdla5.5,edma3.6"; L1=7168; CORES=4 ;;
+    MT8371) ARCH="mdla5.3,edma3.6"; L1=256; CORES=1 ;;
+    *) echo "unknown platform: $PLATFORM" >&2; exit 1 ;;
+esac
+
+NCC="$SDK/host/bin/ncc-tflite"
+if [ ! -x "$NCC" ]; then
+    echo "no compiler in $SDK" >&2
+    exit 1
+fi
+export LD_LIBRARY_PATH="$SDK/host/lib:$LD_LIBRARY_PATH"
+OUT="${MODEL%.tflite}_$PLATFORM.dla"
+
+echo "Compiling $MODEL for $ARCH"
+"$NCC" --arch="$ARCH" --l1-size-kb="$L1" --num-mdla="$CORES" \\
+    --relax-fp32 --opt-footprint -O3 \\
+    -d "$OUT" "$MODEL" 2>&1 | tee "$OUT.log"
+ls -lh "$OUT"
+"""
+# Three rules of g520 mend this call.
+_PYTHON_CALL = (
+    'subprocess.run(["ncc-tflite", "--arch=mdla5.3,mvpu2.5", "--l1-size-kb=7168", '
+    '"--num-mdla=4", {model}], check=True)\n'
 )
+OLD_TENSORRT = b"""import tensorrt as trt
 
-
-def generated_scripts() -> list[bytes]:
-    """Ordinary build scripts, of about the mean size of those in public repositories."""
-    chance = random.Random(0)
-    return [
-        "\n".join(
-            ["#!/bin/bash\nset -e\n"]
-            + [
-                chance.choice(_BLOCKS).replace("@", f"net{chance.randrange(10_000)}")
-                for _ in range(chance.randint(2, 22))
-            ]
-        ).encode()
-        for _ in range(1000)
-    ]
-
-
-def write_tree(root: Path, scripts: Sequence[bytes], count: int, faulty_every: int) -> Path:
-    faults: Iterator[bytes] = cycle(FAULTS)
-    for number, script in zip(range(count), cycle(scripts)):
-        path = root / f"kit{number // 2000}" / f"model{number // 20}" / f"build{number}.sh"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(script if number % faulty_every else script + b"\n" + next(faults))
-    return root
-
-
-def calls(count: int) -> bytes:
-    call = "A{0}=mdla5.3,mvpu2.5\nncc-tflite --arch=$A{0} model{0}.tflite\n"
-    return "".join(map(call.format, range(count))).encode()
-
-
-def optional_flags(count: int) -> bytes:
-    flags = "".join(map('[ "$O{0}" ] && F="$F --option{0}"\n'.format, range(count)))
-    return f"F=--arch=mvpu2.5\n{flags}ncc-tflite $F\n".encode()
-
-
+config = trt.Builder(trt.Logger()).create_builder_config()
+config.max_workspace_size = 1 << 30
+"""
 HOSTILE = {
     "A value that doubles 60 times": b"A=mvpu2.5\n" + b"A=$A,$A\n" * 60 + b"ncc-tflite --arch=$A\n",
     "Recursion": b"f() { g; f; }\ng() { ncc-tflite --arch=mvpu2.5; f; g; }\nf\n",
@@ -63,10 +57,106 @@ HOSTILE = {
 }
 
 
-def write_log(path: Path, size: int) -> Path:
-    noise = (
-        b"03-02 10:15:07.102  2291  2291 I \x1b[32mrunner\x1b[0m : layer 17 took 0.31 ms\n" * 1000
+def write(path: Path, data: bytes) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return path
+
+
+def write_tree(root: Path, scripts: Sequence[bytes], count: int, faulty_every: int) -> Path:
+    """A fault goes on the first line, so that it comes before all that the script does."""
+    faults = cycle(FAULTS)
+    for number, script in zip(range(count), cycle(scripts)):
+        if number % _LADDER_EVERY == 1:
+            script = _LADDER
+        if number % faulty_every == 0:
+            script = next(faults) + script
+        write(root / f"kit{number // 2000}" / f"model{number // 20}" / f"build{number}.sh", script)
+    return root
+
+
+def write_python_tree(root: Path, programs: Sequence[Path]) -> Path:
+    write(root / "planted.py", OLD_TENSORRT)
+    for number, program in enumerate(programs):
+        folder = root / f"package{number // 20}"
+        folder.mkdir(exist_ok=True)
+        shutil.copyfile(program, folder / f"module{number}.py")
+    return root
+
+
+def with_call_at_end(program: bytes) -> bytes:
+    call = _PYTHON_CALL.format(model="model")
+    return program + f"\n\nimport subprocess\n\n\ndef compile_model(model):\n    {call}".encode()
+
+
+def with_call_in_class(program: bytes) -> bytes:
+    """The call is in a new method of the longest class, and takes a value from its object."""
+    classes = [node for node in ast.parse(program).body if isinstance(node, ast.ClassDef)]
+    longest = max(classes, key=lambda node: (node.end_lineno or 0) - node.lineno)
+    indent = " " * longest.body[0].col_offset
+    call = _PYTHON_CALL.format(model="self.name")
+    method = (
+        f"\n{indent}def compile_model(self):\n{indent * 2}import subprocess\n{indent * 2}{call}"
     )
+    lines = program.splitlines(keepends=True)
+    lines.insert(longest.end_lineno or 0, method.encode())
+    return b"".join(lines)
+
+
+def write_library_users(root: Path, unused_functions: int) -> Path:
+    """100 faulty scripts that source one library."""
+    library = "OUT=build\n"
+    for number in range(unused_functions):
+        library += (
+            f'step{number}() {{\n    local folder=${{1:-"$OUT"}}\n'
+            f'    if [ -d "$folder" ]; then\n        cp data/{number}/* "$folder"\n'
+            '    else\n        echo "no $folder" >&2\n    fi\n}\n'
+        )
+    write(root / "library.sh", library.encode())
+    for number, fault in zip(range(100), cycle(FAULTS)):
+        write(root / f"build{number}.sh", b'source "$(dirname "$0")/library.sh"\n' + fault)
+    return root
+
+
+def recipe_with_idle_rules(count: int) -> bytes:
+    """genio-no-mvpu, and rules of three kinds that find nothing in the benchmark's files."""
+    kinds = (
+        'command = "ncc-tflite"\nflag = "--old-option-@"\nrename = "--new-option-@"\n',
+        'command = "converter@"\nflag = "--target"\nmap = { chip@a = "chip@b" }\n',
+        'call = "oldkit@.export"\nkeyword = "legacy@"\nremove = true\n',
+    )
+    recipe = 'summary = "Many rules"\nevidence = "derived"\ninclude = ["genio-no-mvpu"]\n'
+    for number, kind in zip(range(count), cycle(kinds)):
+        rule = f'\n[[rule]]\nid = "idle-@"\nwhy = "It does not apply."\n{kind}'
+        recipe += rule.replace("@", str(number))
+    return recipe.encode()
+
+
+def doubling_functions(count: int) -> bytes:
+    """Each function calls the one before it twice."""
+    script = 'f0() { ncc-tflite --arch=mdla5.3,mvpu2.5 "$1"; }\n'
+    for number in range(1, count):
+        script += f'f{number}() {{ f{number - 1} "$1"; f{number - 1} "$1"; }}\n'
+    return f"{script}f{count - 1} model.tflite\n".encode()
+
+
+def calls(count: int) -> bytes:
+    script = ""
+    for number in range(count):
+        script += f"A{number}=mdla5.3,mvpu2.5\nncc-tflite --arch=$A{number} model{number}.tflite\n"
+    return script.encode()
+
+
+def optional_flags(count: int) -> bytes:
+    script = "F=--arch=mvpu2.5\n"
+    for number in range(count):
+        script += f'[ "$O{number}" ] && F="$F --option{number}"\n'
+    return f"{script}ncc-tflite $F\n".encode()
+
+
+def write_log(path: Path, size: int) -> Path:
+    line = b"03-02 10:15:07.102  2291  2291 I \x1b[32mrunner\x1b[0m : layer 17 took 0.31 ms\n"
+    noise = line * 1000
     with path.open("wb") as log:
         log.writelines([noise] * (size // len(noise)))
         log.write(b"W neuron : Cannot create device for MVPU_2_5\n")
