@@ -15,7 +15,7 @@ def load_parsers() -> None:
 
 def analyse(source: Source, context: Context) -> Tree:
     module = parsing.parse(source)
-    excerpt = excerpt_that_matters(module, context)
+    excerpt = excerpt_that_matters(module, source.path, context)
     if excerpt is None:
         tree = Tree(source)
         tree.inert.append(Span(source, 0, len(source.text)))

@@ -7,9 +7,12 @@ messages as a walk of all. A property test holds that.
 """
 
 import ast
-from collections.abc import Callable, Sequence
+import os
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.languages.python.links import LinkedStatement, StatementLinks
 from patcher.languages.python.statement_words import StatementWords
@@ -18,6 +21,7 @@ from patcher.text.ranges import Range
 from patcher.tree.board import Board
 
 _LONGEST_CHIP_LABEL = 60
+_PROSE_WORD = re.compile(r"[^./]{1,60}\.*")
 
 
 class Excerpt(NamedTuple):
@@ -25,12 +29,16 @@ class Excerpt(NamedTuple):
     left_out: list[Range]  # the first and last line of each of the others, in order
 
 
-def excerpt_that_matters(module: ast.Module, context: Context) -> Excerpt | None:
+def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Excerpt | None:
     """None if nothing in the file does."""
     if not context.concerns:
         return Excerpt(list(module.body), [])
     links = StatementLinks(module)
-    starts = [each for each in links.statements if _starts_work(each.words, context.concerns)]
+    starts = []
+    for statement in links.statements:
+        words = statement.words
+        if context.concerns(words.text) or _may_source_a_file(words, path, context):
+            starts.append(statement)
     if not starts:
         return None
 
@@ -50,11 +58,22 @@ def excerpt_that_matters(module: ast.Module, context: Context) -> Excerpt | None
     return excerpt
 
 
-def _starts_work(words: StatementWords, concerns: Callable[[str], bool]) -> bool:
-    if concerns(words.text):
+def _may_source_a_file(words: StatementWords, path: str, context: Context) -> bool:
+    """That file may have the text. Prose, as in f"{name}. Please retry", names no file."""
+    for sourced in sourced_files("\n".join(words.strings).encode(errors="replace")):
+        if not _PROSE_WORD.fullmatch(sourced.path):
+            return True
+        beside_the_program = os.path.join(os.path.dirname(path), sourced.path)
+        if _is_there(beside_the_program, context) or _is_there(sourced.path, context):
+            return True
+    return False
+
+
+def _is_there(path: str, context: Context) -> bool:
+    try:
+        return context.load(path) is not None
+    except PatcherError:  # it cannot be read, and the walk says so if that matters
         return True
-    # Shell code may source a file that has the text.
-    return bool(sourced_files("\n".join(words.strings).encode(errors="replace")))
 
 
 def _names_a_chip(words: StatementWords, board: Board) -> bool:
