@@ -43,6 +43,7 @@ def public_samples(folder: Path) -> Samples:
         data = path.read_bytes()
         if _bash_accepts(data):
             scripts.append(data)
+    random.Random(0).shuffle(scripts)  # so that a small tree has scripts from all of the folder
     return Samples(scripts, _files(folder, "*.py"))
 
 

@@ -1,10 +1,9 @@
 """Running the engine on scripts, here or in workers. A failure costs only its own scripts."""
 
-import gc
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from patcher.batch import files
+from patcher.batch import files, garbage
 from patcher.batch.results import FileResult
 from patcher.batch.selection import Selection
 from patcher.batch.workers import core_count, in_workers
@@ -30,6 +29,7 @@ class Runner:
         self._engine = engine
         self._selection = selection
         self._stdin = stdin
+        self._jobs_done = 0  # in this process
 
     def run(
         self, groups: Sequence[Sequence[str]], jobs: int | None, progress: Progress
@@ -53,12 +53,18 @@ class Runner:
             jobs = core_count() if weight >= _WORTH_WORKERS else 1
         jobs = min(jobs, len(groups))
         if jobs <= 1:
-            return map(self._mend, groups)
+            return map(self._do_job, groups)
 
         for language in languages:
             load_parsers(language)
-        gc.freeze()  # so that collections in the workers do not copy the shared pages
-        return in_workers(self._mend, groups, jobs, _died)
+        garbage.keep_all_so_far()
+        return in_workers(self._do_job, groups, jobs, _died)
+
+    def _do_job(self, scripts: Sequence[str]) -> GroupResult:
+        if self._jobs_done:
+            garbage.collect_after_job(self._jobs_done)
+        self._jobs_done += 1
+        return self._mend(scripts)
 
     def _read(self, path: str) -> tuple[str, bytes] | None:
         if path == STDIN:

@@ -1,6 +1,5 @@
 """The command line. The only code that prints, prompts or exits."""
 
-import gc
 import os
 import sys
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import click
 
 from patcher import __version__
+from patcher.batch import garbage
 from patcher.cli import output
 from patcher.cli.apply import apply
 from patcher.cli.diagnose import diagnose
@@ -60,5 +60,4 @@ def main() -> None:
       patcher apply g520 --dry-run toolkit/   only print the diff, for a whole folder
       patcher undo                            take the last run back
     """
-    # The analysis makes many small objects that live to its end, so collecting often is waste.
-    gc.set_threshold(200_000, 20, 20)
+    garbage.collect_rarely()
