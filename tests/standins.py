@@ -29,24 +29,3 @@ def calls_of(command, **environment):
     )
     records = log.read_bytes().decode().split("\x1e")[:-1]
     return [record.split("\x1f")[:-1] for record in records], done
-
-
-def _plain(call, *, fix):
-    """A call with each value of the tool's --arch as a set, as an edit may drop a duplicate."""
-    words = []
-    for previous, word in zip(["", *call], call, strict=False):
-        flag, _, value = word.partition("=") if word.startswith("--arch=") else ("", "", word)
-        if call[0] == "ncc-tflite" and (flag or previous == "--arch"):
-            items = {"tflite_cpu" if fix and i == "mvpu2.5" else i for i in value.split(",")}
-            word = flag, items
-        words.append(word)
-    return words
-
-
-def assert_mended(before, after, findings):
-    """The tool's arguments are the fixed ones, and all else is as it was, or the run said so."""
-    is_warned = any("also reads" in finding.text for finding in findings)
-    if not is_warned:
-        assert [_plain(c, fix=True) for c in after] == [_plain(c, fix=True) for c in before]
-    if not any(f.level == "unresolved" or "goes to" in f.text for f in findings):
-        assert [_plain(c, fix=False) for c in after] == [_plain(c, fix=True) for c in after]

@@ -8,6 +8,7 @@ import pytest
 from helpers import FAULTY, ROOT, check, check_python, mend, patcher, rule, tree, write
 from hypothesis import given
 from hypothesis import strategies as st
+from properties import has_edits, mostly_mended
 from standins import calls_of, install
 
 from patcher.errors import PatcherError
@@ -27,11 +28,14 @@ def parses(name, data):
     if name.endswith(".sh"):
         command, text = ["bash", "-O", "extglob", "-n"], data.replace(b"\r\n", b"\n")
         return not subprocess.run(command, input=text, capture_output=True).returncode
-    return bool(ast.parse(data))
+    try:
+        return bool(ast.parse(data))
+    except (SyntaxError, ValueError):
+        return False
 
 
 @pytest.mark.filterwarnings("ignore:.*invalid escape sequence")
-@given(st.sampled_from(FIXTURES), st.data())
+@mostly_mended(st.sampled_from(FIXTURES), st.data())
 def test_a_damaged_script_is_refused_or_stays_whole(fixture, draws):
     data = fixture.read_bytes()
     for _ in range(draws.draw(st.integers(1, 3))):
@@ -40,12 +44,15 @@ def test_a_damaged_script_is_refused_or_stays_whole(fixture, draws):
         data = data[:start] + draws.draw(DAMAGE) + data[start + length :]
     recipe = "ncs2" if fixture.parent.name == "ncs2" else "g520"
     try:
-        after = mend({fixture.name: data}, recipe).files
+        result = mend({fixture.name: data}, recipe)
     except PatcherError as refusal:
         assert refusal.path == fixture.name
-        return
+        assert b"\0" in data or b"\xff" in data or not parses(fixture.name, data)
+        return None
+    after = result.files
     assert after[fixture.name] == data or parses(fixture.name, after[fixture.name])
     assert mend(after, recipe).files == after
+    return has_edits({fixture.name: data}, result)
 
 
 PLACES = [
@@ -61,14 +68,22 @@ PLACES = [
 ]
 
 
-@given(st.sampled_from(PLACES), st.text("a $`'\"\\;&|<>(){}*?!#~\n模", min_size=1))
-def test_a_parameter_stays_text(script, value):
+ACTIONS = ['set = "{v}"', 'map = { old = "{v}" }']
+
+
+@mostly_mended(
+    st.sampled_from(PLACES),
+    st.sampled_from(ACTIONS),
+    st.text("a $`'\"\\;&|<>(){}*?!#~\n模", min_size=1),
+)
+def test_a_parameter_stays_text(script, action, value):
     install("cc")
-    recipe = rule('command = "cc" & flag = "--f" & set = "{v}"', '[params.v]\nhelp = "h"')
+    recipe = rule(f'command = "cc" & flag = "--f" & {action}', '[params.v]\nhelp = "h"')
     result = mend({"a.sh": script}, recipe, v=value)
     is_refused = any(finding.level == "unresolved" for finding in result.findings)
     calls, _ = calls_of(["bash", "-c", result.files["a.sh"]])
     assert calls == [["cc", "--f", "old" if is_refused else value]]
+    return not is_refused
 
 
 LINES = ["trtexec --buildOnly", "trtexec \\\n --explicitBatch \\\n m", "ls", "", "# \f\u2028 -- a"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from patcher.engine.workspace import Workspace
 from patcher.errors import PatcherError
-from patcher.languages.context import Context
+from patcher.languages.context import Context, Revision
 from patcher.languages.front_ends import analyse
 from patcher.rules.actions.proposals import Fix
 from patcher.rules.index import RuleIndex
@@ -26,7 +26,7 @@ class Job:
     paths: Sequence[str]
     workspace: Workspace
     index: RuleIndex
-    context: Context  # each snapshot gives it its own `load`
+    context: Context  # each snapshot gives it its own `load` and `revision`
 
 
 class RuleEdit(NamedTuple):
@@ -43,12 +43,17 @@ class Place(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, job: Job, edited: Mapping[str, EditedFile] | None = None) -> None:
+    def __init__(
+        self,
+        job: Job,
+        edited: Mapping[str, EditedFile] | None = None,
+        revisions: Mapping[str, Revision] | None = None,
+    ) -> None:
         """Raises PatcherError if one of the job's scripts cannot be read or parsed."""
         self.job = job
         self._edited = edited or {}
         self._targets: dict[tuple[Rule, Tree], list[Target]] = {}
-        self.trees = self._analyse()
+        self.trees = self._analyse(revisions or {})
         self.gap_count = sum(len(tree.gaps) for tree in self.trees)
 
         self.found_text = 0  # as the index gives it
@@ -59,9 +64,8 @@ class Snapshot:
             self.found_text |= job.index.search_script(source.text)
         self.rules = job.index.rules_for(self.found_text)  # those that may apply
 
-    def _analyse(self) -> list[Tree]:
+    def _analyse(self, revisions: Mapping[str, Revision]) -> list[Tree]:
         """A file that another one sources is seen through that one, with its values."""
-        context = self.job.context._replace(load=self._load_sourced)
         trees: dict[Source, Tree] = {}
         seen: set[Source] = set()
         for path in self.job.paths:
@@ -69,6 +73,8 @@ class Snapshot:
             source = self._current(document.source)
             if source in seen:
                 continue
+            revision = revisions.get(source.path)
+            context = self.job.context._replace(load=self._load_sourced, revision=revision)
             tree = trees[source] = analyse(source, document.language, context)
             seen.update(tree.sources)
             for sourced in tree.sources[1:]:
@@ -115,7 +121,15 @@ class Snapshot:
                 file.edit(changes)
                 document.encode(file.current.text)
                 edited[path] = file
-            result = Snapshot(self.job, edited)
+            result = Snapshot(self.job, edited, self._revisions(by_path))
         except (PatcherError, UnicodeError):
             return None
         return result if result.gap_count <= self.gap_count else None
+
+    def _revisions(self, changes: Mapping[str, list[Change]]) -> dict[str, Revision]:
+        revisions = {}
+        for tree in self.trees:
+            script = tree.sources[0]
+            in_order = sorted(changes.get(script.path, ()))
+            revisions[script.path] = Revision(script.text, tree.idle, in_order)
+        return revisions

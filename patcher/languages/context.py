@@ -1,8 +1,10 @@
 """What a front end needs besides the script."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from patcher.text.changes import Change
+from patcher.text.ranges import Range
 from patcher.text.source import Source
 from patcher.tree.board import Board
 from patcher.tree.nodes import ApiUse, Call
@@ -16,6 +18,14 @@ def _no_file(path: str) -> None:
     return None
 
 
+class Revision(NamedTuple):
+    """How a script came from one that was analysed before. Offsets are those of the old text."""
+
+    text: str
+    idle: Sequence[Range]  # from its tree
+    changes: Sequence[Change]  # in order
+
+
 class Context(NamedTuple):
     load: Callable[[str], Source | None] = _no_file  # another file, if it is there
     is_named: Callable[[str], bool] = _always  # whether the run may write the file at this path
@@ -25,3 +35,4 @@ class Context(NamedTuple):
     # Whether a piece of code has text from which a rule's work may start. None: walk all the code.
     concerns: Callable[[str], bool] | None = None
     has_releases: bool = False  # a rule spares code that is kept for an older release
+    revision: Revision | None = None

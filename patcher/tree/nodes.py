@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from patcher.recipe.constants import Constant
+from patcher.text.ranges import Range
 from patcher.text.source import Edit, Source, Span
 from patcher.tree.cursor import Cursor
 from patcher.tree.guards import Guards, Ladder
@@ -129,6 +130,7 @@ class Tree:
         self.ladders: list[Ladder] = []
         self.literals: list[Literal] = []  # every one that was evaluated
         self.inert: list[Span] = []  # comments, and code that cannot matter to a rule
+        self.idle: list[Range] = []  # what an analysis after a small edit need not read again
         self.gaps: list[tuple[Span, str]] = []  # what was not followed, and why
         self.astray: list[tuple[Value, str]] = []  # values lost from sight, and how
         # Keys, indexes, paths and the like. With other text in one, the walk may go another way.

@@ -5,8 +5,8 @@ import os
 
 import pytest
 from helpers import FAULTY, FIXED, patcher, shapes, spawn, tree, write
-from hypothesis import given
 from hypothesis import strategies as st
+from properties import mostly_mended
 
 
 def fixed():
@@ -122,13 +122,25 @@ LINE = shapes(
 SCRIPT = st.lists(LINE, max_size=4).map("\n".join)
 
 
-@given(st.tuples(SCRIPT, SCRIPT, SCRIPT), st.sampled_from(["g520", "genio-no-mvpu"]))
+@mostly_mended(st.tuples(SCRIPT, SCRIPT, SCRIPT), st.sampled_from(["g520", "genio-no-mvpu"]))
 def test_skipping_never_changes_the_edits(scripts, recipe):
     names = ["a.sh", "b.sh", "c.sh"]
     write(dict(zip(names, scripts, strict=True)))
 
-    def edits(*paths):
+    def run(*paths):
+        """The edits, and the places of what is unresolved."""
         result = patcher("apply", recipe, "--dry-run", "--format", "json", *paths)
-        return {each["path"]: each["edits"] for each in json.loads(result.stdout)["files"]}
+        edits, unresolved = {}, set()
+        for file in json.loads(result.stdout)["files"]:
+            if file["edits"]:
+                edits[file["path"]] = file["edits"]
+            for message in file["messages"]:
+                if message["level"] == "unresolved":
+                    unresolved.add((file["path"], message["line"]))
+        return edits, unresolved
 
-    assert edits(".") == edits(*names)
+    edits, unresolved = run(*names)
+    assert run(".")[0] == edits
+    if edits or unresolved:
+        return bool(edits)
+    return None

@@ -18,12 +18,23 @@ _PASSES_THE_PARSERS = re.compile(
     | (?:\$\{|<<\w*+)\$[({] | \)\w++\+?=\( | =\w++\( | \r(?!\n)""",
     re.MULTILINE | re.VERBOSE,
 )
+# Each of those has one of these.
+_HINT_OF_A_SLIP = re.compile(r"\[[^\]\n]{0,500}+(?!\])|=\w*+\(|\r(?!\n)|\$\{\$|<<|\]\]|for|[;&|]")
 
 
 def find_slip(text: str) -> int | None:
     """The offset of something that Bash should be asked about, though the parsers take it."""
-    slip = _PASSES_THE_PARSERS.search(text)
-    return slip.start() if slip else None
+    checked_up_to = 0
+    # The full pattern is slow by the character, so it is tried only on the lines that may hold one.
+    for hint in _HINT_OF_A_SLIP.finditer(text):
+        if hint.start() < checked_up_to:
+            continue
+        line_start = text.rfind("\n", 0, hint.start()) + 1
+        checked_up_to = text.find("\n", hint.start()) + 1 or len(text)
+        slip = _PASSES_THE_PARSERS.search(text, line_start, checked_up_to)
+        if slip:
+            return slip.start()
+    return None
 
 
 def ask_bash(source: Source, offset: int) -> None:

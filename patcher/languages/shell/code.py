@@ -21,12 +21,13 @@ _PLAIN_PIPELINE = re.compile(rb"(?: *+[x0-9][x0-9 ]*+(?:\|(?=.)|\Z))*+")
 class Code:
     """The code of a file. Raises PatcherError if Bash would not take it."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, shortened: str | None = None) -> None:
+        """`shortened` is read in the place of the file's text. It has the same length."""
         self.source = source
-        self.scanner = Scanner(source)
+        self.scanner = Scanner(source, shortened)
         self._is_checked = False
         region = self._scan()
-        slip = find_slip(source.text)
+        slip = find_slip(self.scanner.text)
         if slip is not None:
             self._doubt(slip)
         self._exemptions = Exemptions(source, self.scanner.comments)
@@ -56,7 +57,7 @@ class Code:
 
     @cached_property
     def texts(self) -> FileTexts:
-        return FileTexts(self.source, self.statements, self.scanner.heredocs)
+        return FileTexts(self.scanner, self.statements)
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.source, start, end)

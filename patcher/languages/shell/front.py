@@ -9,6 +9,7 @@ from patcher.languages.shell.code import Code, parse_sourced_file
 from patcher.languages.shell.function_calls import call_from_outside
 from patcher.languages.shell.process import ShellFunction
 from patcher.languages.shell.relevance import functions_that_matter, statements_that_matter
+from patcher.languages.shell.shortening import Shortened, idle_stretches, shortened_code
 from patcher.languages.shell.split import load_bashlex
 from patcher.languages.shell.statement_texts import StatementText
 from patcher.languages.shell.variables import ARGUMENTS, unset_value, worked_out_path
@@ -24,13 +25,38 @@ def load_parsers() -> None:
 
 
 def analyse(source: Source, context: Context) -> Tree:
+    if context.revision:
+        shortened = shortened_code(source, context.revision)
+        tree = _walk_shortened(shortened, context) if shortened else None
+        if tree:
+            return tree
+
     code = Code(source)
-    wanted = statements_that_matter(code, context)
-    tree = _ScriptWalk(code, context, wanted).run()
+    relevance = statements_that_matter(code, context)
+    tree = _ScriptWalk(code, context, relevance.to_walk).run()
     # A sourced file may use any of the script's variables, which its text alone did not show.
-    if wanted is not None and len(tree.sources) > 1:
+    if relevance.to_walk is not None and len(tree.sources) > 1:
         return _ScriptWalk(code, context, None).run()
+    if relevance.to_walk_again is not None and _is_self_contained(tree):
+        tree.idle = idle_stretches(code, relevance.to_walk_again)
     return tree
+
+
+def _walk_shortened(shortened: Shortened, context: Context) -> Tree | None:
+    """None if what was left out may matter after all."""
+    code = shortened.code
+    wanted = statements_that_matter(code, context).to_walk
+    if wanted is None:
+        return None
+    tree = _ScriptWalk(code, context, wanted).run()
+    if not _is_self_contained(tree):
+        return None
+    tree.idle = shortened.stretches
+    return tree
+
+
+def _is_self_contained(tree: Tree) -> bool:
+    return len(tree.sources) == 1 and not tree.gaps
 
 
 class _ScriptWalk:

@@ -43,9 +43,9 @@ class ScanError(Exception):
 
 
 class PieceReader:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, text: str) -> None:
         self.source = source
-        self.text = source.text
+        self.text = text
         self._depth = 0
         self._in_backticks = False
 

@@ -7,6 +7,7 @@ edits and messages as a walk of all. A property test holds that.
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from patcher.languages.context import Context
 from patcher.languages.shell.code import Code
@@ -67,16 +68,34 @@ def _is_shared_name(word: str, users: Sequence[StatementText]) -> bool:
     return is_variable and any(word in user.may_set for user in users)
 
 
-def statements_that_matter(code: Code, context: Context) -> set[StatementText] | None:
-    """None stands for all of them. It holds until a sourced file is found."""
+class Relevance(NamedTuple):
+    """None stands for all the statements. Both hold only until a sourced file is found."""
+
+    to_walk: set[StatementText] | None
+    to_walk_again: set[StatementText] | None  # once it is known that no such file is there
+
+
+def statements_that_matter(code: Code, context: Context) -> Relevance:
     links = _Links([code.texts])
-    wanted = _linked_to_rules([code], links, context)
-    if wanted is None:
-        return None
+    linked = _linked_to_rules([code], links, context)
+    if linked is None:
+        return Relevance(None, None)
     for_sourcing = _deciding_what_is_sourced(links)
-    if _reaches_unnamed(for_sourcing, links):
-        return None
-    return wanted | for_sourcing
+    to_walk = None if _reaches_unnamed(for_sourcing, links) else linked | for_sourcing
+    # A file that is not there is still reported, if it could have changed a value.
+    if any(each.sources for each in _able_to_precede(linked, links)):
+        return Relevance(to_walk, to_walk)
+    return Relevance(to_walk, linked)
+
+
+def _able_to_precede(wanted: set[StatementText], links: _Links) -> list[StatementText]:
+    """The statements that may run before one of the wanted has finished."""
+    if any(each.defines or each.has_any("trap") for each in wanted):
+        return links.statements
+    earlier = list(links.statements)
+    while earlier and earlier[-1] not in wanted:
+        earlier.pop()
+    return earlier
 
 
 def functions_that_matter(codes: Sequence[Code], context: Context) -> set[StatementText] | None:
@@ -109,7 +128,9 @@ def _linked_to_rules(
 def _with_splitting(wanted: set[StatementText], links: _Links) -> set[StatementText]:
     """Every expansion depends on IFS, without naming it."""
     setting = [each for each in links.users("IFS") if each.sets_splitting]
-    if setting and any("$" in each.text or "`" in each.text for each in wanted):
+    if not setting or set(setting).isdisjoint(_able_to_precede(wanted, links)):
+        return wanted
+    if any("$" in each.text or "`" in each.text for each in wanted):
         return links.spread([*wanted, *setting])
     return wanted
 

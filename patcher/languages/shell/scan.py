@@ -27,7 +27,8 @@ _SPECIALS = (
     r"""[\\'"`$#()]|<<[<-]?|[<>]\(|<[>&]|>[|&]|&>|\|&|;;&?|;&|\[(?=[^\]\n]{0,200}\]\+?=)"""
     rf"|(?<![^\s;&|()`{BOM}])(?P<reserved>{_RESERVED})(?![^\s;&|()<>`])"
 )
-_SPECIAL = re.compile(_SPECIALS)
+# Testing for their first characters first nearly halves the time of a search.
+_SPECIAL = re.compile(rf"""(?=[\\'"`$#()<>&|;\[\]{{}}!cdefistuw])(?:{_SPECIALS})""")
 _CONTINUATION = re.compile(r"(?:\\(?:\r?\n|\Z))+")
 _DELIMITER = re.compile(r"""[ \t]*((?:[^\s;&|<>()'"\\]|\\.|'[^']*'|"[^"]*")+)""")
 _TIME_OPTION = re.compile(r"[ \t]+-p\b|(?![ \t]+-)")
@@ -39,8 +40,8 @@ _SEPARATORS = b" \t\n;&|<>()"
 
 
 class Scanner(PieceReader):
-    def __init__(self, source: Source) -> None:
-        super().__init__(source)
+    def __init__(self, source: Source, shortened: str | None = None) -> None:
+        super().__init__(source, shortened or source.text)
         self.mask = bytearray(self.text.encode("ascii", "replace").translate(_MASKING))
         if self.text.startswith(BOM):
             self.mask[0] = ord(" ")

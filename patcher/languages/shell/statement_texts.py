@@ -5,12 +5,13 @@ Every answer here may be a false yes. None may be a false no.
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from patcher.languages.shell.scan import Scanner
 from patcher.languages.shell.sourced_files import command_may_follow
-from patcher.languages.shell.syntax import Statement, Unread, Word
-from patcher.text.source import Source, Span
+from patcher.languages.shell.syntax import Statement, Unread
+from patcher.text.source import Span
 from patcher.tree.board import Board
 
 _WORD = re.compile(r"\w+", re.ASCII)
@@ -28,15 +29,15 @@ _INDIRECT_COMMAND = re.compile(
 _INDIRECT_VARIABLE = re.compile(r"\$\{!\w+\}")
 _SETS_ARGUMENTS = r"""set[ \t]+(?:[-+]\w+[ \t]+)*(?:--|["'$`]|(?<!o )\w)"""
 _READS_ARGUMENTS = r"\$\{?[#!]?[0-9@*]|\bgetopts\b|\bfor[ \t]+\w+\s*(?:;|do\b)"
-_CHIP_LABEL = re.compile(r"(?:[\w*?.-]|\[[\w-]+\])+")
+_CHIP_LABEL = re.compile(r"(?:[\w*?.-]++|\[[\w-]++\])++")
 _QUOTED_CHIP_LABEL = re.compile(r"""["']([\w. -]+)(?=["'])""")
 
 
 class StatementText:
-    def __init__(self, statement: Statement, source: Source) -> None:
+    def __init__(self, statement: Statement, span: Span, text: str) -> None:
         self.statement = statement
-        self.spans = [Span(source, statement.start, statement.end)]
-        self.text = source.text[statement.start : statement.end]
+        self.spans = [span]
+        self.text = text  # without its comments
 
     def add_here_document(self, body: Span) -> None:
         self.spans.append(body)
@@ -100,17 +101,30 @@ class StatementText:
         return False
 
 
+def _without_comments(scanner: Scanner) -> str:
+    """They are blanked, so offsets hold."""
+    parts = []
+    position = 0
+    for start, end in sorted((each.start, each.end) for each in scanner.comments):
+        if start >= position:
+            parts += [scanner.text[position:start], " " * (end - start)]
+            position = end
+    return "".join([*parts, scanner.text[position:]])
+
+
 class FileTexts:
     """The top-level statements of one file."""
 
-    def __init__(
-        self, source: Source, statements: Sequence[Statement], here_documents: Mapping[int, Word]
-    ) -> None:
-        self.statements = [StatementText(each, source) for each in statements]
+    def __init__(self, scanner: Scanner, statements: Sequence[Statement]) -> None:
+        text = _without_comments(scanner)
+        self.statements: list[StatementText] = []
+        for each in statements:
+            span = Span(scanner.source, each.start, each.end)
+            self.statements.append(StatementText(each, span, text[each.start : each.end]))
         self._starts = [each.start for each in statements]
         self._starting_points: dict[object, list[StatementText]] = {}
         # A here-document lies after the statement that reads it.
-        for operator, body in here_documents.items():
+        for operator, body in scanner.heredocs.items():
             self.statement_at(operator).add_here_document(body.span)
 
         self.by_word: dict[str, list[StatementText]] = {}

@@ -3,14 +3,19 @@
 import sys
 import textwrap
 from pathlib import Path
+from unittest.mock import patch
 
+from g520_oracle import judge, with_line_numbers
 from helpers import mend, shapes
-from hypothesis import assume, given
+from hypothesis import assume
 from hypothesis import strategies as st
-from standins import assert_mended, calls_of, install
+from properties import has_edits, mostly_mended
+from standins import calls_of, install
+
+from patcher.languages.python.relevance import Excerpt
 
 NAME = st.sampled_from("ABC")
-ITEM = st.sampled_from(["mvpu2.5", "mvpu2.5", "mdla5.3", "tflite_cpu", "mdla5.3,mvpu2.5"])
+ITEM = st.sampled_from(["mvpu2.5", "mdla5.5", "mdla5.3", "tflite_cpu", "mdla5.5,mvpu2.5"])
 PIECE = shapes(
     *["'<<item>>'", "<<name>>"] * 4,
     "a",
@@ -40,12 +45,12 @@ VALUE = shapes(
     item=ITEM,
 )
 CALL = shapes(
-    "subprocess.run(['ncc-tflite', '--arch', <<v>>])",
-    "subprocess.call(('ncc-tflite', '-o', <<v>>, '--arch=' + <<v>>))",
-    "subprocess.run(['ncc-tflite', *F])",
-    "os.system('ncc-tflite --arch ' + <<v>> + ' m')",
-    "os.system(' '.join(['ncc-tflite'] + F))",
-    "subprocess.run(shlex.split('ncc-tflite --arch=' + <<v>>))",
+    "subprocess.run(['ncc-tflite', '@LINE', '--arch', <<v>>])",
+    "subprocess.call(('ncc-tflite', '@LINE', '--num-mdla', N, '-o', <<v>>, '--arch=' + <<v>>))",
+    "subprocess.run(['ncc-tflite', '@LINE', *F])",
+    "os.system('ncc-tflite @LINE --num-mdla=4 --arch ' + <<v>> + ' m')",
+    "os.system(' '.join(['ncc-tflite', '@LINE'] + F))",
+    "subprocess.run(shlex.split('ncc-tflite @LINE --arch=' + <<v>>))",
     v=VALUE,
 )
 TEST = st.sampled_from(["X", "Y", "not X"])
@@ -70,7 +75,7 @@ def statements(*calls):
         "T.update(j=<<v>>)",
         "box = Box(<<v>>)",
         "box.value = <<v>>",
-        "subprocess.run(['other', <<v>>])",
+        "subprocess.run(['other', '@LINE', <<v>>])",
         "print('--arch', <<v>>)",
         *calls * 3,
         name=NAME,
@@ -103,7 +108,7 @@ class Box:
     def __init__(self, value): self.value = value
     def get(self): return self.value
 def same(value): return value
-X, Y = os.getenv('X'), os.getenv('Y')
+X, Y, N = os.getenv('X'), os.getenv('Y'), '4'
 A, B, C, a = '<<item>>', '<<item>>', '<<item>>', 'a'
 F, L, T, box = [], ['<<item>>'], {'k': '<<item>>'}, Box('<<item>>')
 def f(a, C='<<item>>'):
@@ -116,7 +121,7 @@ def f(a, C='<<item>>'):
     f=statements("if <<test>>: return").map(indented),
     main=statements("f(<<v>>)", "f(C=<<v>>, a=<<v>>)"),
     call=CALL,
-)
+).map(with_line_numbers)
 # One interpreter takes the program down each of its paths, as starting one is slow.
 DRIVER = """import os, runpy, sys
 for os.environ['X'], os.environ['Y'] in (('', ''), ('1', ''), ('', '1'), ('1', '1')):
@@ -124,15 +129,70 @@ for os.environ['X'], os.environ['Y'] in (('', ''), ('1', ''), ('', '1'), ('1', '
 """
 
 
-@given(PROGRAM)
+def calls_on_every_path(program):
+    Path("a.py").write_text(program)
+    calls, done = calls_of([sys.executable, "-S", "-c", DRIVER, "a.py"])
+    assume(b"Argument list too long" not in done.stderr)
+    assert not done.returncode, done.stderr
+    return calls
+
+
+@mostly_mended(PROGRAM)
 def test_python_passes_the_fixed_arguments(program):
     install("ncc-tflite", "other")
-    result = mend({"a.py": program})
-    runs = []
-    for text in (program, result.files["a.py"]):
-        Path("a.py").write_text(text)
-        calls, done = calls_of([sys.executable, "-S", "-c", DRIVER, "a.py"])
-        assume(b"Argument list too long" not in done.stderr)
-        assert not done.returncode, done.stderr
-        runs.append(calls)
-    assert_mended(*runs, result.findings)
+    result = mend({"a.py": program}, "g520")
+    return judge(program, result.files["a.py"], result.findings, calls_on_every_path)
+
+
+# Short pieces, which a value may pass between in every way that the links have to know.
+MEMBER = shapes(
+    "def __init__(self, <<name>>=<<source>>): self.<<name>> = <<name>>",
+    "def get(self): return <<source>>",
+    "def put(self, A): self.<<name>> = A",
+    "def go(self): run(['ncc-tflite', '--num-mdla', <<source>>])",
+    "def both(self): self.put(<<source>>); self.go()",
+    "def show(self): other(self)",
+    "<<name>> = '2'",
+    name=NAME,
+    source=st.sampled_from(["'4'", "'3'", "A", "B", "self.A", "self.B", "self.get()"]),
+)
+PART = shapes(
+    "<<name>> = <<source>>",
+    "L = [<<source>>]",
+    "M = L",
+    "M.append(<<source>>)",
+    "def change():\n    global A\n    A = <<source>>",
+    "def give(B=<<source>>): return B",
+    "def go(C): run(['ncc-tflite', '--num-mdla', <<source>>])",
+    "change()",
+    "go(<<source>>)",
+    "class K:\n    <<member>>\n    <<member>>\n    <<member>>",
+    "class Sub(K):\n    <<member>>",
+    "k = K(<<source>>)",
+    "k.<<name>> = <<source>>",
+    "k.put(<<source>>)",
+    "Sub().both()",
+    "os.environ['E'] = <<source>>",
+    "parser.add_argument('--n', default=<<source>>); args = parser.parse_args()",
+    "other(<<source>>)",
+    "os.system('ncc-tflite --num-mdla=$E')",
+    name=NAME,
+    member=MEMBER,
+    source=st.sampled_from(["'4'", "'3'", *"ABC", "L[-1]", "give()", "k.A", "k.get()", "args.n"]),
+)
+LAST_CALL = st.sampled_from(["A", "B", "L[-1]", "give()", "k.A", "'4'"])
+
+
+def whole_module(module, path, context):
+    return Excerpt(list(module.body), [])
+
+
+@mostly_mended(st.lists(PART, min_size=3, max_size=12), LAST_CALL)
+def test_passing_over_statements_changes_nothing(parts, value):
+    start = "import os\nA = '4'\nB = '3'\nL = ['2']\n"
+    call = f"run(['ncc-tflite', '--num-mdla', {value}])\n"
+    files = {"a.py": start + "\n".join([*parts, call])}
+    with patch("patcher.languages.python.front.excerpt_that_matters", whole_module):
+        whole = mend(files, "g520")
+    assert mend(files, "g520") == whole
+    return has_edits(files, whole)

@@ -4,14 +4,18 @@ import shlex
 from pathlib import Path
 from unittest.mock import patch
 
+from g520_oracle import judge, with_line_numbers
 from helpers import mend, shapes
-from hypothesis import example, given
 from hypothesis import strategies as st
-from standins import assert_mended, calls_of, install
+from properties import has_edits, mostly_mended
+from standins import calls_of, install
+
+from patcher.languages.shell.relevance import Relevance
 
 RECIPES = ["g520", "genio-no-mvpu"]
 NAME = st.sampled_from("ABC")
-ITEM = st.sampled_from(["mvpu2.5", "mvpu2.5", "mdla5.3", "tflite_cpu", "mdla5.3,mvpu2.5"])
+ITEM = st.sampled_from(["mvpu2.5", "mdla5.5", "mdla5.3", "tflite_cpu", "mdla5.5,mvpu2.5"])
+CORES = st.sampled_from(["", "", " --num-mdla=4", " --num-mdla $N"])
 PIECE = shapes(
     *["<<item>>", "$<<name>>", "${<<name>>}"] * 3,
     "$1",
@@ -27,9 +31,10 @@ PIECE = shapes(
     name=NAME,
 )
 VALUE = shapes("<<p>>", '"<<p>>"', "<<p>>,<<p>>", "'<<item>>'", p=PIECE, item=ITEM)
-TOOL = st.sampled_from(
+PROGRAM = st.sampled_from(
     ["ncc-tflite", "ncc-tflite", "$CC", "env X=1 ncc-tflite", "time ncc-tflite", "run ncc-tflite"]
 )
+TOOL = shapes("<<program>> @LINE<<cores>>", program=PROGRAM, cores=CORES)
 ARGUMENTS = shapes(
     "--arch=<<v>>", "--arch <<v>>", "-o <<v>> --arch=<<v>>", "$F", '"${G[@]}"', '"$@"', v=VALUE
 )
@@ -52,10 +57,11 @@ def statements(*calls):
         "L[1]=<<v>>",
         "shift",
         "set -- <<v>> <<v>>",
-        "other <<v>>",
+        "N=2",
+        "other @LINE <<v>>",
         "echo --arch=<<v>>",
-        "out=$(ncc-tflite <<arguments>>)",
-        'eval "ncc-tflite --arch=<<p>>"',
+        "out=$(ncc-tflite @LINE <<arguments>>)",
+        'eval "ncc-tflite @LINE --arch=<<p>>"',
         "bash -c <<quoted>>",
         "read -r <<name>> < <(echo <<v>>)",
         "<<test>> && <<name>>=<<v>>",
@@ -67,7 +73,7 @@ def statements(*calls):
         tool=TOOL,
         arguments=ARGUMENTS,
         test=TEST,
-        quoted=shapes("ncc-tflite --arch=<<v>>", v=VALUE).map(shlex.quote),
+        quoted=shapes("ncc-tflite @LINE --arch=<<v>>", v=VALUE).map(shlex.quote),
     )
 
     def compound(inner):
@@ -92,7 +98,7 @@ def statements(*calls):
 
 LOCAL = ("local <<name>>=<<v>>", "<<test>> && return")
 SCRIPT = shapes(
-    """CC=ncc-tflite A=<<item>> B=<<item>> C=<<item>> F= G=() L=(a b)
+    """CC=ncc-tflite A=<<item>> B=<<item>> C=<<item>> N=4 F= G=() L=(a b)
 unset U; set -- a
 run() { "$@"; }
 pick() { echo "$1"; }; export -f pick
@@ -107,26 +113,61 @@ f() {\n<<f>>\n}
     main=statements("f <<v>> <<v>>", "g --arch <<v>>", "<<name>>=<<v>> f"),
     tool=TOOL,
     arguments=ARGUMENTS,
-)
+).map(with_line_numbers)
 
 
-@given(SCRIPT)
-@example("A=$(echo mvpu2.5)\nncc-tflite --arch=$A\n")
+def calls_on_every_path(script):
+    Path("a.sh").write_text(script)
+    calls = []
+    for x, y in (("", ""), ("1", ""), ("", "1"), ("1", "1")):
+        calls += calls_of(["bash", "a.sh"], X=x, Y=y)[0]
+    return calls
+
+
+@mostly_mended(SCRIPT, always=["A=$(echo mvpu2.5)\nncc-tflite @2 --arch=$A\n"])
 def test_bash_passes_the_fixed_arguments(script):
     install("ncc-tflite", "other")
-    result = mend({"a.sh": script})
-    Path("before.sh").write_text(script)
-    Path("after.sh").write_text(result.files["a.sh"])
-    for x, y in (("", ""), ("1", ""), ("", "1"), ("1", "1")):
-        before, after = (
-            calls_of(["bash", name], X=x, Y=y)[0] for name in ("before.sh", "after.sh")
-        )
-        assert_mended(before, after, result.findings)
+    result = mend({"a.sh": script}, "g520")
+    return judge(script, result.files["a.sh"], result.findings, calls_on_every_path)
 
 
-@given(statements("source b.sh", "f() { ncc-tflite --arch=$A; }", "f"), st.sampled_from(RECIPES))
-def test_passing_over_statements_changes_nothing(script, recipe):
-    files = {"a.sh": script, "b.sh": "B=mvpu2.5"}
-    with patch("patcher.languages.shell.front.statements_that_matter", return_value=None):
+# Most of these have nothing to do with the tool, and some seem not to.
+BYSTANDERS = (
+    "source b.sh",
+    "source missing.sh",
+    "f() { ncc-tflite --arch=$A; }",
+    "f",
+    "IFS=,",
+    "cd /tmp && ls # A=$B",
+    "ls; D=1",
+    "tflite_cpu=1",
+    "trap 'ncc-tflite --arch=$B' EXIT",
+)
+HERE_DOCUMENT = st.sampled_from(["", "cat <<E; ls\n$A\nE\nls\n", "ls\ncat <<E\nls\nE\n"])
+
+
+@mostly_mended(
+    statements(*BYSTANDERS),
+    HERE_DOCUMENT,
+    statements(*BYSTANDERS),
+    st.sampled_from(RECIPES),
+)
+def test_passing_over_statements_changes_nothing(start, middle, end, recipe):
+    files = {"a.sh": f"{start}\n{middle}{end}", "b.sh": "B=mvpu2.5\nunused() { C=mdla5.5; }"}
+    front = "patcher.languages.shell.front"
+    with (
+        patch(f"{front}.statements_that_matter", return_value=Relevance(None, None)),
+        patch(f"{front}.functions_that_matter", return_value=None),
+    ):
         whole = mend(files, recipe)
     assert mend(files, recipe) == whole
+    return has_edits(files, whole)
+
+
+@mostly_mended(SCRIPT)
+def test_sharing_an_analysis_changes_nothing(script):
+    files = {"a.sh": script}
+    with patch("patcher.engine.pending_edits.PendingEdits.surely_affect", return_value=True):
+        one_by_one = mend(files, "g520")
+    assert mend(files, "g520") == one_by_one
+    return has_edits(files, one_by_one)
