@@ -104,6 +104,7 @@ class _ValueWords:
         self._starts: list[Cursor] = []
         self._complete = True
         self._stack: list[_SoFar] = []
+        self._pieces_left = limits.SPELLED_PIECES
 
     def read(self, found: FoundFlag, name_ends: Sequence[Cursor]) -> FoundFlag:
         self._stack += [_SoFar(end, (), 0, in_doubt=False) for end in name_ends]
@@ -113,11 +114,11 @@ class _ValueWords:
             if so_far in seen:
                 continue
             seen.add(so_far)
-            if len(seen) > 4 * limits.SPELLINGS:
+            self._read_next_word(so_far)
+            if len(seen) > 4 * limits.SPELLINGS or self._pieces_left < 0:
                 self._spellings = {(capped(*(start.value for start in self._starts)),): None}
                 self._complete = False
                 break
-            self._read_next_word(so_far)
         return found._replace(
             spellings=list(self._spellings), complete=self._complete, value_starts=self._starts
         )
@@ -127,9 +128,12 @@ class _ValueWords:
         if not starts:
             self._finish(so_far.value)
         for start in starts:
+            if self._pieces_left < 0:
+                return
             found, complete = spell(start)
             self._complete &= complete
             for pieces, after in found:
+                self._pieces_left -= len(pieces)
                 if LOOKS_LIKE_FLAG.match(text_of(pieces)):
                     self._finish(so_far.value)
                 else:

@@ -119,7 +119,7 @@ LINE = shapes(
     tool=st.sampled_from(["ncc-tflite", "$T", "$NCC_TFLITE", "other"]),
     file=st.sampled_from(["a.sh", "b.sh", "c.sh"]),
 )
-SCRIPT = st.lists(LINE, max_size=4).map("\n".join)
+SCRIPT = st.lists(LINE, min_size=3, max_size=6).map("\n".join)
 
 
 @mostly_mended(st.tuples(SCRIPT, SCRIPT, SCRIPT), st.sampled_from(["g520", "genio-no-mvpu"]))

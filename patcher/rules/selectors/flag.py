@@ -14,7 +14,7 @@ from patcher.rules.flags import searched_name
 from patcher.rules.needed_text import Clause, NeededText, OneOf, fixed_part, one_of
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, SelectorSetting
 from patcher.rules.selectors.command import CommandSelector
-from patcher.rules.targets import FlagTarget, Target, flag_targets
+from patcher.rules.targets import CommandTarget, FlagTarget, Target, flag_targets
 from patcher.tree.nodes import Tree
 
 _NAME_PART = re.compile("[A-Za-z0-9]+")
@@ -70,15 +70,17 @@ class FlagSelector(CommandSelector):
 
     def _flags_in(self, tree: Tree) -> Iterator[Target]:
         allowance = limits.SPELLED_IN_ALL + sum(len(source.text) for source in tree.sources)
-        with_value = self._setting.reads_value
         for call in self._calls(tree):
+            targets = self._flags_on(call)
+            while allowance >= 0 and (target := next(targets, None)):
+                allowance -= sum(map(len, target.value.spellings))
+                yield target
             if allowance < 0:
                 tree.gaps.append((call.span, "the values here have too many spellings"))
-                continue
-            for flag in self._described.values():
-                for target in flag_targets(tree, call.on, flag, with_value=with_value):
-                    allowance -= sum(map(len, target.value.spellings))
-                    yield target
+
+    def _flags_on(self, call: CommandTarget) -> Iterator[FlagTarget]:
+        for flag in self._described.values():
+            yield from flag_targets(call.tree, call.on, flag, with_value=self._setting.reads_value)
 
     def needed_text(self) -> NeededText:
         if self._action.adds:
