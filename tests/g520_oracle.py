@@ -22,16 +22,16 @@ def judge(before, after, findings, calls_of):
     """
     old_calls, new_calls = calls_of(before), calls_of(after)
     warned = {finding.line for finding in findings if "also reads" in finding.text}
-    assert len(new_calls) == len(old_calls)
+    assert len(new_calls) == len(old_calls), findings
     for old, new in zip(old_calls, new_calls, strict=True):
         if _line_of(old) not in warned:
-            assert _reading(new, fixed=True) == _reading(old, fixed=True)
+            assert _reading(new, fixed=True) == _reading(old, fixed=True), (old, new)
 
     if not any(map(_is_faulty, new_calls)):
         return True if any(map(_is_faulty, old_calls)) else None
     reported = {finding.line for finding in findings if "also reads" not in finding.text}
     for call in calls_of(_mended_by_hand(after, reported)):
-        assert not _is_faulty(call) or _line_of(call) in reported, findings
+        assert not _is_faulty(call) or _line_of(call) in reported, (call, reported)
     return False
 
 

@@ -8,7 +8,7 @@ from patcher.rules.targets import ToolCall, VariableTarget
 from patcher.rules.version_guards import VersionGuards
 from patcher.text.source import Span
 from patcher.tree.guards import IGNORED, Fate, Ladder, arms
-from patcher.tree.leaves import LeafFinder
+from patcher.tree.leaves import LeafFinder, leaves
 from patcher.tree.values import Literal, Origin, Unknown, Value
 
 _MOST_PROGRAMS = 3
@@ -22,6 +22,7 @@ class Verdicts:
         self._versions = VersionGuards(rule.release, rule.selector.tool)
         self._faulty_values = rule.action.faulty_values.finder()
         self._from_outside = LeafFinder(_is_from_outside)
+        self._searched: set[Value] = set()
 
     def judge(self, proposal: Proposal) -> Fix | None:
         """The proposal, if it is a fix that may be made. All else goes into the report."""
@@ -81,10 +82,10 @@ class Verdicts:
 
         faulty = self._written_fault_in(unknown)
         if faulty:
-            text = (
-                f"{faulty.text} may reach {target.label} through {origin}, which is not followed."
-            )
-            self._report.add(faulty, "unresolved", f"{text} It needs {unseen.advice}.")
+            way = f"may reach {target.label} through {origin}, which is not followed"
+            for fault in (faulty, *self._further_faults_in(unknown)):
+                text = f"{fault.text} {way}. It needs {unseen.advice}."
+                self._report.add(fault, "unresolved", text)
         elif self._must_be_settled_here(unknown):
             text = f"{target.label} comes from {origin}, which cannot be edited. Check it by hand"
             self._report.add(span, "unresolved", f"{text}: it needs {unseen.advice or 'a look'}.")
@@ -96,10 +97,18 @@ class Verdicts:
                 self._report.note_origins_of_flag(origin, unknown.reason)
 
     def _written_fault_in(self, unknown: Unknown) -> Span | None:
-        pattern = self._rule.action.faulty_values
-        found = self._faulty_values.find(unknown) if pattern else None
+        if not self._rule.action.faulty_values:
+            return None
+        return self._fault_in(self._faulty_values.find(unknown))
+
+    def _further_faults_in(self, unknown: Unknown) -> list[Span]:
+        """Those that no earlier unknown led to. Unknowns share much, so that keeps this linear."""
+        found = leaves(unknown, deep=True, seen=self._searched)
+        return list(filter(None, map(self._fault_in, found)))
+
+    def _fault_in(self, found: Value | None) -> Span | None:
         if isinstance(found, Literal) and found.quote and IGNORED not in found.guards:
-            return pattern.in_literal(found)[0]
+            return next(iter(self._rule.action.faulty_values.in_literal(found)), None)
         return None
 
     def _must_be_settled_here(self, unknown: Unknown) -> bool:

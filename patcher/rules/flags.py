@@ -116,7 +116,8 @@ class _ValueWords:
             seen.add(so_far)
             self._read_next_word(so_far)
             if len(seen) > 4 * limits.SPELLINGS or self._pieces_left < 0:
-                self._spellings = {(capped(*(start.value for start in self._starts)),): None}
+                too_large = capped(*(end.remainder() for end in name_ends))
+                self._spellings = {(too_large,): None}
                 self._complete = False
                 break
         return found._replace(

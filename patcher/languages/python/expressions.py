@@ -52,7 +52,7 @@ def _await(py: Interpreter, node: cst.Await) -> Value:
 def _walrus(py: Interpreter, node: cst.NamedExpr) -> Value:
     value = py.evaluate(node.value)
     py.assign(node.target, value)
-    py.read_names.add(dotted(node.target))
+    py.read_globals.add(dotted(node.target))
     return value
 
 

@@ -55,7 +55,7 @@ class Interpreter(ABC):
         self.options = Instance("the command line", None, Origin.OUTSIDE)  # what argparse is told
         self.star_imports: list[str] = []
         self.globals: dict[str, Span] = {}  # where the module last assigns each
-        self.read_names: set[str] = set()
+        self.read_globals: set[str] = set()
         self.joined: dict[Value, Value] = {}  # the words of each string that is a joined command
 
         self.uncalled: Uncalled[Function] = Uncalled(flow)
@@ -84,9 +84,11 @@ class Interpreter(ABC):
         return self.frame.frame_of(name), name
 
     def read(self, name: str) -> Value:
-        self.read_names.add(name)
         frame = self.frame.frame_of(name)
-        value = self.flow.get((frame, name)) or self.flow.get((self.module, name))
+        value = self.flow.get((frame, name))
+        if frame is self.module or value is None:
+            self.read_globals.add(name)
+            value = value or self.flow.get((self.module, name))
         if value is None:
             return self._set_elsewhere(name)
         if frame.ruled_out and value is frame.arguments.get(name) and is_text(value):

@@ -52,5 +52,5 @@ def _note_exports(py: Interpreter) -> None:
     """What a module defines and never reads is there for those that import it."""
     for name, span in py.globals.items():
         value = py.flow.get((py.module, name))
-        if value and name not in py.read_names:
+        if value and name not in py.read_globals:
             processes.note_reader(py, [value], span, "other modules")

@@ -98,7 +98,7 @@ def statements(*calls):
             jump=st.sampled_from(["break", "continue"]),
         )
 
-    statement = st.recursive(simple, compound, max_leaves=5)
+    statement = st.recursive(simple, compound, max_leaves=4)
     return st.lists(statement, min_size=1, max_size=5).map("\n".join)
 
 

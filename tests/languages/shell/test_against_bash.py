@@ -138,11 +138,12 @@ BYSTANDERS = (
     "f() { ncc-tflite --arch=$A; }",
     "f",
     "IFS=,",
-    "cd /tmp && ls # A=$B",
+    "cd /tmp && ls # A=$B\nls",
     "ls; D=1",
     "tflite_cpu=1",
     "trap 'ncc-tflite --arch=$B' EXIT",
 )
+SETTINGS = ("BACKEND=<<v>>", "ncc-tflite --arch=$BACKEND --disallow-bridge", "NUM_MDLA=$N")
 HERE_DOCUMENT = st.sampled_from(["", "cat <<E; ls\n$A\nE\nls\n", "ls\ncat <<E\nls\nE\n"])
 
 
@@ -164,9 +165,9 @@ def test_passing_over_statements_changes_nothing(start, middle, end, recipe):
     return has_edits(files, whole)
 
 
-@mostly_mended(SCRIPT)
-def test_sharing_an_analysis_changes_nothing(script):
-    files = {"a.sh": script}
+@mostly_mended(statements(*SETTINGS), TOOL, ARGUMENTS)
+def test_sharing_an_analysis_changes_nothing(script, tool, arguments):
+    files = {"a.sh": f"A=mdla5.5 B=mvpu2.5 N=4\n{script}\n{tool} {arguments}\n"}
     with patch("patcher.engine.pending_edits.PendingEdits.surely_affect", return_value=True):
         one_by_one = mend(files, "g520")
     assert mend(files, "g520") == one_by_one
