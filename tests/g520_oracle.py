@@ -24,14 +24,14 @@ def judge(before, after, findings, calls_of):
     warned = {finding.line for finding in findings if "also reads" in finding.text}
     assert len(new_calls) == len(old_calls), findings
     for old, new in zip(old_calls, new_calls, strict=True):
-        if _line_of(old) not in warned:
+        if warned.isdisjoint(_lines_of(old)):
             assert _reading(new, fixed=True) == _reading(old, fixed=True), (old, new)
 
     if not any(map(_is_faulty, new_calls)):
         return True if any(map(_is_faulty, old_calls)) else None
     reported = {finding.line for finding in findings if "also reads" not in finding.text}
     for call in calls_of(_mended_by_hand(after, reported)):
-        assert not _is_faulty(call) or _line_of(call) in reported, (call, reported)
+        assert not _is_faulty(call) or reported & _lines_of(call), (call, reported)
     return False
 
 
@@ -46,9 +46,9 @@ def _mended_by_hand(script, numbers):
     return "\n".join(lines)
 
 
-def _line_of(call):
-    [tag] = [word for word in call if word.startswith("@")]
-    return int(tag[1:])
+def _lines_of(call):
+    """A call that a wrapper makes has the wrapper's line too."""
+    return {int(word[1:]) for word in call if word.startswith("@")}
 
 
 def _is_faulty(call):

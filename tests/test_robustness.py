@@ -130,3 +130,8 @@ def test_forty_optional_flags():
 )
 def test_reaching_a_cap_is_unresolved(name, text):
     assert "unresolved" in {finding.level for finding in mend({name: text}).findings}
+
+
+def test_each_fault_in_a_value_that_is_not_followed_is_reported():
+    script = "A=mvpu2.5\nB=mvpu2.5\nncc-tflite --arch=$(sort <<<$A$B)\n"
+    assert {finding.line for finding in mend({"a.sh": script}).findings} == {1, 2}

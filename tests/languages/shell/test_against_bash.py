@@ -31,8 +31,9 @@ PIECE = shapes(
     name=NAME,
 )
 VALUE = shapes("<<p>>", '"<<p>>"', "<<p>>,<<p>>", "'<<item>>'", p=PIECE, item=ITEM)
+BY_WRAPPER = "run ncc-tflite @3"  # the line of `run` in SCRIPT
 PROGRAM = st.sampled_from(
-    ["ncc-tflite", "ncc-tflite", "$CC", "env X=1 ncc-tflite", "time ncc-tflite", "run ncc-tflite"]
+    ["ncc-tflite", "ncc-tflite", "$CC", "env X=1 ncc-tflite", "time ncc-tflite", BY_WRAPPER]
 )
 TOOL = shapes("<<program>> @LINE<<cores>>", program=PROGRAM, cores=CORES)
 ARGUMENTS = shapes(
