@@ -12,13 +12,16 @@ from patcher.batch import files
 from patcher.batch.runner import Progress
 from patcher.batch.workers import core_count, in_workers
 from patcher.errors import PatcherError
+from patcher.languages.front_ends import load_parsers
 from patcher.languages.shell.plain_values import values_are_plain
 from patcher.languages.shell.sourced_files import SourcedFile, sourced_files
 from patcher.rules.index import RuleIndex
-from patcher.text.file_kinds import is_utf_16
+from patcher.text.file_kinds import is_utf_16, script_language
 
-# Below this many, scripts that call the tool with plain values are parsed, to be called right.
+# Scripts that call the tool with plain values and no fault are parsed only to be called right.
+# That is not worth its time where they are this many, or in a folder of this many scripts.
 PLAIN_SCRIPTS = 100
+LARGE_FOLDER = 2000
 # Searching is so quick that it takes this many files to pay for a process.
 _WORTH_A_SEARCHER = 2000
 _SHARE = 250
@@ -53,6 +56,8 @@ def scripts_to_parse(
         for glance in answer:
             glances.append(glance)
             sourcing.add(glance, script=glance.path)
+            if glance.is_wanted and jobs > 1:  # this process would only wait for the searchers
+                load_parsers(script_language(glance.path) or "shell")
 
     sourcing.spread()
     wanted = set()
@@ -62,7 +67,7 @@ def scripts_to_parse(
             wanted.add(glance.path)
         elif glance.is_plain:
             plain.append(glance.path)
-    if len(plain) < PLAIN_SCRIPTS:
+    if len(plain) < PLAIN_SCRIPTS and len(paths) < LARGE_FOLDER:
         wanted.update(plain)
     return wanted
 
