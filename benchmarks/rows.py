@@ -20,6 +20,7 @@ class Row(NamedTuple):
     ours: Command
     peer: Command
     limit: float | None = None  # for the ratio of the two times
+    is_slow: bool = False  # it is timed only once
 
 
 def all_rows(folder: Path, samples: Samples) -> Iterator[Row]:
@@ -55,8 +56,10 @@ def _large_program(folder: Path, samples: Samples) -> Iterator[Row]:
     peer = _python("libcst parsing it", parse)
     at_end = write(folder / "at_end.py", workloads.with_call_at_end(program))
     yield Row(f"{work}, a call in a function", _three_edits(at_end), peer, 20)
-    in_class = write(folder / "in_class.py", workloads.with_call_in_class(program))
+    in_class = write(folder / "in_class.py", workloads.with_call_in_class(program, '"4"'))
     yield Row(f"{work}, a call in a method", _three_edits(in_class), peer, 20)
+    write(in_class, workloads.with_call_in_class(program, "self.cores"))
+    yield Row(f"{work}, a flag's value from `self`", _three_edits(in_class), peer, is_slow=True)
 
 
 def _idle_code(folder: Path) -> Iterator[Row]:

@@ -40,7 +40,7 @@ def main(scripts: Path | None, runs: int, only: str, chart: Path | None) -> None
         for row in all_rows(Path(folder), samples):
             if only not in row.work:
                 continue
-            ours, peer = compare(row.ours, row.peer, Path(folder), runs)
+            ours, peer = compare(row.ours, row.peer, Path(folder), 1 if row.is_slow else runs)
             click.echo(_table_line(row, ours, peer))
             if row.peer.name == "ast-grep":
                 drawn.append((row.work, ours.seconds, peer.seconds))

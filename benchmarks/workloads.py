@@ -43,7 +43,7 @@ ls -lh "$OUT"
 # Three rules of g520 mend this call.
 _PYTHON_CALL = (
     'subprocess.run(["ncc-tflite", "--arch=mdla5.3,mvpu2.5", "--l1-size-kb=7168", '
-    '"--num-mdla=4", {model}], check=True)\n'
+    '"--num-mdla", {cores}, {model}], check=True)\n'
 )
 OLD_TENSORRT = b"""import tensorrt as trt
 
@@ -85,19 +85,23 @@ def write_python_tree(root: Path, programs: Sequence[Path]) -> Path:
 
 
 def with_call_at_end(program: bytes) -> bytes:
-    call = _PYTHON_CALL.format(model="model")
+    call = _PYTHON_CALL.format(cores='"4"', model="model")
     return program + f"\n\nimport subprocess\n\n\ndef compile_model(model):\n    {call}".encode()
 
 
-def with_call_in_class(program: bytes) -> bytes:
-    """The call is in a new method of the longest class, and takes a value from its object."""
+def with_call_in_class(program: bytes, cores: str) -> bytes:
+    """The call is in a new method of the longest class, and takes its model from `self`.
+
+    `cores` is the code of one flag's value. The class gets an attribute of that name.
+    """
     classes = [node for node in ast.parse(program).body if isinstance(node, ast.ClassDef)]
     longest = max(classes, key=lambda node: (node.end_lineno or 0) - node.lineno)
     indent = " " * longest.body[0].col_offset
-    call = _PYTHON_CALL.format(model="self.name")
+    call = _PYTHON_CALL.format(cores=cores, model="self.name")
     method = (
         f"\n{indent}def compile_model(self):\n{indent * 2}import subprocess\n{indent * 2}{call}"
     )
+    method += f'\n{indent}cores = "4"\n'
     lines = program.splitlines(keepends=True)
     lines.insert(longest.end_lineno or 0, method.encode())
     return b"".join(lines)

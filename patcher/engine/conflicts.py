@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from patcher import limits
 from patcher.engine.decision import Decision, edits_of
 from patcher.engine.dropped_fixes import DroppedPlaces, Places
-from patcher.engine.pending_edits import spans_read
 from patcher.engine.rule_pass import MadeFix, RulePass
 from patcher.engine.snapshot import Place, Snapshot
+from patcher.engine.values_read import spans_read
 from patcher.rules.actions.proposals import Fix
 from patcher.rules.rule import Rule
 

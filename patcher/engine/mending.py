@@ -1,6 +1,7 @@
 """Applies a recipe to files that belong together. It reads through `read`, and writes nothing."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from patcher.engine.blind_spots import report_blind_spots, report_unread_file
@@ -11,6 +12,7 @@ from patcher.engine.leftover_faults import report_leftover_faults
 from patcher.engine.other_uses import report_other_uses
 from patcher.engine.rule_pass import RulePass
 from patcher.engine.snapshot import Job, Snapshot
+from patcher.engine.trial import TrialFailed
 from patcher.engine.workspace import Reader, Workspace
 from patcher.languages.context import Context
 from patcher.rules.index import RuleIndex
@@ -43,7 +45,16 @@ class Engine:
 
     def mend(self, paths: Sequence[str], read: Reader, is_named: IsNamed) -> Mended:
         """Raises PatcherError if one of the paths cannot be read or parsed."""
-        start = self._first_snapshot(paths, read, is_named)
+        context = self._context._replace(is_named=is_named)
+        with suppress(TrialFailed):
+            start = self._first_snapshot(paths, read, context._replace(may_try_less=True))
+            mended = self._mend_from(start, read)
+            # What a message says may depend on the code that was left out.
+            if not start.job.has_had_a_trial or not mended.findings:
+                return mended
+        return self._mend_from(self._first_snapshot(paths, read, context), read)
+
+    def _mend_from(self, start: Snapshot, read: Reader) -> Mended:
         documents = start.job.workspace.documents
         usual = RulePass(self.recipe.rules, start, DroppedPlaces(), shares=True)
         result = usual if usual.is_sound else self._around_conflicts(start, read)
@@ -60,9 +71,8 @@ class Engine:
         right = report.seen - report.unsure - report.exempt - with_findings
         return Mended(documents, changes, findings, right, report.exempt)
 
-    def _first_snapshot(self, paths: Sequence[str], read: Reader, is_named: IsNamed) -> Snapshot:
+    def _first_snapshot(self, paths: Sequence[str], read: Reader, context: Context) -> Snapshot:
         workspace = Workspace(read, self.index.file_globs)
-        context = self._context._replace(is_named=is_named)
         return Snapshot(Job(paths, workspace, self.index, context))
 
     def _around_conflicts(self, start: Snapshot, read: Reader) -> RulePass | None:
@@ -71,7 +81,7 @@ class Engine:
         if result is None or not result.snapshot.changes():
             return result
         read_result = _reader_after(result.snapshot, read)
-        again = self._first_snapshot(start.job.paths, read_result, start.job.context.is_named)
+        again = self._first_snapshot(start.job.paths, read_result, start.job.context)
         second_run = pass_without_conflicts(self.recipe.rules, again)
         if second_run and second_run.snapshot.changes():
             return None

@@ -11,12 +11,11 @@ from functools import cached_property
 from patcher.engine.decision import Decision
 from patcher.engine.dropped_fixes import Places
 from patcher.engine.snapshot import Place, RuleEdit, Snapshot
+from patcher.engine.values_read import spans_read, written_spans
 from patcher.rules.actions.base import Reach
 from patcher.rules.flags import searched_name
 from patcher.rules.rule import Rule
-from patcher.rules.targets import FlagTarget, Target
 from patcher.text.source import Edit, Span
-from patcher.tree.leaves import literals
 from patcher.tree.values import Value
 
 _ONE_PLAIN_WORD = re.compile(r"[^\s'\"]+")
@@ -54,7 +53,7 @@ class PendingEdits:
         if self._steering.touch(edited):
             return True
         own_edits = decision.edits
-        needed = [*spans_read(decision.rule, decision.selected)]
+        needed = spans_read(decision.rule, decision.selected)
         needed += [each.edit.span for each in own_edits]
         if Places(edited).touch(map(_place, needed)):
             return True
@@ -66,26 +65,7 @@ class PendingEdits:
         values: list[Value] = []
         for tree in self._snapshot.trees:
             values += tree.steering
-        return Places(map(_place, _written_spans(values, deep=False)))
-
-
-def spans_read(rule: Rule, targets: Iterable[Target]) -> Iterator[Span]:
-    """Where the text is written that the rule looks at, for these targets."""
-    tests_other_flags = any(each.flag for each in rule.conditions.all)
-    values: list[Value] = []
-    for target in targets:
-        yield target.span
-        for pieces in target.value.spellings:
-            values += pieces
-        if isinstance(target, FlagTarget):
-            values += target.found.name
-        if target.on and tests_other_flags:
-            values.append(target.on.call.words)
-    yield from _written_spans(values, deep=True)
-
-
-def _written_spans(values: Iterable[Value], *, deep: bool) -> list[Span]:
-    return [literal.span for literal in literals(*values, deep=deep) if literal.quote]
+        return Places(map(_place, written_spans(values, deep=False)))
 
 
 def _place(span: Span) -> Place:

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from patcher.engine.trial import check_trial
 from patcher.engine.workspace import Workspace
 from patcher.errors import PatcherError
 from patcher.languages.context import Context, Revision
@@ -15,18 +16,20 @@ from patcher.rules.rule import Rule
 from patcher.rules.targets import Target
 from patcher.text.changes import Change
 from patcher.text.edited_file import EditedFile
+from patcher.text.ranges import Ranges
 from patcher.text.source import Edit, Source, Span
 from patcher.tree.nodes import Tree
 
 
 @dataclass(eq=False, repr=False)
 class Job:
-    """What stays the same from one snapshot to the next."""
+    """What all the snapshots of one piece of work share."""
 
     paths: Sequence[str]
     workspace: Workspace
     index: RuleIndex
     context: Context  # each snapshot gives it its own `load` and `revision`
+    has_had_a_trial: bool = False
 
 
 class RuleEdit(NamedTuple):
@@ -63,6 +66,11 @@ class Snapshot:
         for source in sources:
             self.found_text |= job.index.search_script(source.text)
         self.rules = job.index.rules_for(self.found_text)  # those that may apply
+        for tree in self.trees:
+            if tree.only_sure_in is not None:
+                job.has_had_a_trial = True
+                for rule in self.rules:
+                    check_trial(rule, self.targets(rule, tree), Ranges(tree.only_sure_in))
 
     def _analyse(self, revisions: Mapping[str, Revision]) -> list[Tree]:
         """A file that another one sources is seen through that one, with its values."""

@@ -35,4 +35,5 @@ class Context(NamedTuple):
     # Whether a piece of code has text from which a rule's work may start. None: walk all the code.
     concerns: Callable[[str], bool] | None = None
     has_releases: bool = False  # a rule spares code that is kept for an older release
+    may_try_less: bool = False  # it may leave out more, and say so in the tree's `only_sure_in`
     revision: Revision | None = None

@@ -131,6 +131,8 @@ class Tree:
         self.literals: list[Literal] = []  # every one that was evaluated
         self.inert: list[Span] = []  # comments, and code that cannot matter to a rule
         self.idle: list[Range] = []  # what an analysis after a small edit need not read again
+        # Set if code was left out on trial: a value written outside these may lack some options.
+        self.only_sure_in: list[Range] | None = None
         self.gaps: list[tuple[Span, str]] = []  # what was not followed, and why
         self.astray: list[tuple[Value, str]] = []  # values lost from sight, and how
         # Keys, indexes, paths and the like. With other text in one, the walk may go another way.

@@ -63,6 +63,18 @@ def test_python_functions_that_cannot_matter_are_not_walked():
     assert {each.args[1].node.name.value for each in call.call_args_list} == {"build"}
 
 
+@pytest.mark.parametrize(("cores", "walks_all"), [("'4'", False), ("self.cores", True)])
+def test_a_large_class_is_walked_only_if_a_rule_reads_a_value_from_it(cores, walks_all):
+    program = "class K:\n    cores = '4'\n"
+    for number in range(200):
+        program += f"    def step{number}(self):\n        self.model = other(self.model)\n"
+    program += f"    def build(self): run(['ncc-tflite', '--num-mdla', {cores}, self.model])\n"
+    with spy(functions, "call") as call:
+        after = mend({"a.py": program}, "g520").files["a.py"]
+    assert after.count("'1'") == 1
+    assert (call.call_count > 200) == walks_all
+
+
 def test_functions_that_double_their_calls_give_one_message():
     script = 'f0() { ncc-tflite --arch=FIX "$1"; }\n'
     for number in range(1, 30):

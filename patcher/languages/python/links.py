@@ -7,6 +7,7 @@ may be false. None may be missing.
 
 import ast
 from collections.abc import Hashable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from patcher.languages.python.scopes import FunctionNode, Scope, parameter_names, scope_of
@@ -62,6 +63,10 @@ class LinkedStatement:
         """The top-level statement and the class's member that it is, or lies in."""
         return [self.around.top, *filter(None, [self.around.member])]
 
+    def symbol(self, name: str) -> Symbol:
+        """What the name stands for here."""
+        return _symbol(name, self.around)
+
 
 class StatementLinks:
     def __init__(self, module: ast.Module) -> None:
@@ -71,6 +76,32 @@ class StatementLinks:
             self._add(top, _Surroundings(top))
         for statement in self.statements:
             self._link_chains(statement)
+
+    def is_set(self, symbol: Symbol) -> bool:
+        """False for what is built in, or only imported."""
+        return symbol in self._is_set
+
+    def is_own_attribute(self, name: str) -> bool:
+        return self.is_set(_Attribute(name))
+
+    def is_plain_variable(self, symbol: Symbol) -> bool:
+        """Whether its value is the same, whenever the functions that use it are called."""
+        if not isinstance(symbol, _Variable):
+            return False
+        users = self.users(symbol)
+        if all(_innermost_function(user.around) is symbol.owner for user in users):
+            return True
+        match [user.node for user in users if symbol.name in user.words.bound]:
+            case [ast.Assign(value=ast.Constant()) | ast.AnnAssign(value=ast.Constant())]:
+                return True
+        return False
+
+    def users(self, symbol: Symbol) -> list[LinkedStatement]:
+        return self._by_symbol.get(symbol, [])
+
+    @cached_property
+    def _by_symbol(self) -> dict[Symbol, list[LinkedStatement]]:
+        return self._users()
 
     def spread(
         self, starts: Iterable[LinkedStatement], *, with_callers: bool, with_tests: bool

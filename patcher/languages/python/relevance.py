@@ -15,18 +15,28 @@ from typing import NamedTuple
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.languages.python.links import LinkedStatement, StatementLinks
+from patcher.languages.python.local_text import statements_with_the_text
 from patcher.languages.python.statement_words import StatementWords
 from patcher.languages.shell.sourced_files import sourced_files
 from patcher.text.ranges import Range
 from patcher.tree.board import Board
 
+WORTH_A_TRIAL = 300  # linked statements
 _LONGEST_CHIP_LABEL = 60
 _PROSE_WORD = re.compile(r"[^./]{1,60}\.*")
+
+
+class Trial(NamedTuple):
+    """Of an excerpt that leaves out more than is sure to be right. Each range is of lines."""
+
+    starts: list[Range]  # the statements that have a rule's text
+    sure: list[Range]  # those and the others whose values were followed to every use
 
 
 class Excerpt(NamedTuple):
     kept: list[ast.AST]  # of a top-level class, the parts of its header and the members that stay
     left_out: list[Range]  # the first and last line of each of the others, in order
+    trial: Trial | None = None
 
 
 def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Excerpt | None:
@@ -48,6 +58,19 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
         with_callers=context.has_releases or bool(about_chips),
         with_tests=context.has_releases,
     )
+    may_try_less = context.may_try_less and not about_chips and not context.has_releases
+    if may_try_less and len(wanted) >= WORTH_A_TRIAL:
+        local = statements_with_the_text(starts, links)
+        if local:
+            sure = [_lines(each.node) for each in local if not each.words.nested]
+            trial = Trial([_lines(each.node) for each in starts], sure)
+            return _excerpt_with(local, module, links)._replace(trial=trial)
+    return _excerpt_with(wanted, module, links)
+
+
+def _excerpt_with(
+    wanted: set[LinkedStatement], module: ast.Module, links: StatementLinks
+) -> Excerpt:
     holders: set[ast.stmt] = set()
     for statement in links.statements:
         if statement in wanted or _imports_for_the_module(statement):
@@ -111,6 +134,10 @@ def _choose(
             _choose(statement.body, holders, excerpt, is_in_class=True)
         else:
             excerpt.kept.append(statement)
+
+
+def _lines(statement: ast.stmt) -> Range:
+    return statement.lineno, _last_line(statement)
 
 
 def _last_line(statement: ast.stmt) -> int:

@@ -14,6 +14,7 @@ class StatementWords:
         self.stored_attributes: set[str] = set()
         self.strings: list[str] = []
         self.labels: list[str] = []  # keywords, parameters, and the names in an import
+        self.calls_and_items: list[ast.Call | ast.Subscript] = []
         self.hands_back = isinstance(statement, ast.Return)
 
         is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
@@ -56,6 +57,8 @@ class StatementWords:
                 self.labels.append(label)
             case ast.ImportFrom(module=str() as label):
                 self.labels.append(label)
+            case ast.Call() | ast.Subscript():
+                self.calls_and_items.append(node)
             case ast.Yield() | ast.YieldFrom():
                 self.hands_back = True
         bound = name_bound_by(node)

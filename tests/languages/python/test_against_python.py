@@ -196,3 +196,47 @@ def test_passing_over_statements_changes_nothing(parts, value):
         whole = mend(files, "g520")
     assert mend(files, "g520") == whole
     return has_edits(files, whole)
+
+
+# The rules' text is in one method. It may stay there, or get out in one of these ways.
+STEP = shapes(
+    *["cmd.append(<<source>>)", "cmd += ['--l1-size-kb', <<source>>]", "log.info(cmd)"] * 2,
+    "cmd.extend([ARCH, *self.more])",
+    "cmd = self.more + cmd",
+    "alias = cmd",
+    "alias = self.more; alias += [ARCH]",
+    "alias.append(<<source>>)",
+    "size = <<source>>",
+    "self.more = cmd",
+    "self.keep(cmd)",
+    "KEPT.append(cmd)",
+    "if self.A: return cmd",
+    "cmd.append({'3': '--l1-size-kb=1', '2': '-v'}[self.A])",
+    source=st.sampled_from(["'4'", "'4'", "self.A", "size", "KEPT[0]", "self.get()"]),
+)
+CLASS = """import subprocess
+ARCH = '--arch=mvpu2.5'
+KEPT = ['2']
+class K:
+    def __init__(self): self.A = '3'; self.more = ['-v']
+    def get(self): return self.A
+    def keep(self, words): self.more = words
+    def later(self): subprocess.run(['other', *self.more, *KEPT[-1]])
+    def go(self):
+        size = '7168'
+        cmd = ['ncc-tflite', '--num-mdla=4', ARCH, self.A]
+        {}
+        return subprocess.run(cmd)
+k = K()
+other(k.go())
+k.later()
+"""
+
+
+@mostly_mended(st.lists(STEP, max_size=3), st.sampled_from(["", "ARCH = '-v'", "k.A = '2'"]))
+def test_leaving_out_code_on_trial_changes_nothing(steps, last_line):
+    files = {"a.py": CLASS.format("\n        ".join(steps)) + last_line}
+    whole = mend(files, "g520")
+    with patch("patcher.languages.python.relevance.WORTH_A_TRIAL", 0):
+        assert mend(files, "g520") == whole
+    return has_edits(files, whole)
