@@ -123,9 +123,10 @@ def write_library_users(root: Path, unused_functions: int) -> Path:
 
 
 def recipe_with_idle_rules(count: int) -> bytes:
-    """genio-no-mvpu, and rules of three kinds that find nothing in the benchmark's files."""
+    """genio-no-mvpu, and rules of four kinds that find nothing in the benchmark's files."""
     kinds = (
         'command = "ncc-tflite"\nflag = "--old-option-@"\nrename = "--new-option-@"\n',
+        'command = "ncc-tflite"\nflag = "--arch"\nreplace-item = { "mvpu9.@" = "tflite_cpu" }\n',
         'command = "converter@"\nflag = "--target"\nmap = { chip@a = "chip@b" }\n',
         'call = "oldkit@.export"\nkeyword = "legacy@"\nremove = true\n',
     )

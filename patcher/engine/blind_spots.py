@@ -33,7 +33,8 @@ def report_blind_spots(tree: Tree, snapshot: Snapshot, report: Report) -> None:
         for span, reason in tree.gaps:
             report.add(span, "unresolved", f"this was not followed: {reason}. Check it by hand.")
 
-    for tool in index.tools_for(snapshot.found_text):
+    of_rules = filter(None, [rule.selector.tool for rule in snapshot.rules])
+    for tool in dict.fromkeys([*index.tools_named(snapshot.found_text), *of_rules]):
         if is_about_the_recipe or not tool.is_general_purpose:
             _report_slips(tree, tool, report)
         rules = index.by_tool[tool]

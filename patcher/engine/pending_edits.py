@@ -25,14 +25,23 @@ class PendingEdits:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self.edits: list[RuleEdit] = []
-        self.may_apply = snapshot.rules  # the rules that may, once the edits are made
         self._found_text = snapshot.found_text
+        self._changes_only_values = True
 
     def add(self, edits: list[RuleEdit]) -> None:
         self.edits += edits
         index = self._snapshot.job.index
         self._found_text |= index.search_script("\n".join(each.edit.text for each in edits))
-        self.may_apply = index.rules_for(self._found_text)
+        for rule, edit in edits:
+            if rule.action.reach is not Reach.VALUE or not _keeps_the_words(edit):
+                self._changes_only_values = False
+
+    def may_apply(self, rule: Rule) -> bool:
+        """Once the edits are made."""
+        index = self._snapshot.job.index
+        if rule in self._snapshot.idle and self._changes_only_values:
+            return index.has_faulty_value(rule, self._found_text)
+        return rule in index.rules_for(self._found_text)
 
     def surely_affect(self, rule: Rule) -> bool:
         """What can be told before the rule is decided."""

@@ -40,7 +40,7 @@ class RulePass:
 
     def _run(self, rules: Sequence[Rule], *, shares: bool) -> None:
         for rule in rules:
-            if rule not in self._pending.may_apply:
+            if not self._pending.may_apply(rule):
                 continue
             decision = self._decide(rule)
             if self.breaking:

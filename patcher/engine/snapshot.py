@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from patcher.engine.idle_rules import idle_rules
 from patcher.engine.trial import check_trial
 from patcher.engine.workspace import Workspace
 from patcher.errors import PatcherError
@@ -65,7 +66,9 @@ class Snapshot:
             sources.update(tree.sources)
         for source in sources:
             self.found_text |= job.index.search_script(source.text)
-        self.rules = job.index.rules_for(self.found_text)  # those that may apply
+        with_text = job.index.rules_for(self.found_text)
+        self.idle = idle_rules(with_text, job.index, self.found_text, self._all_targets)
+        self.rules = {rule: None for rule in with_text if rule not in self.idle}  # they may apply
         for tree in self.trees:
             if tree.only_sure_in is not None:
                 job.has_had_a_trial = True
@@ -101,6 +104,12 @@ class Snapshot:
         if (rule, tree) not in self._targets:
             self._targets[rule, tree] = list(rule.selector.select(tree, self.job.context.is_named))
         return self._targets[rule, tree]
+
+    def _all_targets(self, rule: Rule) -> list[Target]:
+        targets = []
+        for tree in self.trees:
+            targets += self.targets(rule, tree)
+        return targets
 
     def changes(self) -> dict[str, list[Change]]:
         return {path: file.changes for path, file in self._edited.items() if file.changes}

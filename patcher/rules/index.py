@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 
-from patcher.rules.needed_text import Clause, OneOf
+from patcher.rules.needed_text import Clause, OneOf, fixed_part, one_of
 from patcher.rules.rule import Rule
 from patcher.rules.text_search import TextSearch, meets_any
 from patcher.rules.tools import KnownTool
@@ -13,6 +13,10 @@ from patcher.tree.nodes import ApiUse, Call
 
 def _groups_in(clauses: Iterable[Clause]) -> list[OneOf]:
     return list(chain.from_iterable(clauses))
+
+
+def _faulty_values(rule: Rule) -> OneOf:
+    return one_of(map(fixed_part, rule.action.faulty_values.globs))
 
 
 def _as_bytes(text: str) -> bytes:
@@ -42,7 +46,9 @@ class RuleIndex:
             targets += needs.for_a_target
             starts += needs.in_a_statement
         self._in_files = TextSearch([*_groups_in(faults), *tools])
-        self._in_scripts = TextSearch([*_groups_in(targets), *tools])
+        values = {rule: _faulty_values(rule) for rule in rules if rule.selector.family}
+        self._in_scripts = TextSearch([*_groups_in(targets), *tools, *values.values()])
+        self._value_masks = {rule: self._in_scripts.mask([each]) for rule, each in values.items()}
         self._in_statements = TextSearch([frozenset(chain.from_iterable(starts))])
 
         self._fault_masks = list(set(map(self._in_files.mask, faults)))
@@ -51,7 +57,7 @@ class RuleIndex:
         # Most files have the same few texts.
         self.may_have_fault = lru_cache(maxsize=1024)(self._may_have_fault)
         self.rules_for = lru_cache(maxsize=1024)(self._rules_for)
-        self.tools_for = lru_cache(maxsize=1024)(self._tools_for)
+        self.tools_named = lru_cache(maxsize=1024)(self._tools_named)
 
     # Which files to parse.
 
@@ -111,11 +117,13 @@ class RuleIndex:
                 rules[rule] = None
         return rules
 
-    def _tools_for(self, found_in_scripts: int) -> list[KnownTool]:
-        """Those that are named, or that such a rule is about."""
-        of_rules = {rule.selector.tool for rule in self.rules_for(found_in_scripts)}
+    def has_faulty_value(self, rule: Rule, found_in_scripts: int) -> bool:
+        """For a rule that has a family."""
+        return bool(found_in_scripts & self._value_masks[rule])
+
+    def _tools_named(self, found_in_scripts: int) -> list[KnownTool]:
         tools = []
         for tool in self.by_tool:
-            if tool in of_rules or found_in_scripts & self._in_scripts.mask([tool.needed_text]):
+            if found_in_scripts & self._in_scripts.mask([tool.needed_text]):
                 tools.append(tool)
         return tools

@@ -45,6 +45,36 @@ def test_rules_whose_text_is_absent_are_not_run():
     assert {call.args[0].id for call in decision.call_args_list} == {"r7", "no-mvpu"}
 
 
+def many_values(*first):
+    recipe = 'summary = "test"\n'
+    for number, (old, new) in enumerate([*first, *((f"v{n}x", f"w{n}") for n in range(300))]):
+        recipe += f'[[rule]]\nid = "r{number}"\nwhy = "w"\ncommand = "cc"\nflag = "--f"\n'
+        recipe += f'replace-item = {{ {old} = "{new}" }}\n'
+    return recipe
+
+
+def test_rules_for_other_values_of_a_flag_are_not_run():
+    with spy(rule_pass, "Decision") as decision:
+        check("cc --f=«v7x|w7»,other\n", recipe=many_values())
+    assert {call.args[0].id for call in decision.call_args_list} == {"r0", "r7"}
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "A=«v7x|w7»; cc --f=$A",
+        "cc --f=«v7|w7»«'x'|''»",
+        "cc --f=«early|w7»",  # by way of v7x
+    ],
+)
+def test_such_a_rule_still_finds_its_value(script):
+    check(script, recipe=many_values(("early", "v7x")))
+
+
+def test_such_a_rule_still_advises_on_an_unknown_value():
+    check("cc --f=$1", "1 warning: w299 in place of v299x", recipe=many_values())
+
+
 def test_a_library_s_unused_functions_are_not_walked():
     library = "".join(f"step{number}() {{ cp a{number} b; }}\n" for number in range(100))
     with spy(function_calls, "call") as call:

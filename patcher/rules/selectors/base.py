@@ -1,7 +1,7 @@
 """What every selector states: its keys, what it selects, what text it needs, and what is faulty."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from patcher.recipe.keys import Key, Strings
@@ -42,6 +42,8 @@ class Selector(ABC):
     keywords: Sequence[str] = ()  # of API calls, whose values must be followed through loops
     file_globs: Sequence[str] = ()  # files that a folder run must open, though they are no scripts
     python_names: Sequence[str] = ()  # that must be valid as Python code
+    # Rules of one family have the same targets, and differ only in which values are faulty.
+    family: Hashable = None
 
     @abstractmethod
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:

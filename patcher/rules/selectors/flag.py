@@ -46,6 +46,8 @@ class FlagSelector(CommandSelector):
         # `-D NAME` is two words, of which the last is the telling one.
         self._last_words = [spelling.split()[-1] for spelling in self._spellings]
         self.names = [*self.names, *map(searched_name, self._last_words)]
+        if self._action.faulty_values and not setting.conditions.all:
+            self.family = tuple(written[key] for key in self.keys), self._action.word_count
 
     def _describe(self, name: str, written: Mapping[str, Any]) -> Flag:
         """What the rule says of the flag comes before what the tool's description says."""
