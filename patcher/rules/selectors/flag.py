@@ -11,7 +11,7 @@ from patcher.recipe.keys import Key, Strings
 from patcher.recipe.model import Flag
 from patcher.rules.fault_patterns import FaultPattern, FlagFault
 from patcher.rules.flags import searched_name
-from patcher.rules.needed_text import Clause, NeededText, OneOf, fixed_part, one_of
+from patcher.rules.needed_text import Clause, NeededText, OneOf, fixed_part, needle, one_of
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, SelectorSetting
 from patcher.rules.selectors.command import CommandSelector
 from patcher.rules.targets import CommandTarget, FlagTarget, Target, flag_targets
@@ -104,7 +104,10 @@ class FlagSelector(CommandSelector):
 
     def _text_of_faulty_values(self, name: OneOf) -> NeededText:
         value = one_of(map(_stem, self._action.faulty_values.globs))
-        for_a_target = [*self._parts_of_names(), [value]]
+        for_a_target: list[Clause] = [[value]]
+        for parts_of_flag in self._parts_of_names():
+            for parts_of_tool in self._parts_of_the_tool():
+                for_a_target.append([*parts_of_flag, *parts_of_tool])
         if self.tool.is_general_purpose:
             return NeededText([[value, name]], for_a_target, [value])
         for_a_fault = [[value, name], [value, self.tool.needed_text]]
@@ -115,6 +118,13 @@ class FlagSelector(CommandSelector):
         clauses: list[Clause] = []
         for spelling in self._spellings:
             clauses.append([one_of([part]) for part in _NAME_PART.findall(spelling)])
+        return clauses
+
+    def _parts_of_the_tool(self) -> list[Clause]:
+        clauses: list[Clause] = []
+        for name in (*self.tool.programs, *self.tool.variables):
+            parts = _NAME_PART.findall(fixed_part(name))
+            clauses.append([frozenset([needle(part, any_case=True)]) for part in parts])
         return clauses
 
     def fault(self) -> FlagFault | None:
