@@ -86,6 +86,13 @@ def test_a_parameter_stays_text(script, action, value):
     return not is_refused
 
 
+@pytest.mark.parametrize("value", ["a\\\\b", "a`b`"])
+@pytest.mark.parametrize("script", ["x=`cc --f old`", "x=`echo $(cc --f old)`"])
+def test_what_backticks_would_change_is_not_written_inside_them(script, value):
+    recipe = rule('command = "cc" & flag = "--f" & set = "{v}"', '[params.v]\nhelp = "h"')
+    check(script, "1 unresolved: inside backticks", recipe=recipe, v=value)
+
+
 LINES = ["trtexec --buildOnly", "trtexec \\\n --explicitBatch \\\n m", "ls", "", "# \f\u2028 -- a"]
 
 

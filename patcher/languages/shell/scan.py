@@ -36,6 +36,7 @@ _ARRAY_NAME = re.compile(r"\w\]?\+?=\Z")
 _WORD = re.compile(rb"\S+")
 _OPERATOR = re.compile(rb"[;&|<>()]")
 _BEFORE_COMMAND = tuple(b"if then else do while until { } fi done esac".split())
+_BARE_IN_BACKTICKS = quoting.layered(quoting.bare, quoting.in_backticks)
 _SEPARATORS = b" \t\n;&|<>()"
 
 
@@ -54,6 +55,7 @@ class Scanner(PieceReader):
         """Scan up to the closer, or to the limit if there is none. Also gives where it stopped."""
         with self.nested(start):
             region, stop = _RegionScan(self, start, limit, closer).run()
+        region.is_in_backticks = self._in_backticks
         if closer == ")":
             self.substitutions.append(region)
         return region, stop
@@ -61,13 +63,15 @@ class Scanner(PieceReader):
     def word(self, region: Region, start: int, end: int) -> Word:
         parts: list[Part] = []
         position = start
+        # Words are read after the scan, when the scanner is no longer inside the backticks.
+        bare = _BARE_IN_BACKTICKS if region.is_in_backticks else quoting.bare
         for index in range(bisect_left(region.starts, start), len(region.starts)):
             if region.starts[index] >= end:
                 break
-            parts += self.plain(position, region.starts[index], quoting.bare, quoted=False)
+            parts += self.plain(position, region.starts[index], bare, quoted=False)
             position, inner = region.constructs[index]
             parts += inner
-        parts += self.plain(position, end, quoting.bare, quoted=False)
+        parts += self.plain(position, end, bare, quoted=False)
         return Word(Span(self.source, start, end), parts)
 
     def words(

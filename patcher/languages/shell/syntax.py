@@ -64,6 +64,7 @@ class Region:
         self.starts: list[int] = []  # of its quotes and expansions, in order
         self.constructs: list[tuple[int, list[Part]]] = []  # their ends and parts
         self.outline: list[Statement] | None = None
+        self.is_in_backticks = False
 
 
 class Text(NamedTuple):
