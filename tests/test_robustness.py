@@ -87,10 +87,17 @@ def test_a_parameter_stays_text(script, action, value):
 
 
 @pytest.mark.parametrize("value", ["a\\\\b", "a`b`"])
-@pytest.mark.parametrize("script", ["x=`cc --f old`", "x=`echo $(cc --f old)`"])
+@pytest.mark.parametrize(
+    "script", ["x=`cc --f old`", "x=`echo $(cc --f old)`", '`V=; cc --f "$V"`']
+)
 def test_what_backticks_would_change_is_not_written_inside_them(script, value):
     recipe = rule('command = "cc" & flag = "--f" & set = "{v}"', '[params.v]\nhelp = "h"')
     check(script, "1 unresolved: inside backticks", recipe=recipe, v=value)
+
+
+def test_a_process_substitution_s_start_is_not_written_in_a_quoted_default():
+    recipe = rule('command = "cc" & flag = "--f" & set = "a>(b"')
+    check('unset U; cc --f "${U:-old}"', "1 unresolved: a quoted default", recipe=recipe)
 
 
 LINES = ["trtexec --buildOnly", "trtexec \\\n --explicitBatch \\\n m", "ls", "", "# \f\u2028 -- a"]

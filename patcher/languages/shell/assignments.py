@@ -70,7 +70,12 @@ def _reads(parts: Sequence[Part], name: str) -> bool:
 def _right_side(word: Word, start: int) -> list[Part]:
     """With nothing after the `=`, an empty text marks where a value can be written."""
     parts = _parts_between(word, start, word.span.end)
-    return parts or [Text(start, start, "", quoting.bare, quoted=False)]
+    if parts:
+        return parts
+    name = word.parts[0]
+    if isinstance(name, Text) and not name.quoted:  # its quoting knows of any backticks around it
+        return [Text(start, start, "", name.quote, quoted=False)]
+    return [Text(start, start, "", quoting.bare, quoted=False)]
 
 
 def _parts_between(word: Word, start: int, end: int) -> list[Part]:

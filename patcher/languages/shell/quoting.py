@@ -46,6 +46,8 @@ def verbatim(text: str, span: Span) -> str:
 
 def quoted_default(text: str, span: Span) -> str:
     """Inside "${X:-...}", where a lone single quote has no spelling."""
+    if "<(" in text or ">(" in text:  # Bash looks for its end, in spite of the quotes
+        raise CannotEdit(f"{text!r} cannot be written safely inside a quoted default")
     return double(_without("'", text, "a quoted default"), span).replace("}", "\\}")
 
 
