@@ -53,7 +53,7 @@ class Snapshot:
         edited: Mapping[str, EditedFile] | None = None,
         revisions: Mapping[str, Revision] | None = None,
     ) -> None:
-        """Raises PatcherError if one of the job's scripts cannot be read or parsed."""
+        """Raises PatcherError if a script cannot be read or parsed, or TrialFailed."""
         self.job = job
         self._edited = edited or {}
         self._targets: dict[tuple[Rule, Tree], list[Target]] = {}
@@ -69,11 +69,16 @@ class Snapshot:
         with_text = job.index.rules_for(self.found_text)
         self.idle = idle_rules(with_text, job.index, self.found_text, self._all_targets)
         self.rules = {rule: None for rule in with_text if rule not in self.idle}  # they may apply
+        self._check_trials()
+
+    def _check_trials(self) -> None:
         for tree in self.trees:
-            if tree.only_sure_in is not None:
-                job.has_had_a_trial = True
-                for rule in self.rules:
-                    check_trial(rule, self.targets(rule, tree), Ranges(tree.only_sure_in))
+            if tree.only_sure_in is None:
+                continue
+            self.job.has_had_a_trial = True
+            sure = Ranges(tree.only_sure_in)
+            for rule in self.rules:
+                check_trial(rule, self.targets(rule, tree), sure)
 
     def _analyse(self, revisions: Mapping[str, Revision]) -> list[Tree]:
         """A file that another one sources is seen through that one, with its values."""

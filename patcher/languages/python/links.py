@@ -7,7 +7,6 @@ may be false. None may be missing.
 
 import ast
 from collections.abc import Hashable, Iterable
-from functools import cached_property
 from typing import NamedTuple
 
 from patcher.languages.python.scopes import FunctionNode, Scope, parameter_names, scope_of
@@ -71,6 +70,7 @@ class LinkedStatement:
 class StatementLinks:
     def __init__(self, module: ast.Module) -> None:
         self.statements: list[LinkedStatement] = []
+        self._users: dict[Symbol, list[LinkedStatement]] = {}
         self._is_set: set[Symbol] = {_ENVIRONMENT, _OPTIONS, _ANY_ATTRIBUTE, _EXITS}
         for top in module.body:
             self._add(top, _Surroundings(top))
@@ -97,11 +97,8 @@ class StatementLinks:
         return False
 
     def users(self, symbol: Symbol) -> list[LinkedStatement]:
-        return self._by_symbol.get(symbol, [])
-
-    @cached_property
-    def _by_symbol(self) -> dict[Symbol, list[LinkedStatement]]:
-        return self._users()
+        """Known once `spread` has run, as its starts decide which imports are links."""
+        return self._users.get(symbol, [])
 
     def spread(
         self, starts: Iterable[LinkedStatement], *, with_callers: bool, with_tests: bool
@@ -113,17 +110,18 @@ class StatementLinks:
         found = set(starts)
         for statement in found:  # a name that is imported is a link only if the import matters
             self._is_set.update(_symbols(statement.words.bound, statement.around))
-        users = self._users()
+        self._users = self._index_by_symbol()
+        not_followed = dict(self._users)
         waiting = list(found)
         while waiting:
             for symbol in self._needed_by(waiting.pop(), with_callers, with_tests):
-                for user in users.pop(symbol, ()):
+                for user in not_followed.pop(symbol, ()):
                     if user not in found:
                         found.add(user)
                         waiting.append(user)
         return found
 
-    def _users(self) -> dict[Symbol, list[LinkedStatement]]:
+    def _index_by_symbol(self) -> dict[Symbol, list[LinkedStatement]]:
         users: dict[Symbol, list[LinkedStatement]] = {}
         for statement in self.statements:
             statement.symbols &= self._is_set
