@@ -21,6 +21,7 @@ class RunOptions(NamedTuple):
     strict: bool = False
     jobs: int | None = None
     stdin: bytes = b""
+    as_folder: bool = False  # named files are treated like those found in a folder
 
 
 class Plan(NamedTuple):
@@ -40,7 +41,7 @@ def make_plan(
     globs = engine.index.file_globs
     selection = Selection(globs, options.excludes, honours_gitignore=options.honours_gitignore)
     for path in paths:
-        selection.add(path)
+        selection.add(path, as_folder=options.as_folder)
     wanted = selection.named | {path for path in selection.found if matches_glob(path, globs)}
     others = sorted(selection.found - wanted)
     wanted |= scripts_to_parse(others, engine.index, options.strict, options.jobs, progress)

@@ -41,10 +41,11 @@ class Selection:
         self._left_out: set[str] = set()
         self.named: set[str] = set()
         self.found: set[str] = set()  # in folders
+        self.others: set[str] = set()  # the regular files there that are of no wanted kind
         self.passed_over: Counter[str] = Counter()
         self.errors: list[PatcherError] = []
 
-    def add(self, path: str) -> None:
+    def add(self, path: str, *, as_folder: bool = False) -> None:
         if path == STDIN:
             self.named.add(path)
             return
@@ -65,12 +66,14 @@ class Selection:
             self.errors.append(PatcherError(text, _plain(path)))
         elif self._excludes and self._excludes.match_file(real):
             self._leave_out(real, "excluded")
+        elif as_folder:
+            self._add_as_found(path, real)
         else:
             self.named.add(real)
 
     def covers(self, path: str) -> bool:
         """Whether a file may be written. A sourced file need not look like a script."""
-        if path in self.named or path in self.found:
+        if path in self.named or path in self.found or path in self.others:
             return True
         while path not in self._folders:
             parent = os.path.relpath(os.path.join(path, os.pardir))
@@ -79,9 +82,27 @@ class Selection:
             path = parent
         return True
 
+    def _add_as_found(self, path: str, real: str) -> None:
+        if os.path.islink(path):
+            self._leave_out(path, "symlink")
+        elif environment := _environment_around(real):
+            self._leave_out(environment, "environment")
+        else:
+            self._take(real)
+
+    def _take(self, path: str) -> None:
+        """Sort a regular file by its kind."""
+        if self._is_wanted_kind(path):
+            self.found.add(_from_here(path))
+        elif _from_here(path) not in self.others:
+            self.others.add(_from_here(path))
+            self.passed_over["other"] += 1
+
     def _leave_out(self, path: str, reason: str) -> None:
-        self._left_out.add(_from_here(path))
-        self.passed_over[reason] += 1
+        path = _from_here(path)
+        if path not in self._left_out:
+            self._left_out.add(path)
+            self.passed_over[reason] += 1
 
     def _walk(self, root: str) -> None:
         if root in self._folders:
@@ -118,8 +139,8 @@ class Selection:
                 self._leave_out(path, reason)
             elif entry.is_dir():
                 inner.append(folder._replace(path=path + os.sep))
-            elif entry.is_file() and self._is_wanted_kind(path):
-                self.found.add(_from_here(path))
+            elif entry.is_file():
+                self._take(path)
             else:
                 self.passed_over["other"] += 1
         return inner
@@ -160,6 +181,16 @@ class Selection:
         except PatcherError:
             return True  # it may be a script, so the failure is reported when it is read
         return bool(script_language(path, head))
+
+
+def _environment_around(path: str) -> str:
+    """The virtual environment below the current folder that holds a file, if any does."""
+    folder = os.path.dirname(path)
+    while os.path.basename(folder) not in ("", os.pardir):
+        if any(os.path.exists(os.path.join(folder, mark)) for mark in _ENVIRONMENT_MARKS):
+            return folder
+        folder = os.path.dirname(folder)
+    return ""
 
 
 def _patterns(lines: Iterable[str]) -> GitIgnoreSpec:

@@ -51,6 +51,7 @@ from patcher.text.file_kinds import STDIN
     "--exclude", metavar="GLOB", multiple=True, help="Leave these out (gitignore's syntax)."
 )
 @click.option("--no-ignore", is_flag=True, help="Do not honour .gitignore files.")
+@click.option("--as-folder", is_flag=True, help="Treat named files like those found in a folder.")
 @click.option("--jobs", metavar="N", type=click.IntRange(1), help="How many processes to use.")
 @color_option
 def apply(
@@ -66,6 +67,7 @@ def apply(
     form: str,
     exclude: tuple[str, ...],
     no_ignore: bool,
+    as_folder: bool,
     jobs: int | None,
     color: str,
 ) -> None:
@@ -91,7 +93,7 @@ def apply(
         raise click.UsageError("- reads one script on stdin. Use it without other paths and -i.")
     recipe = compile_recipe(find(name), settings)
     stdin = _read_stdin() if is_piped else b""
-    options = RunOptions(exclude, not no_ignore, strict, jobs, stdin)
+    options = RunOptions(exclude, not no_ignore, strict, jobs, stdin, as_folder)
     plan = _plan_with_progress(Engine(recipe, branch), paths, options, quiet=quiet)
     declined = review(plan.results, recipe) if interactive else 0
     changed = [result for result in plan.results if result.changes]
