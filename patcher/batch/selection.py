@@ -15,6 +15,8 @@ from patcher.text.file_kinds import STDIN, extension, matches_glob, script_langu
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+    from patcher.batch.git.ignoring import Ignoring
+
 _SHEBANG_BYTES = 200
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
@@ -24,7 +26,7 @@ class _Folder(NamedTuple):
 
     path: str
     root: str  # the folder that was named
-    ignores: tuple[tuple[str, GitIgnoreSpec], ...] = ()  # each .gitignore above, after its folder
+    ignoring: Ignoring | None  # None with --no-ignore
 
 
 class Selection:
@@ -109,9 +111,14 @@ class Selection:
             return
         self._folders.add(root)
         top = "" if root == os.curdir else root + os.sep
-        waiting = [_Folder(top, top)]
+        waiting = [_Folder(top, top, self._inherited_by(root))]
         while waiting:
             waiting += self._list(waiting.pop())
+
+    def _inherited_by(self, root: str) -> Ignoring | None:
+        from patcher.batch.git.ignoring import inherited_by
+
+        return inherited_by(root, self.errors) if self._honours_gitignore else None
 
     def _list(self, folder: _Folder) -> list[_Folder]:
         """Take in a folder's files, and give its folders."""
@@ -124,9 +131,8 @@ class Selection:
         if folder.path != folder.root and any(mark in entries for mark in _ENVIRONMENT_MARKS):
             self._leave_out(folder.path.rstrip(os.sep), "environment")
             return []
-        if self._honours_gitignore and ".gitignore" in entries:
-            own = folder.path, self._gitignore(folder.path + ".gitignore")
-            folder = folder._replace(ignores=(*folder.ignores, own))
+        if folder.ignoring:
+            folder = folder._replace(ignoring=folder.ignoring.with_own(folder.path, entries))
 
         inner = []
         for name, entry in entries.items():
@@ -138,22 +144,13 @@ class Selection:
             if reason:
                 self._leave_out(path, reason)
             elif entry.is_dir():
-                inner.append(folder._replace(path=path + os.sep))
+                ignoring = folder.ignoring.below(name) if folder.ignoring else None
+                inner.append(_Folder(path + os.sep, folder.root, ignoring))
             elif entry.is_file():
                 self._take(path)
             else:
                 self.passed_over["other"] += 1
         return inner
-
-    def _gitignore(self, path: str) -> GitIgnoreSpec:
-        try:
-            data = files.read_bytes(path) or b""
-        except PatcherError as error:
-            self.errors.append(error)
-            data = b""
-        lines = data.decode("utf-8-sig", "surrogateescape").splitlines()
-        # To git, a malformed pattern is one that never matches.
-        return _patterns(filter(_is_valid, lines))
 
     def _reason_to_leave(self, path: str, entry: os.DirEntry[str], folder: _Folder) -> str:
         if entry.is_symlink():
@@ -165,10 +162,8 @@ class Selection:
             from_root = path.removeprefix(folder.root)
             if self._excludes.match_file(from_root) or self._excludes.match_file(path):
                 return "excluded"
-        for place, patterns in reversed(folder.ignores):
-            is_ignored = patterns.check_file(path.removeprefix(place)).include
-            if is_ignored is not None:  # the nearest file that has a say decides
-                return "ignored" if is_ignored else ""
+        if folder.ignoring and folder.ignoring.skips(entry.name, entry.is_dir()):
+            return "ignored"
         return ""
 
     def _is_wanted_kind(self, path: str) -> bool:

@@ -50,7 +50,7 @@ from patcher.text.file_kinds import STDIN
 @click.option(
     "--exclude", metavar="GLOB", multiple=True, help="Leave these out (gitignore's syntax)."
 )
-@click.option("--no-ignore", is_flag=True, help="Do not honour .gitignore files.")
+@click.option("--no-ignore", is_flag=True, help="Also take in what git ignores.")
 @click.option("--as-folder", is_flag=True, help="Treat named files like those found in a folder.")
 @click.option("--jobs", metavar="N", type=click.IntRange(1), help="How many processes to use.")
 @color_option
