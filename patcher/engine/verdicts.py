@@ -7,6 +7,7 @@ from patcher.rules.selectors.base import IsNamed
 from patcher.rules.targets import ToolCall, VariableTarget
 from patcher.rules.version_guards import VersionGuards
 from patcher.text.source import Span
+from patcher.tree.cursor import OwnWords
 from patcher.tree.guards import IGNORED, Fate, Ladder, arms
 from patcher.tree.leaves import LeafFinder, leaves
 from patcher.tree.values import Literal, Origin, Unknown, Value
@@ -129,6 +130,8 @@ class Verdicts:
             self._warn_of_other_programs(fix.target.on)
 
     def _warn_of_other_programs(self, on: ToolCall) -> None:
+        if isinstance(on.arguments, OwnWords):  # a wrapper's own flags do not reach what it starts
+            return
         others: dict[str, None] = {}
         for program in on.call.programs:
             if program.name and not (program.wraps or program.guess or on.tool.is_program(program)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from patcher import limits
 from patcher.recipe.model import Flag
-from patcher.tree.cursor import Cursor, is_word, match, may_end, next_words, word_starts
+from patcher.tree.cursor import Cursor, OwnWords, is_word, match, may_end, next_words, word_starts
 from patcher.tree.spellings import spell
 from patcher.tree.values import Literal, Pieces, Value, capped, text_of
 from patcher.tree.words import vanishes
@@ -29,7 +29,7 @@ def after_subcommand(arguments: Cursor, phrase: Sequence[str]) -> list[Cursor]:
     """The arguments that follow these subcommands. Flags may stand before each."""
     if not phrase:
         return [arguments]
-    found = []
+    ends = []
     stack = [(start, False) for start in next_words(arguments)]
     seen = set()
     while stack:
@@ -42,11 +42,24 @@ def after_subcommand(arguments: Cursor, phrase: Sequence[str]) -> list[Cursor]:
             text = text_of(pieces)
             is_flag, is_unknown = text.startswith("-"), not text.strip("\0")
             if text == phrase[0]:
-                found += after_subcommand(after, phrase[1:])
+                ends.append(after)
             elif is_flag or is_unknown or may_be_a_value:
                 awaits_value = is_flag and "=" not in text
                 stack += [(following, awaits_value) for following in next_words(after)]
+
+    found = []
+    for end in dict.fromkeys(ends):
+        later = arguments.from_there(end) if isinstance(arguments, OwnWords) else end
+        found += after_subcommand(later, phrase[1:])
     return list(dict.fromkeys(found))
+
+
+def option_starts(arguments: Cursor) -> list[Cursor]:
+    """The words that may be a program's flags: not after `--`, nor in a command that it starts."""
+    if not isinstance(arguments, OwnWords):
+        return word_starts(arguments, _ends_options)
+    ends = arguments.ends - arguments.options
+    return word_starts(arguments, lambda start: start in ends or _ends_options(start))
 
 
 def _ends_options(start: Cursor) -> bool:
@@ -56,7 +69,7 @@ def _ends_options(start: Cursor) -> bool:
 def find_flag(arguments: Cursor, flag: Flag, *, with_value: bool) -> Iterator[FoundFlag]:
     """`with_value`: the next word is its value, unless the flag's description says otherwise."""
     takes_value = with_value if flag.takes_value is None else flag.takes_value
-    for start in word_starts(arguments, _ends_options):
+    for start in option_starts(arguments):
         for spelling in flag.spellings:
             if not _may_begin(start.value, spelling):
                 continue

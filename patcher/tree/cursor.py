@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from patcher.tree.values import BREAK, Break, Choice, Concat, Literal, Pieces, Value, concat
+from patcher.tree.values import BREAK, EMPTY, Break, Choice, Concat, Literal, Pieces, Value, concat
 
 
 class Cursor:
@@ -54,6 +54,30 @@ class Cursor:
 END = Cursor.__new__(Cursor)
 END.__init__(BREAK, END)  # type: ignore[misc]
 END._next = []
+
+
+class OwnWords(Cursor):
+    """The arguments of a program that starts another, with what is known of where its own end.
+
+    Each set holds the starts of words. A word that can be read in two ways may be in several.
+    """
+
+    __slots__ = ("combined", "ends", "operands", "options")
+
+    def __init__(self, arguments: Cursor) -> None:
+        super().__init__(EMPTY, arguments)
+        self.options: set[Cursor] = set()  # with their values
+        self.operands: set[Cursor] = set()  # a new option has to go before these
+        self.ends: set[Cursor] = set()  # no option of its own follows these
+        self.combined: set[str] = set()  # options that have no word of their own, as in `-it`
+
+    def from_there(self, cursor: Cursor) -> OwnWords:
+        """The same, for the words after a subcommand."""
+        later = OwnWords(cursor)
+        later.options, later.combined = self.options, self.combined
+        ahead = set(word_starts(cursor))
+        later.operands, later.ends = self.operands & ahead, self.ends & ahead
+        return later
 
 
 class Spelling(NamedTuple):

@@ -4,64 +4,20 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from patcher.languages.flow.control import Ending
 from patcher.languages.shell import expand, sourcing
 from patcher.languages.shell.assignments import assign_pieces
 from patcher.languages.shell.evaluation import evaluate
+from patcher.languages.shell.invocation import Invocation, each_word, known_words
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.variables import ALIAS, ARGUMENTS, worked_out_path
 from patcher.text.file_kinds import script_language
-from patcher.text.source import Span
 from patcher.tree.spellings import cut, spellings
 from patcher.tree.values import EMPTY, Origin, Unknown, Value, concat, known_text, text_of
-from patcher.tree.words import first_word, moved
+from patcher.tree.words import first_word, moved, words_after
 
 _UNKNOWN_NAME = "a variable whose name is not known"
-
-
-class Invocation(NamedTuple):
-    name: str
-    arguments: Value
-    span: Span
-
-    def options(self, valued: str = "") -> tuple[dict[str, Value], Value]:
-        """The leading options, by letter, and the words after them."""
-        found: dict[str, Value] = {}
-        words = self.arguments
-        while True:
-            word, rest = first_word(words)
-            text = known_text(word)
-            if text == "--":
-                return found, rest
-            if not text or not re.fullmatch(r"-[A-Za-z]+", text):
-                return found, words
-            found.update(dict.fromkeys(text[1:], EMPTY))
-            if text[-1] in valued:
-                value, rest = first_word(rest)
-                found[text[-1]] = value or EMPTY
-            words = rest
-
-    def operand(self) -> Value | None:
-        """The first word after the options."""
-        return first_word(self.options()[1])[0]
-
-    def number(self) -> int:
-        """The operand of `shift` or `break`."""
-        text = known_text(self.operand()) or ""
-        return int(text) if re.fullmatch("[0-9]{1,3}", text) else 1
-
-
-def _names(words: Value) -> list[str]:
-    """The words, as far as they are known."""
-    names: list[str] = []
-    while True:
-        word, words = first_word(words)
-        name = known_text(word)
-        if not name:
-            return names
-        names.append(name)
 
 
 def _nothing(shell: Shell, call: Invocation) -> Value:
@@ -84,7 +40,7 @@ def _unset(shell: Shell, call: Invocation) -> Value:
     options, words = call.options()
     if "f" in options:
         return EMPTY
-    for name in _names(words):
+    for name in known_words(words):
         array, bracket, _ = name.partition("[")
         if not bracket:
             shell.variables.unset(name, call.span)
@@ -96,11 +52,17 @@ def _unset(shell: Shell, call: Invocation) -> Value:
 
 
 def _set(shell: Shell, call: Invocation) -> Value:
-    words = call.options("o")[1]
-    first = first_word(words)[0]
-    gives_arguments = first and not (known_text(first) or "").startswith("+")
-    clears_arguments = _names(call.arguments) == ["--"]
-    if gives_arguments or clears_arguments:
+    """Each `o` takes the next word, wherever it stands among the letters."""
+    words = call.arguments
+    while True:
+        word, rest = first_word(words)
+        text = known_text(word) or ""
+        if not re.fullmatch(r"[-+][A-Za-z]+", text):
+            break
+        words = words_after(rest, text.count("o"))
+    if text == "--" or (text == "-" and first_word(rest)[0]):
+        shell.variables.write(ARGUMENTS, rest)
+    elif word and text != "-":
         shell.variables.write(ARGUMENTS, words)
     return EMPTY
 
@@ -118,7 +80,7 @@ def _read(shell: Shell, call: Invocation) -> Value:
     options, words = call.options("adinNptu" if call.name == "read" else "dnOsuCc")
     origin = Origin.OUTSIDE if shell.input is EMPTY else Origin.OUTPUT
     unknown = Unknown(f"what `{call.name}` reads", origin, call.span, (shell.input,))
-    for name in [*_names(words), known_text(options.get("a"))]:
+    for name in [*known_words(words), known_text(options.get("a"))]:
         if name:
             shell.variables.write(name, unknown)
     return EMPTY
@@ -128,7 +90,7 @@ def _getopts(shell: Shell, call: Invocation) -> Value:
     arguments = shell.variables.read(ARGUMENTS)
     origin = arguments.origin if isinstance(arguments, Unknown) else Origin.TRANSFORMED
     unknown = Unknown("an option that `getopts` reads", origin, call.span, (arguments,))
-    for name in ["OPTARG", *_names(call.arguments)[1:2]]:
+    for name in ["OPTARG", *known_words(call.arguments)[1:2]]:
         shell.variables.write(name, unknown)
     return EMPTY
 
@@ -251,10 +213,11 @@ def _trap(shell: Shell, call: Invocation) -> Value:
 
 
 def _alias(shell: Shell, call: Invocation) -> Value:
-    for pieces in spellings(call.operand() or EMPTY):
-        name, equals, _ = text_of(pieces).partition("=")
-        if equals:
-            shell.variables.write(ALIAS + name, concat(cut(pieces, len(name) + 1)))
+    for word in each_word(call.options()[1]):
+        for pieces in spellings(word):
+            name, equals, _ = text_of(pieces).partition("=")
+            if equals:
+                shell.variables.write(ALIAS + name, concat(cut(pieces, len(name) + 1)))
     return EMPTY
 
 

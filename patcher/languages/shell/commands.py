@@ -5,21 +5,27 @@ from functools import partial
 
 from patcher.languages.shell import expand, function_calls
 from patcher.languages.shell.assignments import assign, assign_pieces, assigned_name
-from patcher.languages.shell.builtins import ACTIVE, BUILTINS, Invocation
+from patcher.languages.shell.builtins import ACTIVE, BUILTINS
 from patcher.languages.shell.conditions import test_words
 from patcher.languages.shell.declarations import declare
 from patcher.languages.shell.evaluation import evaluate_in_child
-from patcher.languages.shell.launch import Launch, StartedCode
+from patcher.languages.shell.invocation import Invocation
+from patcher.languages.shell.launch import Launch
 from patcher.languages.shell.preamble import ShellPreamble
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.redirections import redirected
 from patcher.languages.shell.slips import cut_short
 from patcher.languages.shell.syntax import DECLARATIONS, Arithmetic, Command, Word
 from patcher.languages.shell.variables import ALIAS, SOURCED
+from patcher.languages.shell.wrapper_words import StartedCode
 from patcher.text.source import Span
+from patcher.tree.leaves import literals
 from patcher.tree.nodes import Call
-from patcher.tree.values import BREAK, EMPTY, Origin, Unknown, Value, concat, text_of
-from patcher.tree.words import split, words_after
+from patcher.tree.spellings import cut, spellings
+from patcher.tree.values import EMPTY, Origin, Unknown, Value, concat, known_text, text_of
+from patcher.tree.words import as_words, split, words_after
+
+_LONGEST_ALIAS_CHAIN = 20
 
 
 def run_command(shell: Shell, command: Command) -> None:
@@ -53,10 +59,31 @@ def _run(shell: Shell, command: Command) -> None:
 
 
 def _expanded(shell: Shell, words: Sequence[Word]) -> Value:
-    alias = shell.variables.peek(ALIAS + words[0].written)
-    if alias:
-        return concat([split(alias), BREAK, expand.words(shell, words[1:])])
-    return expand.words(shell, words)
+    """After an alias that ends with a blank, the next word may be one too."""
+    aliases: list[Value] = []
+    for word in words:
+        alias = _alias(shell, word.written, seen=())
+        if not alias:
+            break
+        aliases.append(alias)
+        if not any(each.text.endswith(" ") for each in literals(alias)[-1:]):
+            break
+    rest = expand.words(shell, words[len(aliases) :])
+    if not aliases:
+        return rest
+    return concat([as_words(map(split, aliases)), rest])
+
+
+def _alias(shell: Shell, name: str, seen: tuple[str, ...]) -> Value | None:
+    """An alias may begin with another."""
+    alias = shell.variables.peek(ALIAS + name)
+    if not alias or name in seen or len(seen) > _LONGEST_ALIAS_CHAIN:
+        return None
+    first = (known_text(alias) or "").partition(" ")[0]
+    inner = _alias(shell, first, (*seen, name))
+    if not inner:
+        return alias
+    return concat([inner, *cut(spellings(alias)[0], len(first))])
 
 
 def invoke(shell: Shell, words: Value, span: Span, assignments: Sequence[Word] = ()) -> Call:
@@ -147,7 +174,7 @@ def _run_code(shell: Shell, started: StartedCode, span: Span, passed: list[str])
         arguments = words_after(after, 1)  # the first one is its $0
     else:
         code = shell.input
-        arguments = Invocation("", after, span).options()[1]
+        arguments = after
     if code is EMPTY:
         return False
     return evaluate_in_child(shell, code, arguments, span, passed, fresh=started.is_fresh)

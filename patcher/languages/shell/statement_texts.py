@@ -18,7 +18,8 @@ _WORD = re.compile(r"\w+", re.ASCII)
 _VARIABLE = re.compile(r"\$\{?#?([A-Za-z_]\w*)|(?<![\w-])([A-Za-z_]\w*+)(?:\+?=|\[)", re.ASCII)
 _MAY_BE_SET = re.compile(r"(?<![\w$])(?<!\$\{)\w++|(?<=\$\{)\w++(?=:?=)", re.ASCII)
 _MAY_DEFINE = re.compile(r"\([ \t]*\)|function|alias")
-_DEFINED = r"(?a)\b(\w++)[^\s\w()]*+[ \t]*\([ \t]*\)|\bfunction[ \t]+\W*(\w+)|\balias[ \t]+\W*(\w+)"
+_DEFINED = r"(?a)\b(\w++)[^\s\w()]*+[ \t]*\([ \t]*\)|\bfunction[ \t]+\W*(\w+)"
+_ALIAS_NAME = r"(?a)(?<![\w.-])(\w++)[\w.-]*+="
 _SOURCES = re.compile(r"source[ \t]|\.[ \t]")
 # These reach variables or commands without naming them.
 _INDIRECT_COMMAND = re.compile(
@@ -62,7 +63,10 @@ class StatementText:
         """Functions and aliases, by the first word of their names."""
         if not _MAY_DEFINE.search(self.text):
             return set()
-        return {"".join(names) for names in re.findall(_DEFINED, self.text)}
+        defined = {"".join(names) for names in re.findall(_DEFINED, self.text)}
+        if self.has_any("alias"):  # one command may define several
+            defined.update(re.findall(_ALIAS_NAME, self.text))
+        return defined
 
     @cached_property
     def sources(self) -> bool:

@@ -10,10 +10,10 @@ from patcher.recipe.model import Flag
 from patcher.rules.actions.base import Action, Reach
 from patcher.rules.actions.proposals import Proposal, Unseen, fix_or_remark, remark
 from patcher.rules.actions.whole_values import several_words
-from patcher.rules.flags import LOOKS_LIKE_FLAG, find_flag
+from patcher.rules.flags import LOOKS_LIKE_FLAG, find_flag, option_starts
 from patcher.rules.targets import HIDDEN_ARGUMENTS, CommandTarget, FlagTarget, KeywordTarget
 from patcher.text.source import Edit
-from patcher.tree.cursor import END, Cursor, is_word, reach, word_starts
+from patcher.tree.cursor import END, Cursor, OwnWords, is_word, next_words, reach, word_starts
 from patcher.tree.spellings import spell_next_word
 from patcher.tree.values import Break, Choice, Origin, Unknown, text_of, unknowns
 from patcher.tree.written_words import WrittenWord
@@ -52,10 +52,12 @@ def _add_flag(target: CommandTarget, value: Constant) -> Iterator[Proposal]:
     is_on_every_path = END not in reach([arguments], present.__contains__)
     if is_on_every_path:
         return
+    if isinstance(arguments, OwnWords) and not arguments.combined.isdisjoint(flag.spellings):
+        return
 
     words = _words(flag, value)
     aim = f"{target.label} should have {' '.join(words)}"
-    starts = word_starts(arguments)
+    starts = option_starts(arguments)
     hidden = [unknown for unknown in unknowns(start.value for start in starts) if unknown.many]
     if present:
         text = f"{aim}, but has it on only some paths. Add it by hand."
@@ -96,12 +98,16 @@ def _places(arguments: Cursor) -> list[WrittenWord]:
     before_a_flag: list[Break] = []
     before_all_flags: list[Break] = []
     has_had_flags = False
+    too_late, first_operands = _operands_of(arguments)
     for cursor in _on_every_path(arguments):
+        if cursor in too_late:
+            break
         if not isinstance(cursor.value, Break):
             continue
         following = [text_of(word.pieces) for word in spell_next_word(cursor)]
         are_flags = [bool(LOOKS_LIKE_FLAG.match(text)) for text in following]
-        if all(text in _ENDS_OPTIONS for text in following):
+        ends_options = all(text in _ENDS_OPTIONS for text in following)
+        if ends_options or first_operands.issuperset(next_words(cursor)):
             at_the_end.append(cursor.value)
             if following:
                 break
@@ -112,6 +118,16 @@ def _places(arguments: Cursor) -> list[WrittenWord]:
         has_had_flags |= any(are_flags)
     best_last = [*before_all_flags, *before_a_flag, *at_the_end]
     return [end.word for end in reversed(best_last) if end.word]
+
+
+def _operands_of(arguments: Cursor) -> tuple[set[Cursor], set[Cursor]]:
+    """All that may come after a program's options, and the words that surely end them."""
+    operands = {start for start in word_starts(arguments) if is_word(start, "--")}
+    surely = set(operands)
+    if isinstance(arguments, OwnWords):
+        operands |= arguments.operands
+        surely |= arguments.operands - arguments.options
+    return set(reach(operands, lambda cursor: False)), surely
 
 
 def _on_every_path(cursor: Cursor) -> Iterator[Cursor]:
