@@ -1,5 +1,6 @@
-"""Reading files, and writing them so that a crash leaves the old contents or the new."""
+"""Reading files, and writing them: where it can be, so that a crash leaves the old or the new."""
 
+import errno
 import os
 import stat
 import zlib
@@ -7,6 +8,10 @@ from contextlib import suppress
 
 from patcher import limits
 from patcher.errors import PatcherError
+
+# How the system refuses a new file in an old one's place: the folder is not ours to write, the
+# owner is not ours to give (EINVAL in a container), or the file is mounted on its own.
+_NOT_REPLACEABLE = (errno.EACCES, errno.EPERM, errno.EINVAL, errno.EROFS, errno.EBUSY)
 
 
 def real_path(path: str) -> str:
@@ -75,10 +80,8 @@ def write(path: str, old: bytes, new: bytes) -> None:
         status = os.stat(path)
         # A rename asks only for the folder's permission, so ask for the file's too.
         os.close(os.open(path, os.O_WRONLY))
-        if status.st_nlink > 1:
+        if status.st_nlink > 1 or not _try_to_replace(path, status, new):
             _write_in_place(path, old, new)
-        else:
-            _write_beside(path, status, new)
     except OSError as error:
         raise failed("write", error, path) from None
 
@@ -97,22 +100,28 @@ def _write_in_place(path: str, old: bytes, new: bytes) -> None:
         raise
 
 
-def _write_beside(path: str, status: os.stat_result, new: bytes) -> None:
+def _try_to_replace(path: str, status: os.stat_result, new: bytes) -> bool:
+    """False, with nothing changed, if a new file with the same owner cannot take its place."""
     from shutil import copystat
 
     temporary = temporary_path(path)
     discard(temporary)
     try:
         with open(temporary, "xb", opener=private) as file:
+            os.chown(temporary, status.st_uid, status.st_gid)
             file.write(new)
             file.flush()
-            os.chown(temporary, status.st_uid, status.st_gid)
             copystat(path, temporary)
             os.utime(temporary)
             os.fsync(file.fileno())
         os.replace(temporary, path)
+    except OSError as error:
+        if error.errno not in _NOT_REPLACEABLE:
+            raise
+        return False
     finally:
         discard(temporary)
+    return True
 
 
 def private(path: str, flags: int) -> int:
