@@ -1,10 +1,7 @@
-"""The history of runs, from which they can be taken back. docs/command-line.md gives the format."""
+"""The history of runs, from which they can be taken back."""
 
 import fcntl
-import hashlib
-import json
 import os
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,26 +10,12 @@ from typing import NamedTuple
 
 from platformdirs import user_state_path
 
-from patcher.batch import files
+from patcher.batch import files, records
+from patcher.batch.records import RecordedRun
 from patcher.batch.results import FileResult
 from patcher.errors import PatcherError
 
-FORMAT = 1
 KEPT_RUNS = 50
-
-
-class RecordedFile(NamedTuple):
-    path: str  # from the run's folder
-    size: int  # of the old contents
-    written: str  # the SHA-256 of the new contents
-
-
-class RecordedRun(NamedTuple):
-    record: Path
-    folder: str
-    recipe: str
-    time: float
-    entries: list[RecordedFile]
 
 
 class UndoStep(NamedTuple):
@@ -41,10 +24,6 @@ class UndoStep(NamedTuple):
     path: str
     old: bytes
     current: bytes | None  # None: it was edited, moved or removed since
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 def _folder() -> Path:
@@ -92,9 +71,9 @@ def write_all(results: Sequence[FileResult], recipe: str) -> None:
 
 def _forget_the_oldest() -> None:
     for record in _records()[KEPT_RUNS:]:
-        record.unlink()
+        files.discard(str(record))
     for copies in sorted(_folder().glob("*.left"), reverse=True)[KEPT_RUNS:]:
-        rmtree(copies)
+        rmtree(copies, ignore_errors=True)
 
 
 def _contents(path: str) -> bytes | None:
@@ -106,22 +85,18 @@ def _contents(path: str) -> bytes | None:
 
 def _records() -> list[Path]:
     """The latest first."""
-    return sorted(_folder().glob("[0-9]*.run"), reverse=True)
+    return sorted(filter(Path.is_file, _folder().glob("[0-9]*.run")), reverse=True)
 
 
 def _record(results: Sequence[FileResult], recipe: str) -> Path:
-    entries = []
-    for result in results:
-        entries.append(RecordedFile(result.path, len(result.old), _digest(result.new))._asdict())
-    head = {"version": FORMAT, "folder": os.getcwd(), "recipe": recipe, "time": time.time()}
+    parts = records.encoded(results, recipe)
     # Numbered, not dated: a board's clock may jump back.
     taken = [path.stem for path in _folder().iterdir() if path.stem.isdecimal()]
     record = _folder() / f"{max(map(int, taken), default=0) + 1:010}.run"
     temporary = str(_folder() / "next.tmp")
     try:
         with open(temporary, "wb", opener=files.private) as file:
-            file.write(json.dumps({**head, "files": entries}).encode() + b"\n")
-            file.writelines(result.old for result in results)
+            file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
         os.replace(temporary, record)
@@ -131,39 +106,22 @@ def _record(results: Sequence[FileResult], recipe: str) -> Path:
     return record
 
 
-def _load(record: Path) -> RecordedRun:
-    try:
-        with record.open("rb") as file:
-            head = json.loads(file.readline())
-            if head["version"] != FORMAT:
-                raise PatcherError(
-                    "a newer patcher wrote this run. Undo it with that.", str(record)
-                )
-            entries = [RecordedFile(**entry) for entry in head["files"]]
-            if file.tell() + sum(entry.size for entry in entries) != record.stat().st_size:
-                raise ValueError("it is cut short")
-        return RecordedRun(record, head["folder"], head["recipe"], head["time"], entries)
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        text = f"this record of a run cannot be read ({error}). Move it away to reach older ones."
-        raise PatcherError(text, str(record)) from None
-
-
-def runs_here() -> Iterator[RecordedRun]:
-    """The runs that were made from the current folder, the latest first."""
-    return (run for run in map(_load, _records()) if run.folder == os.getcwd())
+def records_here() -> Iterator[tuple[Path, bool]]:
+    """The records that may be the current folder's, latest first, and whether each surely is."""
+    for record in _records():
+        folder = records.folder_of(record)
+        if folder in (None, os.getcwd()):
+            yield record, folder is not None
 
 
 def steps(run: RecordedRun) -> Iterator[UndoStep]:
     """One for each file that does not hold its old contents."""
-    with run.record.open("rb") as file:
-        file.readline()
-        for entry in run.entries:
-            old = file.read(entry.size)
-            current = _contents(entry.path)
-            if current == old:
-                continue
-            is_as_written = current is not None and _digest(current) == entry.written
-            yield UndoStep(entry.path, old, current if is_as_written else None)
+    for entry in run.entries:
+        current = _contents(entry.path)
+        if current == entry.old:
+            continue
+        is_as_written = current is not None and records.digest(current) == entry.written
+        yield UndoStep(entry.path, entry.old, current if is_as_written else None)
 
 
 def keep_copy(run: RecordedRun, step: UndoStep) -> Path:

@@ -14,7 +14,9 @@ from patcher.engine.findings import Finding
 from patcher.errors import PatcherError
 
 if TYPE_CHECKING:
-    from patcher.batch.undo import RecordedRun
+    from pathlib import Path
+
+    from patcher.batch.records import RecordedRun
 
 
 def _described(run: RecordedRun) -> str:
@@ -34,18 +36,49 @@ def undo(only_list: bool, dry_run: bool) -> None:
 
     A file that was edited since the run is left alone and named, with exit 1.
     """
+    from patcher.batch import records
     from patcher.batch import undo as history
 
     with history.locked():
-        runs = history.runs_here()
-        run = next(runs, None)
-        if run is None:
+        ours = _records_here()
+        if not ours:
             output.say("Nothing to undo: no run that is kept was made from this folder.")
         elif only_list:
-            for each in (run, *runs):
-                output.show(_described(each))
+            sys.exit(_list(ours))
         else:
-            sys.exit(_take_back(run, dry_run=dry_run))
+            sys.exit(_take_back(records.load(ours[0]), dry_run=dry_run))
+
+
+def _records_here() -> list[Path]:
+    """One that does not tell its folder must not block this one, nor go unmentioned."""
+    from patcher.batch import undo as history
+
+    ours: list[Path] = []
+    doubtful = []
+    for record, is_sure in history.records_here():
+        if is_sure:
+            ours.append(record)
+        elif not ours:
+            doubtful.append(record)
+    text = "this record of a run is too damaged to tell its folder, so it is not used. Remove it."
+    for record in doubtful:
+        output.finding(Finding(str(record), None, "warning" if ours else "error", text))
+    if doubtful and not ours:
+        sys.exit(2)
+    return ours
+
+
+def _list(ours: list[Path]) -> int:
+    from patcher.batch import records
+
+    code = 0
+    for record in ours:
+        try:
+            output.show(_described(records.load(record)))
+        except PatcherError as error:
+            output.finding(Finding.of(error))
+            code = 2
+    return code
 
 
 def _take_back(run: RecordedRun, *, dry_run: bool) -> int:
