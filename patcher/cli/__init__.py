@@ -1,6 +1,5 @@
 """The command line. The only code that prints, prompts or exits."""
 
-import os
 import sys
 from typing import Any
 
@@ -8,7 +7,7 @@ import click
 
 from patcher import __version__
 from patcher.batch import garbage
-from patcher.cli import output
+from patcher.cli import output, streams
 from patcher.cli.apply import apply
 from patcher.cli.diagnose import diagnose
 from patcher.cli.inspect import inspect
@@ -22,12 +21,19 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
 class _Group(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        # Around all of click's work, as it prints help and usage errors itself.
+        with streams.guarded():
+            try:
+                return super().main(*args, **options)
+            except SystemExit as ending:
+                if ending.code != INTERRUPTED:
+                    _exit_if_output_was_lost()
+                raise
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            try:
-                return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
+            return super().invoke(ctx)
         except PatcherError as error:
             output.finding(Finding.of(error))
             ctx.exit(2)
@@ -35,13 +41,23 @@ class _Group(click.Group):
             output.say("\nInterrupted. `patcher undo --list` shows whether anything was written.")
             ctx.exit(INTERRUPTED)
         except OSError as error:
-            # Python would otherwise fail again, as it flushes stdout on its way out.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if isinstance(error, BrokenPipeError):
-                ctx.exit(PIPE_CLOSED)
-            text = f"{error.strerror}. Check the current folder, and where the output goes."
+            text = f"{error.strerror}. Check the current folder, and the free space."
             output.finding(Finding(error.filename or "", None, "error", text))
             ctx.exit(2)
+
+
+def _exit_if_output_was_lost() -> None:
+    """A stderr that is closed or full changes nothing: the exit code is then all that is left."""
+    failure = streams.failure(sys.stdout)
+    if failure and not streams.is_closed_pipe(sys.stdout):
+        text = (
+            f"cannot write to stdout: {failure.strerror}. Check where the output goes. "
+            "`patcher undo --list` shows whether files were written."
+        )
+        output.finding(Finding("", None, "error", text))
+        sys.exit(2)
+    if failure or streams.is_closed_pipe(sys.stderr):
+        sys.exit(PIPE_CLOSED)
 
 
 @click.group(

@@ -9,7 +9,7 @@ from patcher import limits
 from patcher.batch import files
 from patcher.batch.plan import Plan, RunOptions, make_plan
 from patcher.batch.results import FileResult
-from patcher.cli import json_report, output, summary
+from patcher.cli import json_report, output, streams, summary
 from patcher.cli.arguments import (
     ANY_PATH,
     branch_option,
@@ -107,13 +107,17 @@ def apply(
     else:
         print_diffs(plan.results)
     print_findings(plan.results)
-    if not quiet:
+    if not quiet and not streams.is_closed_pipe(sys.stdout):  # as after `| head`
         summary.print_closing_lines(recipe, plan, declined, writes=not only_shows)
     sys.exit(_exit_code(plan.results, check=check, strict=strict))
 
 
 def _read_stdin() -> bytes:
-    data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+    try:
+        data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        text = f"cannot read stdin: {error.strerror}. Pipe a script in, or name it."
+        raise PatcherError(text) from None
     files.within_limit(len(data), STDIN)
     return data
 

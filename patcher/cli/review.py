@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 from patcher.batch.results import FileResult
-from patcher.cli import output
+from patcher.cli import output, streams
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.languages.front_ends import analyse
@@ -62,7 +62,7 @@ def _show(result: FileResult, changes: Sequence[Change], reasons: Mapping[str, s
 def _ask(prompt: str) -> str:
     while True:
         output.say(prompt, end="")
-        line = sys.stdin.buffer.readline()
+        line = _read_answer()
         if not line or not sys.stdin.isatty():  # no Enter was echoed
             output.say("")
         if not line:
@@ -72,6 +72,17 @@ def _ask(prompt: str) -> str:
             if typed and answer.startswith(typed):
                 return answer
         output.say(_HELP)
+
+
+def _read_answer() -> bytes:
+    failure = streams.failure(sys.stderr)  # nobody can answer a question that was not shown
+    if not failure:
+        try:
+            return sys.stdin.buffer.readline()
+        except OSError as error:
+            failure = error
+    output.say("")
+    raise PatcherError(f"cannot ask: {failure.strerror}. Nothing was written. Run without -i.")
 
 
 def _keep_only(result: FileResult, accepted: list[Change]) -> None:
