@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Container
-from pathlib import Path
+from contextlib import suppress
 from typing import NamedTuple
 
 from patcher.batch import files
@@ -90,23 +90,23 @@ class Ignoring(NamedTuple):
 def inherited_by(named: str, errors: list[PatcherError]) -> Ignoring:
     """The rules that a named folder gets from those above it, up to its repository's top."""
     rules = Ignoring(errors)
-    for folder in _way_down_to(Path(named).resolve()):
-        above = os.path.relpath(folder.parent)
-        names = [name for name in _MARKS if os.path.lexists(os.path.join(above, name))]
-        rules = rules.with_own(above, names).below(folder.name)
+    for above, name in _way_down_to(named):
+        marks = [mark for mark in _MARKS if os.path.lexists(os.path.join(above, mark))]
+        rules = rules.with_own(above, marks).below(name)
     if rules.is_ignored:  # whoever names such a folder wants what is in it
         return rules._replace(sources=(), is_ignored=False)
     return rules
 
 
-def _way_down_to(named: Path) -> list[Path]:
-    """The folders below the top of its repository. There are none if it is in no repository."""
-    way: list[Path] = []
-    for folder in (named, *named.parents):
-        try:
-            if git_folder(str(folder)):
-                return way[::-1]
-        except PatcherError:  # a `.git` that may not be read is somebody else's
-            break
-        way.append(folder)
+def _way_down_to(named: str) -> list[tuple[str, str]]:
+    """From its repository's top: each folder, and the name of the next. Empty if there is none."""
+    way: list[tuple[str, str]] = []
+    folder = os.path.realpath(named)
+    with suppress(PatcherError):  # a `.git` that may not be read is somebody else's
+        while not git_folder(folder):
+            folder, name = os.path.split(folder)
+            if not name:
+                return []
+            way.insert(0, (os.path.relpath(folder), name))
+        return way
     return []
