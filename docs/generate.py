@@ -36,7 +36,7 @@ def _recipe(entry: LoadedRecipe) -> Iterator[str]:
     for title, text in (("Before", example.before), ("After", example.after or "")):
         yield f"{title}:"
         yield f"```\n{text.strip()}\n```"
-    yield from recipe.notes
+    yield from (note.text for note in recipe.notes)
     yield "Sources:"
     yield "\n".join(
         f"- {f'[{each.title}]({each.url})' if each.url else each.title}"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from patcher.batch import files
+from patcher.batch import files, plain_text
 from patcher.batch.results import FileResult
 from patcher.batch.runner import GroupResult, Progress, Runner
 from patcher.batch.selection import Selection
@@ -28,6 +28,7 @@ class Plan(NamedTuple):
     results: list[FileResult]  # in path order
     skipped: list[str]  # scripts that were searched, and not parsed
     passed_over: Counter[str]
+    searched: int = 0  # of those, the files that were searched as plain text, and have no fault
 
 
 def _no_progress(doing: str, done: int, total: int) -> None:
@@ -43,8 +44,10 @@ def make_plan(
     for path in paths:
         selection.add(path, as_folder=options.as_folder)
     wanted = selection.named | {path for path in selection.found if matches_glob(path, globs)}
-    others = sorted(selection.found - wanted)
-    wanted |= scripts_to_parse(others, engine.index, options.strict, options.jobs, progress)
+    scripts = sorted(selection.found - wanted)
+    wanted |= scripts_to_parse(
+        scripts, selection.others, engine.index, options.strict, options.jobs, progress
+    )
 
     # Each script is tried alone, as only its analysis shows which files it sources.
     runner = Runner(engine, selection, options.stdin)
@@ -58,9 +61,15 @@ def make_plan(
     for each in runner.run(groups, options.jobs, progress):
         results += each.results
 
-    by_path = _one_for_each_file(results)
+    # A file that a script sources has been analysed with that script.
+    unread = selection.others.difference(result.path for result in results)
+    searched = plain_text.search_all(engine, sorted(unread), options.jobs, progress)
+    by_path = _one_for_each_file(results + searched.results)
     skipped = sorted(selection.found.difference(by_path))
-    return Plan([by_path[path] for path in sorted(by_path)], skipped, selection.passed_over)
+    passed_over = selection.passed_over - Counter(other=len(selection.others.intersection(by_path)))
+    return Plan(
+        [by_path[path] for path in sorted(by_path)], skipped, passed_over, searched.text_count
+    )
 
 
 def _entangled(alone: Sequence[GroupResult]) -> list[list[str]]:

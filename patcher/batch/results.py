@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from patcher.engine.findings import Finding
 from patcher.errors import PatcherError
-from patcher.text.changes import Change, apply_changes
+from patcher.text.changes import Change, apply_changes, one_for_each_line
 
 
 @dataclass(repr=False, eq=False)
@@ -32,6 +32,11 @@ class FileResult:
     @property
     def new(self) -> bytes:
         return self.encode(apply_changes(self.text, self.changes))
+
+    @property
+    def edits(self) -> list[Change]:
+        """The changes, as a user counts them."""
+        return one_for_each_line(self.text, self.changes)
 
     def has(self, level: str) -> bool:
         return any(finding.level == level for finding in self.findings)

@@ -5,8 +5,8 @@ folder run makes the same edits as one that names every script. A property test 
 """
 
 import os
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from patcher.batch import files
 from patcher.batch.runner import Progress
@@ -24,9 +24,10 @@ PLAIN_SCRIPTS = 100
 LARGE_FOLDER = 2000
 # Searching is so quick that it takes this many files to pay for a process.
 _WORTH_A_SEARCHER = 2000
-_SHARE = 250
+SHARE = 250
 _FOLDERS_UP = 2
 _ANY_TEXT = -1  # every bit
+_Found = TypeVar("_Found")
 
 
 class Glance(NamedTuple):
@@ -39,24 +40,38 @@ class Glance(NamedTuple):
     is_plain: bool = False  # it calls the tool, with no fault and only values that are written out
 
 
-def scripts_to_parse(
-    paths: Sequence[str], index: RuleIndex, strict: bool, jobs: int | None, progress: Progress
-) -> set[str]:
-    searcher = _Searcher(index, strict=strict)
-    shares = [paths[start : start + _SHARE] for start in range(0, len(paths), _SHARE)]
-    jobs = min(jobs or core_count(), len(paths) // _WORTH_A_SEARCHER)
-    answers: Iterator[list[Glance]] = map(searcher.glance_at_all, shares)
-    if jobs > 1:
-        answers = in_workers(searcher.glance_at_all, shares, jobs, died=searcher.glance_at_all)
+def _searchers(paths: Sequence[str], jobs: int | None) -> int:
+    return min(jobs or core_count(), len(paths) // _WORTH_A_SEARCHER)
 
-    sourcing = _SourcingGraph(searcher)
+
+def in_shares(
+    search: Callable[[Sequence[str]], _Found], paths: Sequence[str], jobs: int | None
+) -> Iterator[_Found]:
+    shares = [paths[start : start + SHARE] for start in range(0, len(paths), SHARE)]
+    if _searchers(paths, jobs) > 1:
+        return in_workers(search, shares, _searchers(paths, jobs), died=search)
+    return map(search, shares)
+
+
+def scripts_to_parse(
+    paths: Sequence[str],
+    other_files: Collection[str],
+    index: RuleIndex,
+    strict: bool,
+    jobs: int | None,
+    progress: Progress,
+) -> set[str]:
+    """`other_files` are the rest of the folder, which a script may source."""
+    searcher = _Searcher(index, strict=strict)
+    sourcing = _SourcingGraph(searcher, other_files)
+    has_searchers = _searchers(paths, jobs) > 1
     glances = []
-    for count, answer in enumerate(answers):
-        progress("searching", count * _SHARE, len(paths))
+    for count, answer in enumerate(in_shares(searcher.glance_at_all, paths, jobs)):
+        progress("searching", count * SHARE, len(paths))
         for glance in answer:
             glances.append(glance)
             sourcing.add(glance, script=glance.path)
-            if glance.is_wanted and jobs > 1:  # this process would only wait for the searchers
+            if glance.is_wanted and has_searchers:  # this process would only wait for the searchers
                 load_parsers(script_language(glance.path) or "shell")
 
     sourcing.spread()
@@ -108,8 +123,11 @@ class _Searcher:
 class _SourcingGraph:
     """Sourced files are known by base name, since their folders are often worked out."""
 
-    def __init__(self, searcher: _Searcher) -> None:
+    def __init__(self, searcher: _Searcher, other_files: Collection[str]) -> None:
         self._searcher = searcher
+        self._other_files: dict[str, list[str]] = {}  # by name, until a script sources that
+        for path in other_files:
+            self._other_files.setdefault(os.path.basename(path), []).append(path)
         self._found: dict[str, int] = {}
         self._sourced_by: dict[str, set[str]] = {}
         self._looked_up: set[str] = set()
@@ -132,8 +150,8 @@ class _SourcingGraph:
         folders = {here, os.path.dirname(script), ""}
         if sourced.is_computed:
             folders.update(os.path.join(here, "../" * (up + 1)) for up in range(_FOLDERS_UP))
-        for folder in folders:
-            candidate = os.path.normpath(os.path.join(folder, sourced.path))
+        candidates = [os.path.normpath(os.path.join(folder, sourced.path)) for folder in folders]
+        for candidate in candidates + self._other_files.pop(os.path.basename(sourced.path), []):
             if candidate in self._looked_up:
                 continue
             self._looked_up.add(candidate)

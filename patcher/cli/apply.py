@@ -17,6 +17,7 @@ from patcher.cli.arguments import (
     complete_recipe,
     parse_settings,
 )
+from patcher.cli.messages import print_findings
 from patcher.cli.review import review
 from patcher.engine.findings import Finding
 from patcher.engine.mending import Engine
@@ -147,12 +148,6 @@ def print_diffs(results: Sequence[FileResult]) -> None:
     for result in results:
         if result.changes:
             output.diff(diff.unified(result.path, result.text, result.changes), result.encode)
-
-
-def print_findings(results: Sequence[FileResult]) -> None:
-    for result in results:
-        for finding in result.findings:
-            output.finding(finding)
 
 
 def _exit_code(results: Sequence[FileResult], *, check: bool, strict: bool) -> int:

@@ -11,8 +11,9 @@ import click
 from patcher.batch import files
 from patcher.batch.plan import RunOptions, make_plan
 from patcher.cli import output, summary
-from patcher.cli.apply import print_diffs, print_findings
+from patcher.cli.apply import print_diffs
 from patcher.cli.arguments import ANY_PATH, color_option, text_or_json_option
+from patcher.cli.messages import print_findings
 from patcher.engine.mending import Engine
 from patcher.recipe.catalogue import LoadedRecipe, built_in_names, find
 from patcher.recipe.model import EVIDENCE

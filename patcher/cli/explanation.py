@@ -29,7 +29,7 @@ def print_explanation(loaded: LoadedRecipe) -> None:
     _print_section("Rules, in order", rules)
     if recipe.chips.labels:
         _print_section("Chip labels", [", ".join(recipe.chips.labels)])
-    _print_section("Notes", list(recipe.notes))
+    _print_section("Notes", [note.text for note in recipe.notes])
     _print_section("Log lines", [_signature(each) for each in file.signature])
     _print_section("Sources", [_source(each) for each in file.source])
     with_changes = [example for example in file.example if example.after is not None]

@@ -21,7 +21,7 @@ def of_run(recipe: Recipe, plan: Plan, *, written: bool) -> dict[str, object]:
 def _of_file(result: FileResult) -> dict[str, object]:
     source = Source(result.path, result.text)
     edits = []
-    for start, end, new, rules in result.changes:
+    for start, end, new, rules in result.edits:
         old = result.text[start:end]
         edits.append({"rule": rules[0], "line": source.line(start), "old": old, "new": new})
     messages = []

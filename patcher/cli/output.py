@@ -52,13 +52,10 @@ def say(text: str, end: str = "\n") -> None:
 
 
 def finding(found: Finding) -> None:
-    place = found.path
-    if found.line:
-        place += f":{found.line}"
     level: str = found.level
     if is_coloured(sys.stderr):
         level = click.style(level, fg=_LEVEL_COLOURS[level], bold=True)
-    say(f"{visible(place or 'patcher')}: {level}: {visible(found.text)}")
+    say(f"{visible(found.place or 'patcher')}: {level}: {visible(found.text)}")
 
 
 def document(value: object) -> None:

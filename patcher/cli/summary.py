@@ -1,5 +1,7 @@
 """What a run came to, in words."""
 
+import re
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 
@@ -7,6 +9,8 @@ from patcher.batch.plan import Plan
 from patcher.cli import output
 from patcher.cli.output import counted
 from patcher.rules.rule import Recipe
+
+_LONGEST_LIST = 160
 
 
 def counts(plan: Plan) -> dict[str, int]:
@@ -17,7 +21,7 @@ def counts(plan: Plan) -> dict[str, int]:
         levels.update(finding.level for finding in result.findings)
         if result.changes:
             changed += 1
-            edits += len(result.changes)
+            edits += len(result.edits)
         elif result.right and not result.findings:
             already_right += 1
     return {
@@ -45,8 +49,11 @@ def print_closing_lines(recipe: Recipe, plan: Plan, declined: int, *, writes: bo
         lines.append(f"{recipe.name}: {said}. Looked at {looked_at}.")
     else:
         lines.append(f"{recipe.name}: {said}.")
-    if total["passed_over"]:
-        lines.append(f"Passed over {', '.join(_passed_over(plan.passed_over))}.")
+    if plan.searched:
+        lines.append(f"Found no fault in {counted(plan.searched, 'other text file')}.")
+    passed_over = plan.passed_over - Counter(other=plan.searched)
+    if passed_over:
+        lines.append(f"Passed over {', '.join(_passed_over(passed_over))}.")
     for line in lines:
         output.say(output.visible(line))
 
@@ -60,8 +67,12 @@ def _reasons_and_notes(recipe: Recipe, plan: Plan) -> Iterator[str]:
         return
     for why in dict.fromkeys(rule.why for rule in recipe.rules if rule.id in used):
         yield f"why: {why}"
+    changed = [result.text for result in plan.results if result.changes]
     for note in recipe.notes:
-        yield f"note: {note}"
+        if note.rules and used.isdisjoint(note.rules):
+            continue
+        if not note.contains or any(re.search(note.contains, text) for text in changed):
+            yield f"note: {note.text}"
 
 
 def _tallies(plan: Plan, declined: int, *, writes: bool) -> list[str]:
@@ -82,8 +93,8 @@ def _tallies(plan: Plan, declined: int, *, writes: bool) -> list[str]:
 
 def _passed_over(by_reason: Counter[str]) -> list[str]:
     texts = {
-        "other": f"{counted(by_reason['other'], 'file')} of other kinds",
-        "ignored": f"{by_reason['ignored']:,} by .gitignore (--no-ignore takes them in)",
+        "other": counted(by_reason["other"], "binary, large or unreadable file"),
+        "ignored": f"{by_reason['ignored']:,} that git ignores (--no-ignore takes them in)",
         "excluded": f"{by_reason['excluded']:,} by --exclude",
         "environment": counted(by_reason["environment"], "virtual environment"),
         "symlink": counted(by_reason["symlink"], "symlink"),
@@ -104,4 +115,13 @@ def _looked_for(recipe: Recipe) -> str:
     on_commands = " or ".join(calls)
     if flags:
         on_commands += f" with {', '.join(flags)}"
-    return "; ".join(filter(None, [on_commands, ", ".join(others)]))
+    in_full = "; ".join(filter(None, [on_commands, ", ".join(others)]))
+    if len(in_full) <= _LONGEST_LIST:
+        return in_full
+
+    on_commands = " or ".join(calls)
+    if flags:
+        on_commands += f" with {counted(len(flags), 'flag')}"
+    in_short = [on_commands, counted(len(others), "other name") if others else ""]
+    command = shlex.join(["patcher", "show", recipe.name])
+    return f"{', and '.join(filter(None, in_short))}. `{command}` lists them"

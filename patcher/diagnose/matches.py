@@ -39,7 +39,9 @@ class Cure(NamedTuple):
         return shlex.join(words)
 
     def ties_with(self, other: "Cure") -> bool:
-        return self.signature.regex == other.signature.regex
+        if self.signature.regex == other.signature.regex:
+            return True
+        return (self.hit.line, self.signature.cause) == (other.hit.line, other.signature.cause)
 
 
 class Diagnosis(NamedTuple):
@@ -48,11 +50,13 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(log: IO[bytes], recipes: Sequence[LoadedRecipe]) -> Diagnosis:
-    users: Counter[str] = Counter()  # of each pattern
+    patterns: dict[str, None] = {}
+    users: Counter[str] = Counter()  # of each pattern, and of each cause
     for recipe in recipes:
-        users.update(signature.regex for signature in recipe.file.signature)
+        patterns.update(dict.fromkeys(signature.regex for signature in recipe.file.signature))
+        users.update(_marks(recipe))
     labels = _telling_labels(recipes, users)
-    hits, named = search(log, users, labels)
+    hits, named = search(log, patterns, labels)
 
     best: list[tuple[Sighting, LoadedRecipe]] = []
     red_herrings: dict[int, Sighting] = {}  # by line
@@ -72,6 +76,12 @@ def diagnose(log: IO[bytes], recipes: Sequence[LoadedRecipe]) -> Diagnosis:
     return Diagnosis(cures, [red_herrings[line] for line in sorted(red_herrings)])
 
 
+def _marks(recipe: LoadedRecipe) -> set[str]:
+    """Recipes that have one of these in common may be offered for the same line."""
+    signatures = recipe.file.signature
+    return {each.regex for each in signatures} | {each.cause for each in signatures}
+
+
 def _sightings(recipe: LoadedRecipe, hits: Mapping[str, LogHit]) -> list[Sighting]:
     sighted = [signature for signature in recipe.file.signature if signature.regex in hits]
     return [Sighting(signature, hits[signature.regex]) for signature in sighted]
@@ -81,7 +91,7 @@ def _telling_labels(recipes: Sequence[LoadedRecipe], users: Mapping[str, int]) -
     """Among recipes that share a line: the chip labels that only one has, and that one's name."""
     owners: dict[str, list[str]] = {}
     for recipe in recipes:
-        shares_a_line = any(users[signature.regex] > 1 for signature in recipe.file.signature)
+        shares_a_line = any(users[mark] > 1 for mark in _marks(recipe))
         if shares_a_line and recipe.file.chips:
             for label in recipe.file.chips.labels:
                 owners.setdefault(label.lower(), []).append(recipe.name)

@@ -6,24 +6,14 @@ from patcher.engine.findings import Report
 from patcher.engine.snapshot import Snapshot
 from patcher.recipe.model import Flag
 from patcher.rules.flags import find_flag
-from patcher.rules.index import RuleIndex
 from patcher.rules.rule import Rule
 from patcher.rules.targets import FlagTarget, ToolCall, flag_targets, tool_calls
 from patcher.rules.tools import KnownTool
-from patcher.text.file_kinds import matches_glob
-from patcher.text.source import Source, Span
 from patcher.tree.cursor import Cursor, word_starts
 from patcher.tree.guards import is_for_board
 from patcher.tree.leaves import literals
 from patcher.tree.nodes import Call, Tree
 from patcher.tree.values import Origin, Unknown, Value
-
-
-def report_unread_file(source: Source, index: RuleIndex, report: Report) -> None:
-    """For a file that was named, but is in no language that is parsed."""
-    if index.is_about(source.text) and not matches_glob(source.path, index.file_globs):
-        text = "this is not a shell or Python script by its name or #! line, so it was not read."
-        report.add(Span(source, 0, 0), "warning", text)
 
 
 def report_blind_spots(tree: Tree, snapshot: Snapshot, report: Report) -> None:
@@ -82,9 +72,11 @@ def _report_unseen_flags(
     if any(_is_capped(start.value) for start in starts):
         text = "the arguments here are too many to follow. Check them by hand."
         report.add(on.call.span, "unresolved", text)
-    elif not present and not first_rule.action.adds:  # `add` says so itself
+    elif not first_rule.action.adds:  # `add` says so itself
         hidden = _words_that_may_be_flags(starts, on)
-        if hidden:
+        if hidden and present:
+            report.unsure.add(on.call.span.source.path)
+        elif hidden:
             label = f"any flag of {first_rule.selector.commands[0]}"
             report.add_unchecked(on.call.span, label, hidden[0].reason)
 

@@ -4,15 +4,19 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from patcher.engine.dropped_fixes import DroppedPlaces
-from patcher.engine.findings import Report
-from patcher.engine.snapshot import RuleEdit, Snapshot
+from patcher.engine.findings import Report, UncheckedValue
+from patcher.engine.fix_index import FixIndex
+from patcher.engine.objections import objections
+from patcher.engine.snapshot import Place, RuleEdit, Snapshot
+from patcher.engine.values_read import values_read
 from patcher.engine.verdicts import Verdicts
 from patcher.rules.actions.proposals import Fix, Proposal, Unseen
 from patcher.rules.dead_arms import without_dead_arms
 from patcher.rules.rule import Rule
 from patcher.rules.targets import Target
-from patcher.text.source import Edit
-from patcher.tree.guards import IGNORED, is_live
+from patcher.text.source import Edit, Span
+from patcher.tree.guards import IGNORED, Fate, arms, is_live
+from patcher.tree.values import concat
 
 
 class Decision:
@@ -22,17 +26,20 @@ class Decision:
         self.report = Report()
         self.selected: list[Target] = []  # before guards and conditions have sifted them
         self.fixes: list[Fix] = []  # those that are to be made
+        self.doubts: list[tuple[UncheckedValue, Place]] = []
 
         proposals = list(self._proposals())
         if not proposals:
             return
         verdicts = Verdicts(rule, self.report, snapshot.job.context.is_named)
-        fixes = [fix for fix in map(verdicts.judge, proposals) if fix]
+        fixes = verdicts.judge(proposals)
+        self.doubts = [(value, snapshot.place(span)) for value, span in verdicts.doubts]
         if dropped:
             fixes = self._without_dropped(fixes, dropped)
-        self.fixes = self._without_clashes(fixes)
+        self.fixes = self._without_objections(self._without_clashes(fixes), verdicts)
+        shared = self._shared_with_other_chips()
         for fix in self.fixes:
-            verdicts.warn_of_side_effects(fix)
+            verdicts.warn_of_side_effects(fix, reaches_other_chips=fix.place in shared)
 
     @property
     def edits(self) -> list[RuleEdit]:
@@ -52,10 +59,31 @@ class Decision:
             targets += sifted.targets
             if sifted.targets:
                 self.report.seen.update(source.path for source in tree.sources)
+            advice = self.rule.action.right_value or ""
             for target, unknown in sifted.doubts:
-                yield Unseen(target, target.guards_with([unknown]), unknown, advice="")
+                yield Unseen(target, target.guards_with([unknown]), unknown, advice)
         if targets:
             yield from self.rule.action.propose(targets)
+
+    def _without_objections(self, fixes: list[Fix], verdicts: Verdicts) -> list[Fix]:
+        """A key that stays as it is may in turn let down a lookup whose own key changes."""
+        while fixes:
+            problems = objections(self.rule, fixes, self.snapshot.trees)
+            if not problems:
+                break
+            for fix in fixes:
+                if fix.place in problems:
+                    verdicts.refuse(fix, problems[fix.place])
+            fixes = verdicts.not_refused(fixes)
+        return fixes
+
+    def _shared_with_other_chips(self) -> set[Span]:
+        """The places of the fixes to text that a call in another chip's arm gets too."""
+        theirs = [each for each in self.selected if arms(each.guards, Fate.OTHER, Fate.UNDECIDED)]
+        if not theirs or not self.fixes:
+            return set()
+        index = FixIndex(self.fixes)
+        return {fix.place for fix in index.among(concat(values_read(self.rule, theirs)))}
 
     def _without_dropped(self, fixes: Sequence[Fix], dropped: DroppedPlaces) -> list[Fix]:
         """The fixes of one target count on each other, so they are dropped together."""

@@ -14,6 +14,10 @@ class Finding(NamedTuple):
     level: Level
     text: str
 
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
     @classmethod
     def of(cls, error: PatcherError, path: str = "") -> "Finding":
         return cls(error.path or path, error.line, "error", error.text)
@@ -31,6 +35,7 @@ class UncheckedValue(NamedTuple):
 class Report:
     def __init__(self) -> None:
         self._findings: dict[Finding, None] = {}
+        self._lines_with_work: set[tuple[str, int]] = set()
         self._advice: dict[UncheckedValue, dict[str, None]] = {}
         self._on_variables: set[UncheckedValue] = set()
         self._origins_of_flags: set[str] = set()
@@ -40,6 +45,16 @@ class Report:
 
     def add(self, span: Span, level: Level, text: str) -> None:
         self._findings[Finding(span.source.path, span.line, level, text)] = None
+        self._lines_with_work.add((span.source.path, span.line))
+
+    def add_side_effect(self, span: Span, text: str) -> None:
+        """A warning that comes with an edit."""
+        self._findings[Finding(span.source.path, span.line, "warning", text)] = None
+
+    def add_unless_said(self, span: Span, text: str) -> None:
+        """A warning from the text alone, which is no news where the analysis has reported."""
+        if (span.source.path, span.line) not in self._lines_with_work:
+            self._findings[Finding(span.source.path, span.line, "warning", text)] = None
 
     def add_unchecked(
         self, span: Span, label: str, origin: str, advice: str = ""
@@ -47,6 +62,11 @@ class Report:
         value = UncheckedValue(span.source.path, span.line, label, origin)
         self._advice.setdefault(value, {})[advice] = None
         return value
+
+    def forget_doubt(self, value: UncheckedValue) -> None:
+        """Unless a rule has advice on it, and did not only fail to settle a condition."""
+        if value in self._advice and not any(self._advice[value]):
+            del self._advice[value]
 
     def note_as_variable(self, value: UncheckedValue) -> None:
         """Its warning is left out if a flag has one on the same origin."""
@@ -57,6 +77,7 @@ class Report:
 
     def absorb(self, other: "Report") -> None:
         self._findings.update(other._findings)
+        self._lines_with_work |= other._lines_with_work
         for value, advice in other._advice.items():
             self._advice.setdefault(value, {}).update(advice)
         self._on_variables |= other._on_variables

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from patcher.engine.blind_spots import report_blind_spots, report_unread_file
+from patcher.engine.blind_spots import report_blind_spots
 from patcher.engine.conflicts import pass_without_conflicts
 from patcher.engine.dropped_fixes import DroppedPlaces
 from patcher.engine.findings import Finding, Report
-from patcher.engine.leftover_faults import report_leftover_faults
+from patcher.engine.ledger.review import review_plain_text, review_script
 from patcher.engine.other_uses import report_other_uses
 from patcher.engine.rule_pass import RulePass
 from patcher.engine.snapshot import Job, Snapshot
@@ -20,6 +20,7 @@ from patcher.rules.rule import Recipe
 from patcher.rules.selectors.base import IsNamed
 from patcher.text.changes import Change, apply_changes
 from patcher.text.documents import Document
+from patcher.text.source import Source
 from patcher.tree.board import Board
 
 
@@ -53,6 +54,13 @@ class Engine:
             if not start.job.has_had_a_trial or not mended.findings:
                 return mended
         return self._mend_from(self._first_snapshot(paths, read, context), read)
+
+    def search(self, source: Source) -> list[Finding]:
+        """The faults in a file that is only read as plain text."""
+        report = Report()
+        rules = self.index.rules_for(self.index.search_script(source.text))
+        review_plain_text(source, rules, self._context.board, report)
+        return report.findings()
 
     def _mend_from(self, start: Snapshot, read: Reader) -> Mended:
         documents = start.job.workspace.documents
@@ -116,10 +124,8 @@ def _report_what_is_left(snapshot: Snapshot, report: Report) -> None:
     for tree in snapshot.trees:
         document = snapshot.job.workspace.documents[tree.sources[0].path]
         if document.language == "text":
-            report_unread_file(document.source, snapshot.job.index, report)
-            continue
-        report_blind_spots(tree, snapshot, report)
-        for rule in snapshot.rules:
-            fault = rule.selector.fault()
-            if fault:
-                report_leftover_faults(fault, tree, snapshot.targets(rule, tree), report)
+            board = snapshot.job.context.board
+            review_plain_text(tree.sources[0], snapshot.rules, board, report)
+        else:
+            report_blind_spots(tree, snapshot, report)
+            review_script(tree, snapshot, document.language, report)

@@ -1,5 +1,6 @@
 """Report the other commands that read a value which was changed."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -13,9 +14,11 @@ from patcher.tree.cursor import Cursor, word_leaves, word_starts
 from patcher.tree.guards import IGNORED, Fate, arms
 from patcher.tree.leaves import LeafFinder, literals
 from patcher.tree.nodes import Call, Tree
-from patcher.tree.values import Break, Literal, Value
+from patcher.tree.spellings import spell
+from patcher.tree.values import BREAK, Break, Literal, Value, concat, text_of
 
 ChangesByPath = Mapping[str, Sequence[Change]]
+_FILES_NAME = re.compile(r"\S*/\S*|\S*\.[A-Za-z]\w*")
 
 
 def report_other_uses(start: Snapshot, changes: ChangesByPath, report: Report) -> None:
@@ -43,17 +46,27 @@ def _report_in_tree(
         # In another chip's arm, the edit has its own warning: that other chips get it too.
         if call.passive or call.span in api_calls or arms(call.guards, Fate.OTHER, Fate.UNDECIDED):
             continue
-        first = changed.find(call.words) or changed.find(call.reads)
-        if not first:
+        if not changed.find(call.words) and not changed.find(call.reads):
             continue
-        found: list[Value | None] = [first]
         if call in meant:
-            found = [changed.find(leaf) for leaf in _other_words(meant[call])]
+            starts = _other_words(meant[call])
+        else:
+            starts = word_starts(Cursor(concat([call.words, BREAK, call.reads])))
+        found = []
+        for start in starts:
+            in_word = list(filter(None, map(changed.find, word_leaves([start]))))
+            if in_word and not _is_a_files_name(start):
+                found += in_word
         _warn_of_first_outside(call, found, report)
 
 
-def _warn_of_first_outside(call: Call, found: Sequence[Value | None], report: Report) -> None:
-    for leaf in filter(None, found):
+def _is_a_files_name(start: Cursor) -> bool:
+    """Whoever writes the file and whoever reads it then both get the new name."""
+    return all(_FILES_NAME.fullmatch(text_of(pieces)) for pieces in spell(start).distinct())
+
+
+def _warn_of_first_outside(call: Call, found: Sequence[Value], report: Report) -> None:
+    for leaf in found:
         span = _written_at(leaf)
         if not span:
             continue
@@ -62,7 +75,7 @@ def _warn_of_first_outside(call: Call, found: Sequence[Value | None], report: Re
         )
         if not is_inside:
             text = f"this also reads the value that is changed at {span.place}."
-            report.add(call.span, "warning", f"{text} Check that it still works.")
+            report.add_side_effect(call.span, f"{text} Check that it still works.")
             return
 
 
@@ -88,8 +101,8 @@ def _is_changed(changes: ChangesByPath, leaf: Value) -> bool:
     return False
 
 
-def _other_words(targets: Sequence[Target]) -> list[Value]:
-    """The leaves of a call's arguments, short of the flags that rules are about."""
+def _other_words(targets: Sequence[Target]) -> list[Cursor]:
+    """The words of a call's arguments, short of the flags that rules are about."""
     own_starts: set[Cursor] = set()
     name_anchors: set[tuple[Source, int]] = set()  # a name can have two words, as `-D NAME` has
     for target in targets:
@@ -104,4 +117,4 @@ def _other_words(targets: Sequence[Target]) -> list[Value]:
         is_in_a_name = span is not None and span.anchor in name_anchors
         if start not in own_starts and not is_in_a_name:
             others.append(start)
-    return word_leaves(others)
+    return others

@@ -4,7 +4,6 @@ A rule may be decided on a snapshot that lacks earlier rules' edits, if it would
 with them. Each doubt is settled by a new analysis. A property test holds the two ways equal.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -15,10 +14,8 @@ from patcher.engine.values_read import spans_read, written_spans
 from patcher.rules.actions.base import Reach
 from patcher.rules.flags import searched_name
 from patcher.rules.rule import Rule
-from patcher.text.source import Edit, Span
+from patcher.text.source import Span, keeps_the_words
 from patcher.tree.values import Value
-
-_ONE_PLAIN_WORD = re.compile(r"[^\s'\"]+")
 
 
 class PendingEdits:
@@ -33,7 +30,7 @@ class PendingEdits:
         index = self._snapshot.job.index
         self._found_text |= index.search_script("\n".join(each.edit.text for each in edits))
         for rule, edit in edits:
-            if rule.action.reach is not Reach.VALUE or not _keeps_the_words(edit):
+            if rule.action.reach is not Reach.VALUE or not keeps_the_words(edit):
                 self._changes_only_values = False
 
     def may_apply(self, rule: Rule) -> bool:
@@ -88,6 +85,8 @@ def _names_looked_for(rule: Rule) -> Iterator[str]:
     for condition in rule.conditions.all:
         if condition.flag:
             yield searched_name(condition.flag)
+        if condition.keyword:
+            yield condition.keyword
         if condition.passed_to:
             yield searched_name(condition.passed_to)
 
@@ -95,12 +94,8 @@ def _names_looked_for(rule: Rule) -> Iterator[str]:
 def _may_reach_anything(pending: RuleEdit) -> bool:
     """A value that becomes empty, or several words, may change any command that it is used in."""
     reach = pending.rule.action.reach
-    return reach is Reach.FILE or (reach is Reach.VALUE and not _keeps_the_words(pending.edit))
+    return reach is Reach.FILE or (reach is Reach.VALUE and not keeps_the_words(pending.edit))
 
 
 def _add_or_remove_words(edits: Iterable[RuleEdit]) -> bool:
-    return not all(_keeps_the_words(each.edit) for each in edits)
-
-
-def _keeps_the_words(edit: Edit) -> bool:
-    return bool(_ONE_PLAIN_WORD.fullmatch(edit.span.text) and _ONE_PLAIN_WORD.fullmatch(edit.text))
+    return not all(keeps_the_words(each.edit) for each in edits)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from patcher.engine.decision import Decision
-from patcher.engine.dropped_fixes import DroppedPlaces
-from patcher.engine.findings import Report
+from patcher.engine.dropped_fixes import DroppedPlaces, Places
+from patcher.engine.findings import Report, UncheckedValue
 from patcher.engine.pending_edits import PendingEdits
 from patcher.engine.snapshot import Place, Snapshot
 from patcher.rules.rule import Rule
@@ -27,12 +27,14 @@ class RulePass:
         self.breaking: Decision | None = None  # the last rule whose edits would break a file
         self.unfinished: list[Decision] = []  # of the rules that would change the result again
         self._dropped = dropped
+        self._doubts: list[tuple[UncheckedValue, Place]] = []
         self._pending = PendingEdits(start)
         self._last_with_edits: Decision | None = None
 
         self._run(rules, shares=shares)
         if self.made and not self.breaking:
             self._check()
+            self._forget_doubts_on_what_was_mended()
 
     @property
     def is_sound(self) -> bool:
@@ -61,6 +63,7 @@ class RulePass:
 
     def _take(self, decision: Decision) -> None:
         self.report.absorb(decision.report)
+        self._doubts += decision.doubts
         if not decision.fixes:
             return
         self._pending.add(decision.edits)
@@ -77,6 +80,12 @@ class RulePass:
             return
         self.snapshot = edited
         self._pending = PendingEdits(edited)
+
+    def _forget_doubts_on_what_was_mended(self) -> None:
+        mended = Places(place for fix in self.made for place in fix.places)
+        for value, place in self._doubts:
+            if mended.touch([place]):
+                self.report.forget_doubt(value)
 
     def _check(self) -> None:
         for rule in self.snapshot.rules:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from patcher.rules.rule import Rule
-from patcher.rules.targets import FlagTarget, Target
+from patcher.rules.targets import ApiTarget, FlagTarget, Target
 from patcher.text.source import Span
 from patcher.tree.leaves import literals
 from patcher.tree.values import Value
@@ -19,6 +19,9 @@ def values_read(rule: Rule, targets: Sequence[Target]) -> list[Value]:
             values += target.found.name
         if target.on and tests_other_flags:
             values.append(target.on.call.words)
+        if isinstance(target, ApiTarget):
+            tested = [target.use.keywords.get(each.keyword) for each in rule.conditions.all]
+            values += [keyword.value for keyword in tested if keyword]
     return values
 
 

@@ -1,14 +1,16 @@
 """What becomes of each proposal of an action: a fix to make, a warning, or work that remains."""
 
-from patcher.engine.findings import Report
+from collections.abc import Sequence
+
+from patcher.engine.findings import Report, UncheckedValue
 from patcher.rules.actions.proposals import Fix, Proposal, Remark, Unseen
 from patcher.rules.rule import Rule
 from patcher.rules.selectors.base import IsNamed
 from patcher.rules.targets import ToolCall, VariableTarget
-from patcher.rules.version_guards import VersionGuards
+from patcher.rules.version_guards import Kept, VersionGuards
 from patcher.text.source import Span
 from patcher.tree.cursor import OwnWords
-from patcher.tree.guards import IGNORED, Fate, Ladder, arms
+from patcher.tree.guards import IGNORED, Fate, Guard, Ladder, arms
 from patcher.tree.leaves import LeafFinder, leaves
 from patcher.tree.values import Literal, Origin, Unknown, Value
 
@@ -20,13 +22,59 @@ class Verdicts:
         self._rule = rule
         self._report = report
         self._is_named = is_named
-        self._versions = VersionGuards(rule.release, rule.selector.tool)
         self._faulty_values = rule.action.faulty_values.finder()
         self._from_outside = LeafFinder(_is_from_outside)
         self._searched: set[Value] = set()
+        self._refused: set[Span] = set()  # places at which work is reported to remain
+        self._kept: dict[Span, tuple[Fix | Remark, Kept]] = {}
+        self._warnings: list[Remark] = []
+        self.doubts: list[tuple[UncheckedValue, Span]] = []  # conditions that were not settled
 
-    def judge(self, proposal: Proposal) -> Fix | None:
-        """The proposal, if it is a fix that may be made. All else goes into the report."""
+    def judge(self, proposals: Sequence[Proposal]) -> list[Fix]:
+        """The fixes that are right for every visit to their place. All else is reported."""
+        with_faults: set[Guard] = set()
+        for proposal in proposals:
+            if not isinstance(proposal, Unseen):
+                with_faults.update(proposal.guards)
+        versions = VersionGuards(self._rule, with_faults)
+        fixes = []
+        for proposal in proposals:
+            fix = self._judge_one(proposal, versions)
+            if fix:
+                fixes.append(fix)
+
+        for fix in fixes:
+            if fix.place in self._kept:
+                line = self._kept[fix.place][1].test.line
+                self.refuse(fix, f"it also runs for an older release, as line {line} decides")
+        for place, (proposal, kept) in self._kept.items():
+            if place not in self._refused:
+                self._report_kept(proposal, kept)
+        for warning in self._warnings:
+            if warning.span.at_start() not in self._refused:
+                self._report.add(warning.span, "warning", warning.text)
+        return self.not_refused(fixes)
+
+    def refuse(self, fix: Fix, problem: str) -> None:
+        self._leave(fix.place, fix.span, f"{fix.aim}, but {problem}. Change it by hand.")
+
+    def not_refused(self, fixes: Sequence[Fix]) -> list[Fix]:
+        """The fixes of one rename count on each other, so a target's all go if its own does."""
+        kept = []
+        for fix in fixes:
+            is_renamed = self._rule.action.condemns_target
+            if is_renamed and fix.target.span.at_start() in self._refused:
+                continue
+            if fix.place not in self._refused:
+                kept.append(fix)
+        return kept
+
+    def _leave(self, place: Span, span: Span, text: str) -> None:
+        if place not in self._refused:
+            self._report.add(span, "unresolved", text)
+        self._refused.add(place)
+
+    def _judge_one(self, proposal: Proposal, versions: VersionGuards) -> Fix | None:
         if IGNORED in proposal.guards:
             self._report.exempt.add(proposal.target.span.source.path)
             return None
@@ -37,14 +85,21 @@ class Verdicts:
         if isinstance(proposal, Unseen):
             self._report_unseen(proposal)
             return None
-        version_test = self._versions.test_among(proposal.guards)
-        if version_test:
-            self._report_kept(proposal, version_test)
-            return None
-        if isinstance(proposal, Remark):
-            self._report.add(proposal.span, proposal.level, proposal.text)
-            return None
-        return proposal if self._may_make(proposal) else None
+
+        place = proposal.place if isinstance(proposal, Fix) else proposal.span.at_start()
+        kept = versions.keeping(proposal.guards)
+        if kept:
+            self._kept.setdefault(place, (proposal, kept))
+        elif isinstance(proposal, Fix):
+            return proposal if self._may_make(proposal) else None
+        elif proposal.level == "warning":
+            self._warnings.append(proposal)
+        elif proposal.aim:
+            self._leave(place, proposal.span, proposal.text)
+        else:
+            self._report.add(proposal.span, "unresolved", proposal.text)
+            self._refused.add(place)
+        return None
 
     def _ask_for_branch(self, proposal: Proposal, ladder: Ladder) -> None:
         if isinstance(proposal, Unseen):
@@ -54,9 +109,12 @@ class Verdicts:
         text = f"no arm here is known to be this board's. Pick one with --branch LABEL: {labels}."
         self._report.add(ladder.span, "unresolved", text)
 
-    def _report_kept(self, proposal: Fix | Remark, test: Span) -> None:
-        what = proposal.aim if isinstance(proposal, Fix) else proposal.text.partition(":")[0]
-        text = f"left alone, as line {test.line} may keep it for an older release: {what}."
+    def _report_kept(self, proposal: Fix | Remark, kept: Kept) -> None:
+        what = proposal.aim
+        if isinstance(proposal, Remark) and not what:
+            what = proposal.text.partition(":")[0]
+        keeps = "keeps" if kept.is_sure else "may keep"
+        text = f"left alone, as line {kept.test.line} {keeps} it for an older release: {what}."
         self._report.add(proposal.span, "warning", text)
 
     def _may_make(self, fix: Fix) -> bool:
@@ -68,7 +126,7 @@ class Verdicts:
                 return False
         if fix.target.is_unsure:
             text = f"{fix.aim} if this object is the library's, which cannot be seen from here."
-            self._report.add(fix.span, "unresolved", text)
+            self._leave(fix.place, fix.span, text)
             return False
         return True
 
@@ -92,6 +150,8 @@ class Verdicts:
             self._report.add(span, "unresolved", f"{text}: it needs {unseen.advice or 'a look'}.")
         else:
             value = self._report.add_unchecked(span, target.label, origin, unseen.advice)
+            if not unseen.advice and not self._rule.action.edits:
+                self.doubts.append((value, target.span))
             if isinstance(target, VariableTarget):
                 self._report.note_as_variable(value)
             else:
@@ -119,13 +179,14 @@ class Verdicts:
         is_computed = unknown.origin is Origin.TRANSFORMED and not self._from_outside.find(unknown)
         return is_computed and self._rule.action.right_value is not None
 
-    def warn_of_side_effects(self, fix: Fix) -> None:
+    def warn_of_side_effects(self, fix: Fix, *, reaches_other_chips: bool) -> None:
         """For a fix that is made."""
         if fix.warning:
-            self._report.add(fix.span, "warning", fix.warning)
+            self._report.add_side_effect(fix.span, fix.warning)
         is_for_this_board_alone = arms(fix.guards, Fate.OWN) and not arms(fix.guards, Fate.SHARED)
-        if fix.target.tree.ladders and not is_for_this_board_alone:
-            self._report.add(fix.span, "warning", "other chips get this change too.")
+        branches_by_chip = any(not each.is_of_siblings for each in fix.target.tree.ladders)
+        if reaches_other_chips or (branches_by_chip and not is_for_this_board_alone):
+            self._report.add_side_effect(fix.span, "other chips get this change too.")
         if fix.target.on:
             self._warn_of_other_programs(fix.target.on)
 
@@ -142,7 +203,7 @@ class Verdicts:
         if len(names) > _MOST_PROGRAMS:
             names[_MOST_PROGRAMS:] = ["another program"]
         text = f"this command may also run {' or '.join(names)}, which gets the change too."
-        self._report.add(on.call.span, "warning", text)
+        self._report.add_side_effect(on.call.span, text)
 
 
 def _is_from_outside(leaf: Value) -> bool:

@@ -22,6 +22,7 @@ class Uncalled(Generic[_Defined]):
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
         self._known: set[Hashable] = set()
+        self._handed_over: set[Hashable] = set()
         self._waiting: dict[Hashable, _Defined] = {}
 
     def note_definition(self, node: Hashable, function: _Defined) -> None:
@@ -31,8 +32,14 @@ class Uncalled(Generic[_Defined]):
 
     def note_call(self, node: Hashable) -> None:
         # What an exempt caller skips is still code that others may call.
-        if IGNORED not in self._flow.guards:
+        if IGNORED not in self._flow.guards and node not in self._handed_over:
             self._waiting.pop(node, None)
+
+    def note_handed_over(self, node: Hashable, function: _Defined) -> None:
+        """Other code may call it, whether the script does or not."""
+        if node not in self._handed_over:
+            self._handed_over.add(node)
+            self._waiting.setdefault(node, function)
 
     def is_waiting(self, node: Hashable) -> bool:
         return node in self._waiting

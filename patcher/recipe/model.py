@@ -15,6 +15,7 @@ EVIDENCE = {
     "vendor": "the vendor's staff, docs or source say so",
     "derived": "inferred from other facts",
 }
+ONLY_FOR = "Only if each of these parameters has one of its listed values"
 RuleTable = dict[str, Any]
 
 
@@ -37,6 +38,8 @@ class Tool:
 @dataclass(frozen=True, eq=False, repr=False)
 class Condition:
     flag: str = key("The call has this flag; `value` and `item` are then about it", "")
+    keyword: str = key("The same, for a keyword of a Python call", "")
+    assigned: bool = key("The attribute is assigned, and not read", False)
     value: Strings = key("The whole value matches one of these globs", ())
     item: Strings = key("The list has an item that matches one of these globs", ())
     chip: bool = key("The value is one of the recipe's chip labels", False)
@@ -55,6 +58,14 @@ class Param:
 class Chips:
     labels: Strings = key("The names of this board and its chip, in any letter case; globs", ())
     pattern: str = key("A regular expression that all chips' labels match", "", is_regex=True)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Note:
+    text: str = key("What to do next")
+    only_for: dict[str, Strings] = key(ONLY_FOR, {})
+    rules: Strings = key("Only if a rule with one of these ids has changed something", ())
+    contains: str = key("Only if a changed file matches this regular expression", "", is_regex=True)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,8 +105,10 @@ class RecipeFile:
     summary: str = key("One line that says what the recipe is for")
     evidence: Evidence | None = key("How well the fix is known", None)
     include: Strings = key("Built-in names, or paths beside this file", ())
-    notes: Strings = key("What to do next, shown when something changes", ())
-    release: Strings = key("For a migration: the tool's names, as tests of its version use", ())
+    notes: tuple[str | Note, ...] = key("What to do next, shown when something changes", ())
+    release: dict[str, str] | Strings = key(
+        "For a migration: the tool's names, as tests of its version use, each with its number", ()
+    )
     params: dict[str, Param] = key("Values that --set can give, used as {name}", {})
     fixed: dict[str, str | int] = key("Values for parameters of included recipes", {})
     chips: Chips | None = key("How the board is known in a branch between chips", None)

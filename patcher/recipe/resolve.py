@@ -7,7 +7,7 @@ from typing import NamedTuple
 from patcher.errors import PatcherError, suggestion
 from patcher.recipe.catalogue import LoadedRecipe, described_tools, find
 from patcher.recipe.keys import Invalid, Strings, Trail
-from patcher.recipe.model import Chips, Param, Tool
+from patcher.recipe.model import Chips, Note, Param, Tool
 from patcher.recipe.templates import fill_all
 
 _MOST_INCLUDES = 100
@@ -17,7 +17,7 @@ class ResolvedRecipe(NamedTuple):
     files: list[LoadedRecipe]  # the recipe, then all that it includes, each once
     params: dict[str, Param]  # those that --set can give
     values: dict[str, str]  # of those, and of the fixed ones
-    notes: Strings
+    notes: list[Note]
     chips: Chips
     tools: dict[str, Tool]
 
@@ -41,9 +41,9 @@ def resolve(recipe: LoadedRecipe, settings: Mapping[str, str] | None) -> Resolve
     params = {name: param for name, param in params.items() if name not in fixed}
     values = fixed | _values(recipe.name, params, settings)
 
-    notes: Strings = ()
+    notes = []
     for each in files:
-        notes += _filled(each, each.file.notes, values, ("notes",))
+        notes += _notes(each, values)
     return ResolvedRecipe(files, params, values, notes, _chips(files, values), tools)
 
 
@@ -80,6 +80,28 @@ def _filled(
         return tuple(fill_all(texts, values, trail))
     except Invalid as error:
         raise recipe.error(error) from None
+
+
+def _notes(recipe: LoadedRecipe, values: Mapping[str, str]) -> list[Note]:
+    notes = []
+    for written in recipe.file.notes:
+        note = Note(written) if isinstance(written, str) else written
+        try:
+            if applies(note.only_for, values, ("notes", "only-for")):
+                notes.append(fill_all(note, values, ("notes",)))
+        except Invalid as error:
+            raise recipe.error(error) from None
+    return notes
+
+
+def applies(only_for: Mapping[str, Strings], values: Mapping[str, str], trail: Trail) -> bool:
+    """A parameter that is left as {name}, for display, may have any value. Raises Invalid."""
+    for name, wanted in only_for.items():
+        if name not in values:
+            raise Invalid(trail, f"'{name}' is not a parameter.{suggestion(name, values)}")
+        if values[name] not in (*wanted, f"{{{name}}}"):
+            return False
+    return True
 
 
 def _chips(files: Sequence[LoadedRecipe], values: Mapping[str, str]) -> Chips:

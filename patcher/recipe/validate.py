@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 from patcher.errors import PatcherError, suggestion
 from patcher.recipe.constants import Constant
-from patcher.recipe.keys import Invalid, Key, Trail, attribute_name, keys_of
+from patcher.recipe.keys import Invalid, Key, Strings, Trail, attribute_name, keys_of
 
 _Model = TypeVar("_Model")
 _DESCRIPTIONS = {str: "a string", bool: "true or false", int: "an integer", float: "a number"}
@@ -93,7 +93,8 @@ def _convert(kind: Any, value: Any, trail: Trail) -> Any:
         if origin is tuple and isinstance(value, list):
             item = item_kind(option)
             return tuple(_convert(item, each, (*trail, i)) for i, each in enumerate(value))
-        if origin is tuple and option == kind:  # one item stands for a list of one
+        is_one_item = option == kind or (option == Strings and isinstance(value, str))
+        if origin is tuple and is_one_item:  # it stands for a list of one
             return (_convert(item_kind(option), value, trail),)
         if origin is dict and isinstance(value, dict):
             item = get_args(option)[1]

@@ -6,9 +6,9 @@ from typing import Any
 
 from patcher.errors import PatcherError
 from patcher.recipe.catalogue import LoadedRecipe
-from patcher.recipe.keys import Invalid, Key, Trail
-from patcher.recipe.model import RuleTable
-from patcher.recipe.resolve import resolve
+from patcher.recipe.keys import Invalid, Key, Strings, Trail
+from patcher.recipe.model import ONLY_FOR, RuleTable
+from patcher.recipe.resolve import applies, resolve
 from patcher.recipe.templates import fill_all
 from patcher.recipe.validate import checked_table
 from patcher.rules import conditions
@@ -20,6 +20,7 @@ from patcher.rules.selectors.base import Selector, SelectorSetting
 from patcher.rules.selectors.registry import SELECTORS
 from patcher.rules.tools import Toolbox
 
+_RELEASE_NUMBER = r"([0-9]{1,9}(\.[0-9]{1,9})*)?"
 _PYTHON_NAME = r"[^\W\d]\w*(\.[^\W\d]\w*)*"
 
 
@@ -27,6 +28,7 @@ def _rule_keys() -> dict[str, Key]:
     keys = {
         "id": Key(str, "A short name. A rule replaces an included one of the same id"),
         "why": Key(str, "The reason, shown once when the rule changes something"),
+        "only-for": Key(dict[str, Strings], ONLY_FOR, {}),
     }
     for selector in SELECTORS:
         keys.update(selector.keys)
@@ -54,7 +56,7 @@ def compile_recipe(recipe: LoadedRecipe, settings: Mapping[str, str] | None) -> 
             raise each.error(error) from None
     if not rules:
         raise PatcherError("the recipe has no rules. Add a [[rule]] or an include.", recipe.path)
-    in_order = list(rules.values())
+    in_order = [rule for rule in rules.values() if rule.is_on]
     return Recipe(recipe.name, in_order, resolved.params, resolved.notes, resolved.chips)
 
 
@@ -66,15 +68,16 @@ class _Compiler:
 
     def rules_of(self, recipe: LoadedRecipe) -> Iterator[Rule]:
         ids = set()
+        release = _release(recipe.file.release)
         for index, table in enumerate(recipe.file.rule):
             trail = ("rule", index)
-            rule = self._rule(table, recipe.file.release, trail)
+            rule = self._rule(table, release, trail)
             if table["id"] in ids:
                 raise Invalid((*trail, "id"), f"'{rule.id}' is used twice. Give each rule its own.")
             ids.add(table["id"])
             yield rule
 
-    def _rule(self, table: RuleTable, release: tuple[str, ...], trail: Trail) -> Rule:
+    def _rule(self, table: RuleTable, release: dict[str, str], trail: Trail) -> Rule:
         unfilled = checked_table(RULE_KEYS, table, trail)
         written = dict(_DEFAULTS)
         for name, value in unfilled.items():
@@ -93,7 +96,17 @@ class _Compiler:
         for name in (*selector.python_names, *action.python_names):
             if not self._is_for_display and not re.fullmatch(_PYTHON_NAME, name):
                 raise Invalid(trail, f"{name!r} is not a Python name.")
-        return Rule(written["id"], written["why"], selector, sieve, action, release)
+        is_on = applies(written["only-for"], self._params, (*trail, "only-for"))
+        return Rule(written["id"], written["why"], selector, sieve, action, release, is_on)
+
+
+def _release(written: dict[str, str] | Strings) -> dict[str, str]:
+    if not isinstance(written, dict):
+        return dict.fromkeys(written, "")
+    for name, number in written.items():
+        if not re.fullmatch(_RELEASE_NUMBER, number):
+            raise Invalid(("release", name), 'expected a number like "10.3", or "" for none.')
+    return written
 
 
 def _selector_kind(given: list[str], trail: Trail) -> type[Selector]:

@@ -2,23 +2,33 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from patcher.recipe.keys import Invalid, Key, Trail
 from patcher.recipe.model import Condition
-from patcher.rules.targets import Target, VariableTarget, flag_targets, tool_calls
+from patcher.rules.targets import (
+    ApiTarget,
+    AttributeTarget,
+    Rival,
+    Target,
+    VariableTarget,
+    flag_targets,
+    tool_calls,
+)
 from patcher.rules.tools import Toolbox
-from patcher.text.source import BOM
+from patcher.text.source import BOM, Span
 from patcher.tree.board import Board
 from patcher.tree.list_items import items_of
-from patcher.tree.nodes import Tree
-from patcher.tree.values import Literal, Pieces, Unknown, text_of, unknowns
+from patcher.tree.nodes import Tree, keyword_spellings
+from patcher.tree.values import Literal, Pieces, Unknown, Value, either, text_of, unknowns
 
 KEYS = {
     "when": Key(tuple[Condition, ...], "Only where one of these conditions holds", ()),
     "unless": Key(tuple[Condition, ...], "Not where one of these conditions holds", ()),
 }
+_NOT_FOR_ALL = "the rule's conditions hold for only some of the calls that this line makes"
 Answer = bool | Unknown  # yes, no, or the unknown that it depends on
 
 
@@ -33,7 +43,7 @@ class Conditions:
         self.unless: Sequence[Condition] = written["unless"]
         self.tools = tools
         self.all = [*self.when, *self.unless]
-        self.read_value = any(_tests_value(each) and not each.flag for each in self.all)
+        self.read_value = any(map(_tests_own_value, self.all))
 
     def check(self, target_kind: type[Target], selector_name: str, trail: Trail) -> None:
         """Raises Invalid if a condition makes no sense on such targets."""
@@ -53,6 +63,7 @@ class Conditions:
         sifting = _Sifting(self, board)
         for target in targets:
             sifting.add(target)
+        sifting.note_rivals()
         return sifting.result
 
 
@@ -60,10 +71,19 @@ def _tests_value(condition: Condition) -> bool:
     return bool(condition.value or condition.item or condition.chip)
 
 
+def _tests_own_value(condition: Condition) -> bool:
+    return _tests_value(condition) and not condition.flag and not condition.keyword
+
+
 def _misfit(condition: Condition, target_kind: type[Target]) -> str | None:
     if condition.flag and not target_kind.is_on_a_command:
         return "flag"
-    if _tests_value(condition) and not condition.flag and not target_kind.has_value:
+    is_an_attribute = issubclass(target_kind, AttributeTarget)
+    if condition.keyword and (is_an_attribute or not issubclass(target_kind, ApiTarget)):
+        return "keyword"
+    if condition.assigned and not is_an_attribute:
+        return "assigned"
+    if _tests_own_value(condition) and not target_kind.has_value:
         return "value, item or chip"
     if condition.passed_to and not issubclass(target_kind, VariableTarget):
         return "passed-to"
@@ -75,6 +95,7 @@ class _Sifting:
         self._conditions = conditions
         self._board = board
         self._passed: dict[tuple[Tree, str], set[tuple[object, ...]]] = {}
+        self._not_kept: dict[Span, list[Value]] = {}  # the words of such calls
         self.result = Sifted([], [])
 
     def add(self, target: Target) -> None:
@@ -84,6 +105,20 @@ class _Sifting:
             self.result.targets.append(target)
         elif kept:
             self.result.targets.append(target.with_spellings(kept, partial=True))
+        elif target.on:
+            self._not_kept.setdefault(target.on.call.span, []).append(target.on.call.words)
+
+    def note_rivals(self) -> None:
+        """Where a condition is on another flag, it may differ between the visits to one line."""
+        if not self._not_kept or not any(each.flag for each in self._conditions.all):
+            return
+        rivals = {
+            span: Rival(_NOT_FOR_ALL, either(words)) for span, words in self._not_kept.items()
+        }
+        for index, target in enumerate(self.result.targets):
+            if target.on and not target.rival and not self._conditions.read_value:
+                rival = rivals.get(target.on.call.span)
+                self.result.targets[index] = replace(target, rival=rival)
 
     def _is_kept(self, target: Target, pieces: Pieces) -> bool:
         when, unless = self._conditions.when, self._conditions.unless
@@ -110,6 +145,12 @@ class _Sifting:
             passed = self._values_passed(target.tree, condition.passed_to)
             if _written_as(pieces) not in passed:
                 return False
+        if condition.assigned and not (isinstance(target, ApiTarget) and target.use.is_assigned):
+            return False
+        if condition.keyword:
+            return self._of_keyword(condition, target)
+        if condition.assigned:
+            return True
         if not condition.flag:
             return self._of_value(condition, target, pieces)
 
@@ -118,6 +159,14 @@ class _Sifting:
         for other in flag_targets(target.tree, target.on, target.on.tool.flag(condition.flag)):
             answers += [self._of_value(condition, other, each) for each in other.each_spelling()]
         return _any(answers)
+
+    def _of_keyword(self, condition: Condition, target: Target) -> Answer:
+        assert isinstance(target, ApiTarget)
+        keyword = target.use.keywords.get(condition.keyword)
+        if not keyword or not _tests_value(condition):
+            return bool(keyword)
+        spellings, _ = keyword_spellings(keyword)
+        return _any([self._of_value(condition, target, pieces) for pieces in spellings])
 
     def _of_value(self, condition: Condition, target: Target, pieces: Pieces) -> Answer:
         if self._matches(condition, pieces, target.value.separators):

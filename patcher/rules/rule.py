@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from patcher.recipe.keys import Strings
-from patcher.recipe.model import Chips, Param
+from patcher.recipe.model import Chips, Note, Param
 from patcher.rules.actions.base import Action
 from patcher.rules.conditions import Conditions
 from patcher.rules.selectors.base import Selector
@@ -17,12 +16,13 @@ class Rule:
     selector: Selector
     conditions: Conditions
     action: Action
-    release: Strings  # for a migration: the names by which tests of a version know the tool
+    release: dict[str, str]  # for a migration: the names that tests know, each with its number
+    is_on: bool  # for the values that the parameters have
 
 
 class Recipe(NamedTuple):
     name: str
     rules: list[Rule]  # in the order in which they apply
     params: dict[str, Param]
-    notes: Strings
+    notes: list[Note]
     chips: Chips

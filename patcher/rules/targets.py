@@ -30,6 +30,13 @@ class ToolCall(NamedTuple):
     arguments: Cursor  # after any subcommand
 
 
+class Rival(NamedTuple):
+    """Another visit to a target's place, for which a fix would be wrong."""
+
+    problem: str  # as it follows "but" in a message
+    words: Value | None = None  # of that visit. If given, only a fix to one of them is wrong.
+
+
 @dataclass(eq=False, repr=False)
 class Target:
     has_value: ClassVar[bool] = False  # conditions may test it
@@ -42,6 +49,7 @@ class Target:
     value: TargetValue = TargetValue()  # noqa: RUF009
     on: ToolCall | None = None
     is_unsure: bool = False  # it is on an object of unknown type
+    rival: Rival | None = None
 
     @property
     def owner(self) -> Hashable:

@@ -18,6 +18,19 @@ class Change(NamedTuple):
         return Change(self.start + distance, self.end + distance, self.text, self.rules)
 
 
+def one_for_each_line(text: str, changes: Sequence[Change]) -> list[Change]:
+    """What one rule does to one line becomes one change, with the text between its parts."""
+    joined: list[Change] = []
+    for change in changes:
+        last = joined[-1] if joined else None
+        if last and last.rules == change.rules and "\n" not in text[last.end - 1 : change.start]:
+            between = text[last.end : change.start]
+            joined[-1] = last._replace(end=change.end, text=last.text + between + change.text)
+        else:
+            joined.append(change)
+    return joined
+
+
 def apply_changes(text: str, changes: Sequence[Change]) -> str:
     """The changes are in order, and do not overlap."""
     parts = []

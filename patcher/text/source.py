@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 BOM = "\ufeff"
+_ONE_PLAIN_WORD = re.compile(r"[^\s'\"]+")
 
 
 class Source:
@@ -77,3 +78,8 @@ class Span(NamedTuple):
 class Edit(NamedTuple):
     span: Span
     text: str
+
+
+def keeps_the_words(edit: Edit) -> bool:
+    """Whether it only puts one plain word in the place of another."""
+    return bool(_ONE_PLAIN_WORD.fullmatch(edit.span.text) and _ONE_PLAIN_WORD.fullmatch(edit.text))

@@ -1,7 +1,11 @@
-"""What a branch tests, as far as that is a comparison with names. Both front ends give these."""
+"""What a branch tests, as far as that is a comparison with names or numbers."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
+
+from patcher.tree.values import Value
+
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 class Is(NamedTuple):
@@ -10,6 +14,17 @@ class Is(NamedTuple):
     subject: str
     label: str
     known: str | None = None
+
+
+class Ordered(NamedTuple):
+    """The subject is compared with a number, or with a version that has several."""
+
+    written: str  # the whole comparison
+    subject: str
+    reads: tuple[Value, ...]  # what the subject's value is
+    operator: str  # as in Python, with the subject on its left
+    numbers: tuple[int, ...]
+    is_one_part: bool  # the subject is a whole number, such as a major version
 
 
 class Not:
@@ -27,19 +42,29 @@ class AllOf:
         self.tests = tests
 
 
-# True is an `else`; None is a test that says nothing about a chip.
-Test = Is | Not | AnyOf | AllOf | bool | None
+# True is an `else`; None is a test of any other kind.
+Test = Is | Ordered | Not | AnyOf | AllOf | bool | None
 
 
-def holds(test: Test, answer: Callable[[Is], bool | None]) -> bool | None:
+def _no_answer(comparison: Is | Ordered) -> None:
+    return None
+
+
+def holds(
+    test: Test,
+    answer: Callable[[Is], bool | None] = _no_answer,
+    on_order: Callable[[Ordered], bool | None] = _no_answer,
+) -> bool | None:
     """None where the answers do not settle it."""
     if isinstance(test, Is):
         return answer(test)
+    if isinstance(test, Ordered):
+        return on_order(test)
     if isinstance(test, Not):
-        result = holds(test.test, answer)
+        result = holds(test.test, answer, on_order)
         return None if result is None else not result
     if isinstance(test, AnyOf | AllOf):
-        results = [holds(part, answer) for part in test.tests]
+        results = [holds(part, answer, on_order) for part in test.tests]
         decisive = isinstance(test, AnyOf)  # one true part settles an `or`, one false an `and`
         if decisive in results:
             return decisive
@@ -49,11 +74,19 @@ def holds(test: Test, answer: Callable[[Is], bool | None]) -> bool | None:
     return test
 
 
-def comparisons(test: Test) -> Iterator[Is]:
-    if isinstance(test, Is):
-        yield test
-    elif isinstance(test, Not):
-        yield from comparisons(test.test)
+def comparisons(test: Test) -> list[Is]:
+    return [part for part in _parts(test) if isinstance(part, Is)]
+
+
+def orderings(test: Test) -> list[Ordered]:
+    return [part for part in _parts(test) if isinstance(part, Ordered)]
+
+
+def _parts(test: Test) -> Iterator[Test]:
+    if isinstance(test, Not):
+        yield from _parts(test.test)
     elif isinstance(test, AnyOf | AllOf):
         for part in test.tests:
-            yield from comparisons(part)
+            yield from _parts(part)
+    else:
+        yield test

@@ -11,6 +11,7 @@ from patcher.text.ranges import Range
 from patcher.text.source import Edit, Source, Span
 from patcher.tree.cursor import Cursor
 from patcher.tree.guards import Guards, Ladder
+from patcher.tree.reliance import KeySet, Lookup, PickedWord
 from patcher.tree.values import EMPTY, Literal, Pieces, Value, options_of
 
 
@@ -92,7 +93,7 @@ def keyword_spellings(keyword: Keyword) -> tuple[list[Pieces], bool]:
 
 @dataclass(eq=False, repr=False)
 class ApiUse:
-    """A call of a library, or a use of an attribute of one of its objects."""
+    """A call or an attribute of one object, which may be a library's."""
 
     span: Span
     names: tuple[str, ...]  # like pkg.Class().method; with a leading ? if the object is unknown
@@ -101,6 +102,9 @@ class ApiUse:
     hidden: tuple[Value, ...] = ()  # arguments that cannot be told apart: *more, **options
     add: Callable[[str, Constant], list[Edit]] | None = None
     to_method: Callable[[str, Sequence[str]], list[Edit]] | None = None
+    is_assigned: bool = False
+    is_likely_own: bool = False  # an object of this file's class, or parsed options
+    is_indirect: bool = False  # the callee's name is written at another place, or only handed on
 
 
 class ModuleUse(NamedTuple):
@@ -126,6 +130,7 @@ class Tree:
         self.bindings: list[Binding] = []
         self.api_calls: list[ApiUse] = []
         self.api_attributes: list[ApiUse] = []
+        self.own_uses: set[Span] = set()  # calls and attributes that an object of this file reaches
         self.module_uses: list[ModuleUse] = []
         self.ladders: list[Ladder] = []
         self.literals: list[Literal] = []  # every one that was evaluated
@@ -135,6 +140,9 @@ class Tree:
         self.only_sure_in: list[Range] | None = None
         self.gaps: list[tuple[Span, str]] = []  # what was not followed, and why
         self.astray: list[tuple[Value, str]] = []  # values lost from sight, and how
+        self.lookups: list[Lookup] = []
+        self.key_sets: list[KeySet] = []
+        self.picked_words: list[PickedWord] = []
         # Keys, indexes, paths and the like. With other text in one, the walk may go another way.
         self.steering: list[Value] = []
         # Lines whose values are read after a sourced file that was not found, and that command.

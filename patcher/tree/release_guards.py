@@ -4,8 +4,10 @@ A front end only records them. Whether one is about a rule's tool is for that ru
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from patcher.text.source import Span
+from patcher.tree.comparisons import AllOf, Not, Test
 from patcher.tree.guards import Guard
 from patcher.tree.nodes import Call
 from patcher.tree.values import Value
@@ -15,21 +17,73 @@ class ReleaseGuard(Guard):
     def __init__(self, span: Span) -> None:
         self.span = span
 
+    def afterwards(self) -> "ReleaseGuard | None":
+        """The guard on the rest of a block, once the arm that has this one has returned."""
+        return None
 
-class Tested(ReleaseGuard):
-    """Under tests, which read these values. One may be a tool's version."""
 
-    def __init__(self, tests: Sequence[Span], reads: Sequence[Value]) -> None:
-        super().__init__(tests[0])
-        self.tests = tests
-        self.reads = reads
+class ArmTest(NamedTuple):
+    """The condition of one arm."""
+
+    spans: Sequence[Span]
+    reads: Sequence[Value]
+    test: Test
+
+
+class TestedArm(ReleaseGuard):
+    """In an arm that these conditions lead to. One may be about a tool's version."""
+
+    def __init__(self, conditions: Sequence[ArmTest], reached: Test) -> None:
+        super().__init__(conditions[0].spans[0])
+        self.conditions = conditions
+        self.reached = reached
+
+    def afterwards(self) -> "TestedArm":
+        return TestedArm(self.conditions, Not(self.reached))
+
+
+def tested_arms(conditions: Sequence[ArmTest]) -> list[TestedArm]:
+    """A guard for the arm of each condition, and one for the `else`."""
+    guards = []
+    failed: list[Test] = []
+    for count, condition in enumerate(conditions, 1):
+        guards.append(TestedArm(conditions[:count], AllOf([*failed, condition.test])))
+        failed.append(Not(condition.test))
+    return [*guards, TestedArm(conditions, AllOf(failed))]
 
 
 class Probed(ReleaseGuard):
-    """Under a probe for a feature, or on one side of a `try` that has a fallback."""
+    """Under a probe for a feature."""
+
+    def afterwards(self) -> "Probed":
+        return self
+
+
+class Attempt(ReleaseGuard):
+    """On one side of `first || second`, or in the body or the handlers of a `try`."""
+
+    other: "Attempt"
+    calls: Sequence[Call] = ()  # that are made on this side
+    code = ""  # of this side
+    # Whether the shape of the code shows that its sides use a library in two ways, to one end.
+    is_alternative = False
+
+
+def attempts(span: Span) -> tuple[Attempt, Attempt]:
+    first, second = Attempt(span), Attempt(span)
+    first.other, second.other = second, first
+    return first, second
+
+
+class Tested(TestedArm):
+    """Under a shell's tests, whichever way they went."""
+
+    def __init__(self, tests: Sequence[Span], reads: Sequence[Value]) -> None:
+        super().__init__([ArmTest(tests, reads, None)], None)
+        self.tests = tests
 
 
 class Retried(ReleaseGuard):
-    """On one side of `first || second`."""
+    """On one side of a shell's `first || second`."""
 
     other_side: Sequence[Call] = ()

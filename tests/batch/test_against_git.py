@@ -80,7 +80,7 @@ def test_a_whitelist(is_repository, monkeypatch):
     if is_repository:
         git("init")
     monkeypatch.setenv("PATH", "")
-    assert "2 by .gitignore" in patcher("apply", "g520", ".").stderr
+    assert "2 that git ignores" in patcher("apply", "g520", ".").stderr
     assert (tree()["d/e/a.sh"], tree()["d/b.bash"]) == (FIXED.encode(), FAULTY.encode())
 
 

@@ -22,7 +22,8 @@ def test_scripts_are_known_by_extension_or_first_line():
     os.unlink("model.tflite")
     assert fixed() == ["a.sh", "d/B.BASH"]
     assert FIXED.encode() in tree()["run"]
-    assert "Looked at 3 files.\nPassed over 3 files of other kinds." in result.stderr
+    assert "notes.txt:1: warning: mvpu2.5" in result.stderr
+    assert "Looked at 5 files.\nPassed over 1 binary" in result.stderr
 
 
 @pytest.mark.parametrize(

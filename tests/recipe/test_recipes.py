@@ -80,7 +80,7 @@ def test_a_bad_parameter(settings, says):
 
 
 def test_a_listed_value_may_be_in_any_letter_case():
-    assert load("rknn", target="RK3576").rules[0].action.right_value == "rk3576"
+    assert "rk3576" in [each.action.right_value for each in load("rknn", target="RK3576").rules]
 
 
 def test_own_rules_come_first_and_replace_those_of_their_id():

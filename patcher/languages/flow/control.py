@@ -16,7 +16,7 @@ from patcher.tree.comparisons import Test
 from patcher.tree.guards import Arm, Fate, Guard, Guards
 from patcher.tree.leaves import literals
 from patcher.tree.nodes import Binding, Tree
-from patcher.tree.release_guards import Probed, Tested
+from patcher.tree.release_guards import ReleaseGuard
 from patcher.tree.values import Holder, Literal, Value, concat, either, known_text
 
 Walk = Callable[[], object]  # walks some code
@@ -205,6 +205,16 @@ class Flow:
             written.add(key)
         return halfway
 
+    def keys_used_by(self, walk: Walk) -> Writes:
+        """Walk some code, and give each key that it read or wrote, with what that holds now."""
+        outer_log, mark = self._loop_log, self._journal.mark()
+        log = self._loop_log = outer_log or LoopLog()
+        first_read = len(log.reads)
+        walk()
+        self._loop_log = outer_log
+        used = {key: self._journal.get(key) for key, _ in log.reads[first_read:]}
+        return used | self._journal.written_since(mark)
+
     def merge(self, effects: Sequence[Effect]) -> None:
         """Go on from whichever of these paths flow onward."""
         flowing = [effect for effect in effects if effect.ending is None]
@@ -246,20 +256,26 @@ class Flow:
             self.tree.ladders.append(arms[0].ladder)
         was_reachable = not self.has_ended
         effects = self._walk_arms(branches, arms)
-        self.merge(effects)
+        self.merge([effect for _, effect in effects])
 
         # After an arm that returns, the rest of the block is the other arm.
         if arms and was_reachable and self._ending is Ending.DONE:
             if any(arm.fate is Fate.OTHER for arm in arms):
                 self._guards += (Arm(arms[0].ladder, Fate.OTHER),)
             return
-        returns_early = any(effect.ending is Ending.DONE for effect in effects)
-        if returns_early and not self.has_ended and len(self._guards) < _EARLY_RETURNS:
-            for guard in branches[-1].guards:
-                if isinstance(guard, Tested | Probed):
-                    self._guards += (guard,)
+        for branch, effect in effects:
+            if effect.ending is Ending.DONE and not self.has_ended:
+                self._go_on_without(branch)
 
-    def _walk_arms(self, branches: Sequence[Branch], arms: list[Arm] | None) -> list[Effect]:
+    def _go_on_without(self, returning: Branch) -> None:
+        for guard in returning.guards:
+            rest = guard.afterwards() if isinstance(guard, ReleaseGuard) else None
+            if rest and len(self._guards) < _EARLY_RETURNS:
+                self._guards += (rest,)
+
+    def _walk_arms(
+        self, branches: Sequence[Branch], arms: list[Arm] | None
+    ) -> list[tuple[Branch, Effect]]:
         """Every arm is walked. Those of other chips have no effect."""
         effects = []
         for index, branch in enumerate(branches):
@@ -269,9 +285,9 @@ class Flow:
             if arms and arms[index].fate is Fate.OTHER:
                 self.isolated(branch.walk, guards)
             elif self.has_ended:
-                effects.append(self.isolated(branch.walk, guards))
+                effects.append((branch, self.isolated(branch.walk, guards)))
             else:
-                effects.append(self.attempt(branch.walk, guards))
+                effects.append((branch, self.attempt(branch.walk, guards)))
         return effects
 
     # Jumps.

@@ -1,6 +1,7 @@
 """Uses of a library's API: calls and attributes, and the edits that rules can make to them."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import partial
 
 import libcst as cst
@@ -10,23 +11,56 @@ from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.elements import as_code, usual_quote
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.keywords import KeywordArgument
-from patcher.languages.python.objects import Frame, Instance, Nothing, Object, is_text, ways_to
+from patcher.languages.python.links import NAMES_OF_OPTIONS
+from patcher.languages.python.objects import (
+    Frame,
+    Instance,
+    Named,
+    Nothing,
+    Object,
+    is_text,
+    ways_to,
+)
 from patcher.recipe.constants import Constant
 from patcher.text.source import Edit, Span
-from patcher.tree.nodes import ApiUse, is_within
+from patcher.tree.nodes import ApiUse, Keyword, is_within
 from patcher.tree.values import Value, options_of
 
 
 def note_call(
-    py: Interpreter, node: cst.Call, names: tuple[str, ...], arguments: Arguments
+    py: Interpreter, node: cst.Call, callees: Sequence[Value], arguments: Arguments
 ) -> None:
-    keywords = {}
-    for name, value in arguments.keywords.items():
-        keywords[name] = KeywordArgument(py, node, name, value)
+    named = [callee for callee in callees if isinstance(callee, Named)]
+    if not all(isinstance(callee, Named | Nothing) for callee in callees):
+        py.flow.tree.own_uses.add(py.span(node))
+    if not named:
+        return
+    keywords = keywords_of(py, arguments)
     hidden = (*py.heap.inside(*arguments.hidden, *arguments.later), *arguments.positional)
     add = partial(_add_keyword, py, node)
-    use = ApiUse(py.span(node), names, py.flow.guards, keywords, hidden, add)
+    for callee in named:
+        # In `build = new if is_new else old`, the guard is where the callee was picked.
+        guards = tuple(dict.fromkeys(py.flow.guards + callee.guards))
+        all_keywords = {**callee.bound_keywords, **keywords}
+        use = ApiUse(py.span(node), callee.names, guards, all_keywords, hidden, add)
+        use.is_indirect = not callee.imported and not isinstance(node.func, cst.Attribute)
+        py.flow.tree.api_calls.append(use)
+
+
+def note_handed_call(py: Interpreter, callee: Named, arguments: Arguments) -> None:
+    """As in `partial(callee, size=1)`, where the keywords are meant for the callee."""
+    keywords = keywords_of(py, arguments)
+    span = py.span(arguments.node.args[0]) if arguments.node else arguments.span
+    use = ApiUse(span, callee.names, py.flow.guards, keywords, is_indirect=True)
     py.flow.tree.api_calls.append(use)
+
+
+def keywords_of(py: Interpreter, arguments: Arguments) -> dict[str, Keyword]:
+    keywords: dict[str, Keyword] = {}
+    if arguments.node:
+        for name, value in arguments.keywords.items():
+            keywords[name] = KeywordArgument(py, arguments.node, name, value)
+    return keywords
 
 
 def _add_keyword(py: Interpreter, node: cst.Call, name: str, value: Constant) -> list[Edit]:
@@ -42,13 +76,34 @@ def note_attribute(
     py: Interpreter, node: cst.Attribute, receiver: Value, set_by: cst.CSTNode | None
 ) -> None:
     """An attribute of what may be a library's object. `set_by` is the statement that sets it."""
-    names = []
+    to_method = partial(_to_method, py, py.frame, node, set_by)
+    use = ApiUse(py.span(node), (), py.flow.guards, to_method=to_method, is_assigned=bool(set_by))
+    if isinstance(node.value, cst.Name) and not set_by:
+        use.is_likely_own = node.value.value.lower() in NAMES_OF_OPTIONS
+    _note_on_each(py, use, receiver, node.attr.value)
+
+
+def note_attribute_by_name(
+    py: Interpreter, span: Span, receiver: Value, name: str, *, is_assigned: bool
+) -> None:
+    use = ApiUse(span, (), py.flow.guards, to_method=_not_written_as_attribute)
+    use.is_assigned = is_assigned
+    _note_on_each(py, use, receiver, name)
+
+
+def _note_on_each(py: Interpreter, like: ApiUse, receiver: Value, name: str) -> None:
     for option in options_of(receiver):
-        names += [f"{way}.{node.attr.value}" for way in _library_ways_to(option)]
-    if names:
-        to_method = partial(_to_method, py, py.frame, node, set_by)
-        use = ApiUse(py.span(node), tuple(names), py.flow.guards, to_method=to_method)
-        py.flow.tree.api_attributes.append(use)
+        use = copy(like)
+        use.names = tuple(f"{way}.{name}" for way in _library_ways_to(option))
+        use.is_likely_own |= isinstance(option, Instance)
+        if use.names:
+            py.flow.tree.api_attributes.append(use)
+        elif not isinstance(option, Nothing):
+            py.flow.tree.own_uses.add(use.span)
+
+
+def _not_written_as_attribute(method: str, first_arguments: Sequence[str]) -> list[Edit]:
+    raise CannotEdit("its name is given as a string")
 
 
 def _library_ways_to(value: Value) -> Sequence[str]:
@@ -82,8 +137,12 @@ def _to_method(
 
 def _local_name(frame: Frame, name: str) -> str:
     """A dotted name, as the file's own imports spell it."""
+    where = "here"
     for importing in frame.chain():
         for alias, module in importing.imports.items():
-            if is_within(name, module) and frame.frame_of(alias) is importing:
+            if not is_within(name, module) or frame.frame_of(alias) is not importing:
+                continue
+            if alias not in importing.only_for_types:
                 return alias + name[len(module) :]
-    raise CannotEdit(f"{name.partition('.')[0]} is not imported here. Import it and run again")
+            where = "when the program runs"
+    raise CannotEdit(f"{name.partition('.')[0]} is not imported {where}. Import it and run again")

@@ -53,9 +53,9 @@ def evaluate_arguments(py: Interpreter, node: cst.Call, first_word: int | None) 
         if argument.keyword:
             found.keywords[argument.keyword.value] = py.evaluate(argument.value)
         elif argument.star == "**":
-            _spread_keywords(py, found, py.evaluate(argument.value))
+            spread_keywords(py, found, py.evaluate(argument.value))
         elif argument.star:
-            _spread(found, py.heap.words(py.evaluate(argument.value)), first_word)
+            spread(found, py.heap.words(py.evaluate(argument.value)), first_word)
         elif first_word is not None and index >= first_word:
             found.add(*literals.word(py, argument.value, py.nodes.row(node)[index]))
         else:
@@ -63,7 +63,7 @@ def evaluate_arguments(py: Interpreter, node: cst.Call, first_word: int | None) 
     return found
 
 
-def _spread(found: Arguments, words: Value, first_word: int | None) -> None:
+def spread(found: Arguments, words: Value, first_word: int | None) -> None:
     stay_words = first_word is not None and len(found.positional) >= first_word
     if found.later or stay_words:
         found.later.append(words)
@@ -76,7 +76,7 @@ def _spread(found: Arguments, words: Value, first_word: int | None) -> None:
         found.add(item.picked())
 
 
-def _spread_keywords(py: Interpreter, found: Arguments, table: Value) -> None:
+def spread_keywords(py: Interpreter, found: Arguments, table: Value) -> None:
     rows: dict[str | None, list[Value]] = {}
     for option in options_of(table):
         known = py.heap.rows(option) if isinstance(option, Record) else {None: option}

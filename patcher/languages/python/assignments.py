@@ -2,12 +2,22 @@
 
 import libcst as cst
 
-from patcher.languages.python import api, operators, processes, subscripts, tables
+from patcher.languages.python import (
+    api,
+    attributes,
+    functions,
+    operators,
+    overrides,
+    processes,
+    subscripts,
+    tables,
+)
+from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
-from patcher.languages.python.objects import Class, Instance, List, Named, Table
+from patcher.languages.python.objects import SETTER, Class, Function, Instance, List, Named, Table
 from patcher.languages.python.syntax import subscript_parts
 from patcher.tree.leaves import marked
-from patcher.tree.values import Literal, Value, concat, either, known_text, options_of
+from patcher.tree.values import EMPTY, Literal, Value, concat, either, known_text, options_of
 from patcher.tree.words import as_words, moved, with_word
 
 
@@ -58,6 +68,9 @@ def assign(
 
 def _unpack(py: Interpreter, target: cst.Tuple | cst.List, value: Value) -> None:
     is_after_star = False
+    if not any(isinstance(element, cst.StarredElement) for element in target.elements):
+        # One word more or less, even after the last, would be an error.
+        subscripts.note_positions(py, py.span(target), value, [Literal("-1", py.start)])
     for index, element in enumerate(target.elements):
         if isinstance(element, cst.StarredElement):
             is_after_star = True
@@ -73,11 +86,21 @@ def _set_attribute(py: Interpreter, target: cst.Attribute, value: Value, by: cst
     api.note_attribute(py, target, receiver, set_by=by)
     for option in options_of(receiver):
         if isinstance(option, Instance):
-            py.heap.put_named(option, target.attr.value, value, py.span(target))
+            _set_on_instance(py, option, target, value)
         elif isinstance(option, Class):
             py.flow.set((option.frame, target.attr.value), value)
         else:
             processes.release(py, [value], py.span(target), py.written(target))
+
+
+def _set_on_instance(py: Interpreter, owner: Instance, target: cst.Attribute, value: Value) -> None:
+    setter = attributes.member(py, owner, SETTER + target.attr.value)
+    if isinstance(setter, Function):
+        arguments = Arguments(py.span(target))
+        arguments.add(value)
+        functions.call(py, setter, arguments)
+    else:
+        py.heap.put_named(owner, target.attr.value, value, py.span(target))
 
 
 def _set_item(py: Interpreter, target: cst.Subscript, value: Value) -> None:
@@ -89,9 +112,11 @@ def _set_item(py: Interpreter, target: cst.Subscript, value: Value) -> None:
         if isinstance(option, Table) and key:
             tables.store(py, option, key, value, py.span(target))
         elif isinstance(option, List):
+            subscripts.note_positions(py, py.span(target), option, keys)
             _set_in_list(py, option, key, value, target)
         else:
             processes.release(py, [value], py.span(target), py.written(target))
+            overrides.through_namespace(py, option, py.span(target), value)
             if isinstance(option, Named) and "builtins.globals()" in option.names:
                 py.flow.tree.astray.append((value, "`globals()`"))
 
@@ -119,6 +144,8 @@ def run_delete(py: Interpreter, node: cst.Del) -> None:
     keys = [py.evaluate(part) for part in subscript_parts(node.target)]
     for option in options_of(container):
         if isinstance(option, List):
+            subscripts.note_positions(py, py.span(node), option, keys)
             py.heap.fill(option, moved(py.heap.contents(option)))
         elif isinstance(option, Table):
+            tables.note_lookup(py, py.span(node), option, keys[0] if keys else EMPTY)
             tables.remove(py, option, keys[0] if len(keys) == 1 else None)

@@ -125,6 +125,7 @@ def of_other(py: Interpreter, node: cst.Attribute, receiver: Value) -> Value:
         if option:
             return option
     part = Named(names, part_of(py, node, receiver))
+    part.owner = receiver
     if isinstance(receiver, Named) and not names[0].startswith("?"):
         part.reason = names[0]
     return part

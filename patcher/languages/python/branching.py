@@ -9,10 +9,10 @@ from patcher.languages.branches import branches_of
 from patcher.languages.flow.control import Branch, Walk
 from patcher.languages.python.conditions import pattern_test, test_of
 from patcher.languages.python.interpreter import Interpreter
-from patcher.languages.python.syntax import inner_expressions
+from patcher.languages.python.syntax import dotted, inner_expressions
 from patcher.tree.comparisons import AllOf, Test
-from patcher.tree.guards import Guard
-from patcher.tree.release_guards import Probed, Tested
+from patcher.tree.guards import Guards
+from patcher.tree.release_guards import ArmTest, Probed, tested_arms
 from patcher.tree.values import Value
 
 
@@ -20,6 +20,11 @@ def run_if(py: Interpreter, node: cst.If) -> None:
     is_main = py.span(node.test).text.replace("'", '"') == '__name__ == "__main__"'
     if is_main and not node.orelse:
         py.run(node.body.body)
+        return
+    if dotted(node.test).rpartition(".")[2] == "TYPE_CHECKING" and not node.orelse:
+        outer, py.is_for_types = py.is_for_types, True
+        py.run(node.body.body)
+        py.is_for_types = outer
         return
     ladder = [node]
     while isinstance(ladder[-1].orelse, cst.If):
@@ -45,11 +50,13 @@ def _ladder(
     """There is a walk for each condition, and one for the `else`."""
     spans = [py.span(condition) for condition in conditions]
     values = [py.evaluate(condition) for condition in conditions]
-    guard: Guard = Tested(spans, values)
-    if any(map(py.probes.find, values)):
-        guard = Probed(spans[0])
+    guards: list[Guards] = [(Probed(spans[0]),)] * len(walks)
+    if not any(map(py.probes.find, values)):
+        pairs = zip(spans, values, strict=True)
+        asked = [ArmTest([span], [value], py.orderings.get(value)) for span, value in pairs]
+        guards = [(guard,) for guard in tested_arms(asked)]
     tests = [test_of(py, condition) for condition in conditions]
-    return branches_of([*tests, True], walks, [(guard,)] * len(walks), py.frame)
+    return branches_of([*tests, True], walks, guards, py.frame)
 
 
 def run_match(py: Interpreter, node: cst.Match) -> None:
@@ -64,7 +71,8 @@ def run_match(py: Interpreter, node: cst.Match) -> None:
     if tests[-1] is not True:
         tests.append(True)
         walks.append(partial(py.run, ()))
-    guards = [(Tested([span], [subject]),)] * len(tests)
+    tested = tested_arms([ArmTest([span], [subject], None)])[0]
+    guards = [(tested,)] * len(tests)
     py.flow.branch(branches_of(tests, walks, guards, py.frame), span)
 
 

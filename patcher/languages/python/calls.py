@@ -7,10 +7,12 @@ import libcst as cst
 from patcher.languages.python import (
     api,
     attributes,
+    callbacks,
     classes,
     functions,
     library,
     methods,
+    overrides,
     processes,
 )
 from patcher.languages.python.arguments import Arguments, evaluate_arguments
@@ -34,12 +36,7 @@ def evaluate(py: Interpreter, node: cst.Call) -> Value:
     callees = options_of(py.flow.select_by(_callee(py, node.func)))
     name = _name(node.func)
     arguments = evaluate_arguments(py, node, _first_word(callees[0], name))
-    library_names: list[str] = []
-    for callee in callees:
-        if isinstance(callee, Named):
-            library_names += callee.names
-    if library_names:
-        api.note_call(py, node, tuple(library_names), arguments)
+    api.note_call(py, node, callees, arguments)
     return py.one_of([partial(_apply, py, callee, arguments, name) for callee in callees])
 
 
@@ -103,17 +100,28 @@ def _call_unseen(py: Interpreter, callee: Value, arguments: Arguments, name: str
     ways = ways_to(callee)
     inputs = (*py.heap.inside(*arguments.all), callee)
     is_builtin = ways[0].startswith("builtins.")
-    if processes.only_prints(name) or ways[0] in _CANNOT_PASS_ON:
+    results = callbacks.follow(py, arguments, name, partial(_apply, py, name=name))
+    if results is not None:
+        inputs = py.heap.inside(*results)
+    elif processes.only_prints(name) or ways[0] in _CANNOT_PASS_ON:
         processes.note_reader(py, arguments.all, arguments.span, passive=True)
     else:
         if is_builtin and "()" not in ways[0]:
             processes.note_reader(py, arguments.all, arguments.span)
         else:
             processes.hand_over(py, arguments, name)
-        functions.note_callbacks(py, arguments)
+        callbacks.note_handed(py, arguments)
+        _note_effects(py, callee, arguments, name)
 
     origin = Origin.TRANSFORMED if is_builtin else Origin.OUTPUT
     if ways[0] == "builtins.input":
         origin = Origin.OUTSIDE
     result = Unknown(f"what `{name}` returns", origin, arguments.span, inputs, py.flow.guards)
     return Named(tuple(f"{way}()" for way in ways), result)
+
+
+def _note_effects(py: Interpreter, callee: Value, arguments: Arguments, name: str) -> None:
+    if name.endswith("update") and isinstance(callee, Named) and callee.owner:
+        overrides.through_namespace(py, callee.owner, arguments.span, *arguments.all)
+    if arguments.node is py.dropped and not processes.runs_commands(name):
+        overrides.in_place(py, ways_to(callee)[0], name, arguments)

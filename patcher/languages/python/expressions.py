@@ -16,8 +16,9 @@ from patcher.languages.python import (
     subscripts,
 )
 from patcher.languages.python.interpreter import Interpreter
-from patcher.languages.python.objects import Nothing
+from patcher.languages.python.objects import Named, Nothing
 from patcher.languages.python.syntax import dotted, inner_expressions
+from patcher.tree.comparisons import Not
 from patcher.tree.values import Origin, Unknown, Value
 from patcher.tree.words import as_words
 
@@ -35,14 +36,21 @@ def _name(py: Interpreter, node: cst.Name) -> Value:
         return Nothing(py.span(node), py.flow.guards)
     if node.value in ("True", "False"):
         return literals.scalar(py, node)
-    return attributes.held(py, node, py.read(node.value))
+    value = py.read(node.value)
+    if isinstance(value, Named) and value.imported:
+        py.bare_imports.add(node.value)
+    return attributes.held(py, node, value)
 
 
 def _unary(py: Interpreter, node: cst.UnaryOperation) -> Value:
     is_number = isinstance(node.expression, cst.Integer | cst.Float)
     if is_number and isinstance(node.operator, cst.Minus):
         return literals.scalar(py, node)
-    return _not_followed(py, node)
+    operand = py.evaluate(node.expression)
+    result = py.made_from(node, operand)
+    if isinstance(node.operator, cst.Not) and operand in py.orderings:
+        py.orderings[result] = Not(py.orderings[operand])
+    return result
 
 
 def _await(py: Interpreter, node: cst.Await) -> Value:
@@ -52,7 +60,8 @@ def _await(py: Interpreter, node: cst.Await) -> Value:
 def _walrus(py: Interpreter, node: cst.NamedExpr) -> Value:
     value = py.evaluate(node.value)
     py.assign(node.target, value)
-    py.read_globals.add(dotted(node.target))
+    if py.frame is py.module:
+        py.read_globals.add(dotted(node.target))
     return value
 
 

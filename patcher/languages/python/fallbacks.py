@@ -1,82 +1,85 @@
-"""`try` statements, and whether one has a fallback: another way to do the same thing."""
+"""Whether the body and the handlers of a `try` use a library in two ways, to one end."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from typing import NamedTuple
 
 import libcst as cst
 
-from patcher.languages.flow.control import NO_EFFECT, Effect
-from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.processes import only_prints
 from patcher.languages.python.syntax import dotted, small_statements
-from patcher.tree.guards import Guards
-from patcher.tree.release_guards import Probed
-from patcher.tree.values import Origin, Unknown
 
-TryNode = cst.Try | cst.TryStar
-
-
-def run_try(py: Interpreter, node: TryNode) -> None:
-    flow = py.flow
-    if node not in py.fallbacks:
-        py.fallbacks[node] = _guards(py, node)
-    guards = py.fallbacks[node]
-    halfway: list[Effect] = []
-
-    def walk_body() -> None:
-        halfway.extend(flow.overwritten(partial(py.run, node.body.body)))
-
-    def succeed() -> None:
-        flow.merge([tried])
-        if node.orelse:
-            py.run(node.orelse.body.body)
-
-    def handle(handler: cst.ExceptHandler | cst.ExceptStarHandler) -> None:
-        # The body may have failed at its start, at its end, or anywhere between.
-        flow.merge([NO_EFFECT, *halfway, Effect(tried.writes)])
-        if handler.type:
-            py.evaluate(handler.type)
-        if handler.name:
-            py.assign(handler.name.name, Unknown("an exception", Origin.OUTSIDE))
-        py.run(handler.body.body)
-
-    tried = flow.attempt(walk_body, guards)
-    handled = [flow.attempt(partial(handle, handler), guards) for handler in node.handlers]
-    flow.merge([flow.attempt(succeed), *handled])
-    if node.finalbody:
-        flow.in_any_case(partial(py.run, node.finalbody.body.body))
+Handler = cst.ExceptHandler | cst.ExceptStarHandler
+# What a name that a release lacks raises.
+_MISSING_NAME = ("AttributeError", "ImportError", "ModuleNotFoundError", "TypeError")
+_ANY_ERROR = ("Exception", "BaseException", "")
+_RETURNED = "<returned>"
 
 
-def _guards(py: Interpreter, node: TryNode) -> Guards:
-    in_handlers: set[str] = set()
-    for handler in node.handlers:
-        if not _gives_up(handler.body):
-            in_handlers |= _subjects(handler.body)
-    if in_handlers and not in_handlers.isdisjoint(_subjects(node.body)):
-        return (Probed(py.span(node)),)
-    return ()
+class _Subjects(NamedTuple):
+    """What a block works on."""
+
+    imported: set[str]
+    results: set[str]  # the names to which it gives what a call or an attribute yields
+    objects: set[str]  # whose methods it calls, or whose attributes it uses
 
 
-def _gives_up(block: cst.BaseSuite) -> bool:
-    last = small_statements(block.body[-1])[-1]
+def is_alternative(body: cst.BaseSuite, handlers: Sequence[Handler]) -> bool:
+    tried = _subjects(body)
+    for handler in handlers:
+        caught = _caught(handler)
+        instead = _subjects(handler.body)
+        same_import = not tried.imported.isdisjoint(instead.imported)
+        same_result = not tried.results.isdisjoint(instead.results)
+        same_object = not tried.objects.isdisjoint(instead.objects)
+        if not caught.isdisjoint(_MISSING_NAME) and (same_import or same_result or same_object):
+            return True
+        # Such a handler is as often there to clean up, so it has to show more.
+        if not caught.isdisjoint(_ANY_ERROR) and (same_import or (same_result and same_object)):
+            return True
+    return False
+
+
+def gives_up(handler: Handler) -> bool:
+    last = small_statements(handler.body.body[-1])[-1]
     value = getattr(last, "value", None)
     exits = isinstance(value, cst.Call) and dotted(value.func).endswith(("exit", "quit"))
     return exits or isinstance(last, cst.Raise)
 
 
-def _subjects(block: cst.CSTNode) -> set[str]:
-    """What a block works on: the modules and names that it imports, sets or calls."""
-    subjects: set[str] = set()
+def _caught(handler: Handler) -> set[str]:
+    if isinstance(handler.type, cst.Tuple):
+        return {dotted(element.value) for element in handler.type.elements}
+    return {dotted(handler.type)}
+
+
+def _subjects(block: cst.CSTNode) -> _Subjects:
+    subjects = _Subjects(set(), set(), set())
     for statement in _all_small_statements(block):
         if isinstance(statement, cst.Import | cst.ImportFrom):
-            subjects.update(_imported(statement))
+            subjects.imported.update(_imported(statement))
+        used = _used(getattr(statement, "value", None))
+        subjects.objects.add(_object_of(used))
+        if isinstance(statement, cst.Return) and used:
+            subjects.results.add(_RETURNED)
         if isinstance(statement, cst.Assign):
-            subjects.update(_assigned(statement))
-        value = getattr(statement, "value", None)
-        if isinstance(value, cst.Call) and not only_prints(dotted(value.func)):
-            owner, _, name = dotted(value.func).rpartition(".")
-            subjects.add(owner or name)
-    return subjects - {""}
+            for target in statement.targets:
+                subjects.objects.add(_object_of(dotted(target.target)))
+                if used:  # and not just a mark of absence
+                    subjects.results.add(dotted(target.target))
+    for names in subjects:
+        names.discard("")
+    return subjects
+
+
+def _used(value: cst.CSTNode | None) -> str:
+    """The function or the attribute that gives a statement its value."""
+    if isinstance(value, cst.Call) and not only_prints(dotted(value.func)):
+        return dotted(value.func)
+    return dotted(value) if isinstance(value, cst.Attribute) else ""
+
+
+def _object_of(name: str) -> str:
+    return name.rpartition(".")[0]
 
 
 def _imported(statement: cst.Import | cst.ImportFrom) -> Iterator[str]:
@@ -85,15 +88,6 @@ def _imported(statement: cst.Import | cst.ImportFrom) -> Iterator[str]:
     if isinstance(statement.names, Sequence):
         for alias in statement.names:
             yield (alias.evaluated_alias or alias.evaluated_name).partition(".")[0]
-
-
-def _assigned(statement: cst.Assign) -> Iterator[str]:
-    for target in statement.targets:
-        owner, _, name = dotted(target.target).rpartition(".")
-        if owner:
-            yield owner
-        elif isinstance(statement.value, cst.Call | cst.Attribute):  # not just a mark of absence
-            yield name
 
 
 def _all_small_statements(block: cst.CSTNode) -> Iterator[cst.CSTNode]:

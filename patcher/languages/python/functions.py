@@ -4,6 +4,7 @@ from functools import partial
 
 import libcst as cst
 
+from patcher.languages.flow.journal import Writes
 from patcher.languages.python import parameters
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
@@ -11,7 +12,7 @@ from patcher.languages.python.items import items_in
 from patcher.languages.python.objects import Frame, Function, Nothing
 from patcher.languages.python.options import Option
 from patcher.languages.python.syntax import dotted, named_parameters
-from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, concat, either, options_of
+from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, concat, either
 
 _RETURNED = "<returned>"
 _YIELDED = "<yielded>"
@@ -37,6 +38,8 @@ def _read_header(py: Interpreter, node: cst.FunctionDef, function: Function) -> 
         value = py.evaluate(decorator.decorator)
         if isinstance(value, Option):
             function.defaults[value.name] = value.value
+        elif isinstance(value, Function):
+            function.own_decorators = [*function.own_decorators, value]
 
 
 def call(
@@ -52,13 +55,34 @@ def call(
     walk = partial(flow.without_ending, partial(_walk_body, py, function, frame))
     # A function that calls itself with a value of its own is followed once more.
     repeats = 2 if any(isinstance(value, Literal) for value in arguments.all) else 1
-    if flow.enter(function.node, arguments.span, walk, repeats=repeats):
-        return _result(py, function, frame, arguments)
+    # One wrapper's code stands for as many functions as there are frames that defined it.
+    enter = partial(flow.enter, (function.node, function.frame), arguments.span, walk)
+    was_followed = False
+
+    def follow() -> None:
+        nonlocal was_followed
+        was_followed = enter(repeats=repeats)
+
+    used: Writes = {}
+    if _is_generator(py, function):
+        used = flow.keys_used_by(follow)
+    else:
+        follow()
+    if was_followed:
+        result = _result(py, function, frame, arguments)
+        py.heap.note_generator(result, used)
+        return result
 
     reason = "a call that is recursive or too deep"
     lost = Unknown(reason, Origin.OUTPUT, arguments.span, py.heap.inside(*arguments.all))
     flow.tree.astray.append((lost, reason))
     return lost
+
+
+def _is_generator(py: Interpreter, function: Function) -> bool:
+    if function.node not in py.generators:
+        py.generators[function.node] = "yield" in py.span(function.node.body).text
+    return py.generators[function.node] and "contextmanager" not in function.decorators
 
 
 def _walk_body(py: Interpreter, function: Function, frame: Frame) -> None:
@@ -91,18 +115,3 @@ def hand_back(py: Interpreter, value: Value) -> None:
 def note_yielded(py: Interpreter, words: Value) -> None:
     key = py.frame, _YIELDED
     py.flow.set(key, concat([py.flow.get(key) or EMPTY, words]))
-
-
-def note_callbacks(py: Interpreter, arguments: Arguments) -> None:
-    """A function that is handed to other code may be called with what is handed over beside it."""
-    callbacks = []
-    others = []
-    for value in arguments.all:
-        for option in options_of(value):
-            if isinstance(option, Function):
-                callbacks.append(option)
-            else:
-                others.append(option)
-    if others:
-        for callback in callbacks:
-            py.handed[callback.node] = py.heap.inside(*others)

@@ -4,9 +4,11 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from patcher.languages.flow.control import Flow
+from patcher.languages.flow.journal import Writes
 from patcher.languages.python.objects import List, Nothing, Object, Record, Table, may_be
 from patcher.text.source import Span
 from patcher.tree.leaves import guarded
+from patcher.tree.reliance import KeySet
 from patcher.tree.values import Literal, Origin, Unknown, Value, either, options_of
 from patcher.tree.words import as_words
 
@@ -29,6 +31,7 @@ def absent_value(key: Hashable) -> Value | None:
 class Heap:
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
+        self._not_yet_run: dict[object, Writes] = {}  # for each generator's cell, what it used
 
     def spend_on(self, item_count: int) -> None:
         self._flow.spend(item_count // _ITEMS_PER_STEP)
@@ -55,6 +58,8 @@ class Heap:
         found = []
         for option in options_of(value):
             if isinstance(option, List):
+                if option.cell in self._not_yet_run:
+                    self._check_generator(option)
                 found.append(guarded(self.contents(option), option.guards))
             elif isinstance(option, Table):
                 found.append(guarded(as_words(option.keys.values()), option.guards))
@@ -63,6 +68,18 @@ class Heap:
         words = either(found)
         self.spend_on(words.size)
         return words
+
+    def note_generator(self, generator: Value, used: Writes) -> None:
+        """Its code is walked where it is made, but runs where it is first read."""
+        if isinstance(generator, List) and used:
+            self._not_yet_run[generator.cell] = used
+
+    def _check_generator(self, generator: List) -> None:
+        for key, then in self._not_yet_run.pop(generator.cell).items():
+            if generator.span and then and self._flow.get(key) not in (then, None):
+                reason = "this generator runs after a value that it uses has changed"
+                self._flow.tree.gaps.append((generator.span, reason))
+                return
 
     # Dicts and instances.
 
@@ -88,6 +105,8 @@ class Heap:
     def put(self, record: Record, key: str | None, value: Value, written_key: Value) -> None:
         if key not in record.keys:
             record.keys[key] = written_key
+            if isinstance(record, Table) and record.span and len(record.keys) == 2:
+                self._flow.tree.key_sets.append(KeySet(record.span, record.keys))
             self._flow.set((record.cell, _KEYS), Value())
         place = _RecordKey(record.cell, key)
         earlier = self._flow.get(place) if key is None else None

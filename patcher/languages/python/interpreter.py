@@ -28,7 +28,8 @@ from patcher.languages.python.written_nodes import WrittenNodes
 from patcher.languages.shell.walker import ShellWalker
 from patcher.languages.uncalled import Uncalled
 from patcher.text.source import Span
-from patcher.tree.guards import IGNORED, Guards
+from patcher.tree.comparisons import Test
+from patcher.tree.guards import IGNORED
 from patcher.tree.leaves import LeafFinder
 from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value
 
@@ -49,14 +50,18 @@ class Interpreter(ABC):
         self.module = Frame(Scope())
         self.frame = self.module
         self.turns = 1  # how often the loops around this point are unrolled, in all
+        self.dropped: cst.CSTNode | None = None  # the expression that is this whole statement
+        self.is_for_types = False  # under `if TYPE_CHECKING`
         self.quotes_around = ""  # of the f-strings around this point
 
         self.environment = Table(self.start).but(is_environment=True)
         self.options = Instance("the command line", None, Origin.OUTSIDE)  # what argparse is told
         self.star_imports: list[str] = []
+        self.bare_imports: set[str] = set()  # imported names that are used with no dot after them
         self.globals: dict[str, Span] = {}  # where the module last assigns each
         self.read_globals: set[str] = set()
         self.joined: dict[Value, Value] = {}  # the words of each string that is a joined command
+        self.orderings: dict[Value, Test] = {}  # the test that each truth value is the answer to
 
         self.uncalled: Uncalled[Function] = Uncalled(flow)
         self.classes: dict[Frame, Class] = {}
@@ -65,7 +70,8 @@ class Interpreter(ABC):
         # Answers that are worked out only once.
         self.probes = LeafFinder(lambda leaf: isinstance(leaf, Probe))
         self.strings = LeafFinder(lambda leaf: type(leaf) is Literal)
-        self.fallbacks: dict[cst.CSTNode, Guards] = {}
+        self.alternatives: dict[cst.CSTNode, bool] = {}  # for each `try`
+        self.generators: dict[cst.CSTNode, bool] = {}  # for each function, whether it may be one
         self.picked_items: dict[tuple[Value, str | None], Value] = {}
 
     @abstractmethod

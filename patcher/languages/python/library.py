@@ -5,13 +5,15 @@ from functools import partial
 
 from patcher.languages.flow.control import Ending
 from patcher.languages.python import (
-    attributes,
+    api,
     functions,
     library_commands,
     methods,
     modules,
     options,
+    overrides,
     processes,
+    reflection,
     string_methods,
     tables,
 )
@@ -24,13 +26,12 @@ from patcher.languages.python.objects import (
     List,
     Named,
     Nothing,
-    Probe,
     Table,
     is_text,
 )
 from patcher.tree.leaves import literals
 from patcher.tree.spellings import spellings
-from patcher.tree.values import EMPTY, Origin, Unknown, Value, either, known_text, text_of
+from patcher.tree.values import EMPTY, Origin, Unknown, Value, known_text, text_of
 
 # Each gives the result, or None where the call is like any other after all.
 KnownFunction = Callable[[Interpreter, Arguments], Value | None]
@@ -112,42 +113,17 @@ def _namespace(py: Interpreter, arguments: Arguments) -> Value:
 
 
 def _vars(py: Interpreter, arguments: Arguments) -> Value | None:
-    return _dict(py, arguments) if isinstance(arguments.get(0), Instance) else None
+    owner = arguments.get(0)
+    if not isinstance(owner, Instance):
+        return None
+    if py.source.text.startswith(".update(", arguments.span.end):
+        overrides.any_attribute(py, owner, overrides.may_set("`vars`", arguments.span))
+    return _dict(py, arguments)
 
 
 def _getenv(py: Interpreter, arguments: Arguments) -> Value:
     name = arguments.get(0, "key") or EMPTY
     return tables.fetch(py, py.environment, name, arguments.span, arguments.get(1, "default"))
-
-
-def _probe(py: Interpreter, arguments: Arguments) -> Value | None:
-    """Asking this file's own object says nothing of a library's release."""
-    if isinstance(arguments.get(0), Instance):
-        return None
-    inputs = py.heap.inside(*arguments.all)
-    return Probe("a probe for a feature", Origin.OUTPUT, arguments.span, inputs)
-
-
-def _getattr(py: Interpreter, arguments: Arguments) -> Value | None:
-    owner, default = arguments.get(0), arguments.get(2)
-    name = known_text(py.flow.select_by(arguments.get(1) or EMPTY))
-    if isinstance(owner, Instance) and name:
-        return py.heap.get_or(owner, name, attributes.member(py, owner, name) or default)
-    return _probe(py, arguments) if default else None
-
-
-def _setattr(py: Interpreter, arguments: Arguments) -> Value | None:
-    owner, name, value = arguments.get(0), arguments.get(1) or EMPTY, arguments.get(2)
-    if not isinstance(owner, Instance) or not value:
-        return None
-    py.flow.steer_by(name)
-    if known_text(name):
-        py.heap.put(owner, known_text(name), value, name)
-        return Nothing()
-    unknown = Unknown("`setattr`", Origin.OUTPUT, arguments.span, py.heap.inside(value))
-    for key, old in py.heap.rows(owner).items():
-        py.heap.put(owner, key, either([old, unknown]), name)
-    return Nothing()
 
 
 def _field(py: Interpreter, arguments: Arguments) -> Value | None:
@@ -159,6 +135,10 @@ def _field(py: Interpreter, arguments: Arguments) -> Value | None:
 
 def _partial(py: Interpreter, arguments: Arguments) -> Value | None:
     function = arguments.get(0)
+    if isinstance(function, Named) and len(arguments.all) == 1 + len(arguments.keywords):
+        api.note_handed_call(py, function, arguments)
+        keywords = {**function.bound_keywords, **api.keywords_of(py, arguments)}
+        return function.but(bound_keywords=keywords)
     if not isinstance(function, Function) or arguments.later:
         return None
     bound = (*function.bound, *arguments.positional[1:])
@@ -167,8 +147,9 @@ def _partial(py: Interpreter, arguments: Arguments) -> Value | None:
     return made
 
 
-def _execute(py: Interpreter, arguments: Arguments) -> None:
-    py.flow.tree.astray.append((arguments.get(0) or EMPTY, "`exec` or `eval`"))
+def _wraps(py: Interpreter, arguments: Arguments) -> Value:
+    """It only copies a function's name, and never calls it."""
+    return Unknown("a decorator", Origin.OUTPUT, arguments.span)
 
 
 def _exit(py: Interpreter, arguments: Arguments) -> Value:
@@ -196,9 +177,8 @@ _FUNCTIONS: dict[str, KnownFunction] = {
     **_each("pathlib", "Path PosixPath PurePath", _path),
     **_each("builtins", "list tuple", _list),
     **_each("builtins", "map filter", _map),
-    **_each("builtins", "exec eval", _execute),
     **_each("builtins", "exit quit", _exit),
-    **_each("builtins", "hasattr dir", _probe),
+    **_each("builtins", "hasattr dir", reflection.probe),
     **_each("copy", "copy deepcopy", _copy),
     **_each("click", "option argument", options.declare),
     **_each("typer", "Option Argument", options.typed_option),
@@ -210,14 +190,18 @@ _FUNCTIONS: dict[str, KnownFunction] = {
     "asyncio.create_subprocess_exec": partial(library_commands.run_words, 0),
     "asyncio.create_subprocess_shell": library_commands.run,
     "builtins.enumerate": _enumerate,
-    "builtins.getattr": _getattr,
+    "builtins.eval": reflection.execute,
+    "builtins.exec": reflection.execute_statements,
+    "builtins.getattr": reflection.get_attribute,
     "builtins.int": _same_number,
-    "builtins.setattr": _setattr,
+    "builtins.len": reflection.length,
+    "builtins.setattr": reflection.set_attribute,
     "builtins.vars": _vars,
     "dataclasses.field": _field,
     "functools.partial": _partial,
+    "functools.wraps": _wraps,
     "importlib.import_module": modules.import_by_name,
-    "importlib.util.find_spec": _probe,
+    "importlib.util.find_spec": reflection.probe,
     "os.getenv": _getenv,
     "os.path.expandvars": _expandvars,
     "os.path.join": _path,

@@ -177,6 +177,8 @@ class StatementLinks:
 
         if words.hands_back and around.function:
             statement.symbols.add(around.function)
+        if any("__dict__" in attributes for _, attributes in words.chains):
+            statement.symbols |= {_ANY_ATTRIBUTE, around.kind}
         if around.receiver in statement.symbols:  # whoever gets `self` may use any attribute
             statement.symbols.remove(around.receiver)
             statement.symbols |= {_ANY_ATTRIBUTE, around.kind}

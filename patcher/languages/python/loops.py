@@ -88,8 +88,14 @@ def list_comprehension(py: Interpreter, node: Comprehension) -> Value:
         item = py.evaluate(node.elt)
         heap.fill(growing, concat([heap.contents(growing), item, BREAK]))
 
-    _run_comprehension(py, node.for_in, source, add)
-    return heap.new_list(heap.contents(growing), py.span(node))
+    walk = partial(_run_comprehension, py, node.for_in, source, add)
+    if not isinstance(node, cst.GeneratorExp):
+        walk()
+        return heap.new_list(heap.contents(growing), py.span(node))
+    used = py.flow.keys_used_by(walk)
+    generator = heap.new_list(heap.contents(growing), py.span(node))
+    heap.note_generator(generator, used)
+    return generator
 
 
 def dict_comprehension(py: Interpreter, node: cst.DictComp) -> Value:

@@ -1,6 +1,6 @@
 """Calls of the methods of strings, lists and dicts."""
 
-from patcher.languages.python import string_methods, tables
+from patcher.languages.python import string_methods, subscripts, tables
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.objects import List, Method, Nothing, Table, may_be
@@ -47,6 +47,11 @@ def _of_list(py: Interpreter, target: List, name: str, arguments: Arguments) -> 
     heap = py.heap
     words = heap.contents(target)
     first = arguments.get(0) or EMPTY
+    if name in ("index", "remove"):
+        tables.note_lookup(py, arguments.span, target, first)
+    elif name in ("insert", "pop"):
+        index = arguments.get(0) or Literal("-1", arguments.span)
+        subscripts.note_positions(py, arguments.span, target, [index], are_bounds=name == "insert")
     match name:
         case "copy":
             return heap.new_list(heap.words(target), arguments.span)

@@ -1,12 +1,14 @@
 """Imports and attribute chains, and how each is rewritten when a module moves."""
 
+import re
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import libcst as cst
 
 from patcher.errors import CannotEdit
-from patcher.languages.python import elements
+from patcher.languages.python import elements, overrides
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.objects import Named
@@ -16,16 +18,20 @@ from patcher.text.spacing import indentation
 from patcher.tree.nodes import ModuleUse, is_within
 from patcher.tree.values import Literal, Origin, Unknown, Value, options_of
 
+_ALIAS = re.compile(r"\s+as\s")
+
 
 def run_import(py: Interpreter, node: cst.Import) -> None:
     for alias in node.names:
         name, span = alias.evaluated_name, py.span(alias.name)
         root = name.partition(".")[0]
+        move = partial(_rename, span, name)
         if alias.evaluated_alias:
             _bind(py, alias.evaluated_alias, name)
         else:
             _bind(py, root, root)
-        _note_use(py, span, name, partial(_rename, span, name))
+            move = partial(_move_import, py, span, name)
+        _note_use(py, span, name, move)
 
 
 def run_import_from(py: Interpreter, node: cst.ImportFrom) -> None:
@@ -34,6 +40,8 @@ def run_import_from(py: Interpreter, node: cst.ImportFrom) -> None:
         py.star_imports.insert(0, module)
         span = py.span(node.module or node)
         _note_use(py, span, module, partial(_rename, span, module))
+        if module.partition(".")[0] not in sys.stdlib_module_names:
+            overrides.any_global(py, overrides.may_set(f"`from {module} import *`", span))
         return
     for index, alias in enumerate(node.names):
         name = f"{module}.{alias.evaluated_name}"
@@ -82,12 +90,44 @@ def _imported(name: str) -> Named:
 
 
 def _bind(py: Interpreter, alias: str, name: str) -> None:
+    if not py.is_for_types:
+        py.frame.only_for_types.discard(alias)
+    elif alias not in py.frame.imports:
+        py.frame.only_for_types.add(alias)
     py.frame.imports[alias] = name
     py.write(alias, py.environment if name == "os.environ" else _imported(name))
 
 
 def _rename(span: Span, name: str, old: str, new: str) -> list[Edit]:
     return [Edit(span, new + name[len(old) :])]
+
+
+def _move_import(py: Interpreter, span: Span, name: str, old: str, new: str) -> list[Edit]:
+    _check_roots(py, old, new)
+    return _rename(span, name, old, new)
+
+
+def _check_roots(py: Interpreter, old: str, new: str) -> None:
+    """`import old.part` binds the name `old`, and after the move it binds `new` instead."""
+    old_root, new_root = old.partition(".")[0], new.partition(".")[0]
+    if old_root == new_root:
+        return
+    if py.module.imports.get(new_root) != new_root and new_root in py.parsed.bound_names:
+        raise CannotEdit(f"the name `{new_root}` means something else in this file")
+    is_still_used = old_root in py.bare_imports
+    for use in py.flow.tree.module_uses:
+        if is_within(use.name, old_root) and not is_within(use.name, old):
+            if _is_plain_import(use):
+                return
+            is_still_used |= use.imported == old_root
+    if is_still_used:
+        raise CannotEdit(f"the name `{old_root}`, which the file also uses, would be left unbound")
+
+
+def _is_plain_import(use: ModuleUse) -> bool:
+    text = use.span.source.text
+    has_alias = bool(_ALIAS.match(text, use.span.end))
+    return use.span.text == use.name and not use.imported and not has_alias
 
 
 def _move_from(py: Interpreter, node: cst.ImportFrom, index: int, old: str, new: str) -> list[Edit]:
@@ -127,7 +167,7 @@ def _move_chain(
         return [Edit(span, alias + new[len(module) :])]
     # `import old` becomes `import new`, which binds the new root.
     for use in py.flow.tree.module_uses:
-        is_plain_import = use.span.text == use.name and not use.imported
-        if alias == module and is_plain_import and is_within(use.name, old):
+        if alias == module and _is_plain_import(use) and is_within(use.name, old):
+            _check_roots(py, old, new)
             return [Edit(span, new)]
     raise CannotEdit(f"it is reached through `{alias}`, which does not lead to {new}")

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import libcst as cst
 
 from patcher.languages.python.scopes import Scope
 from patcher.text.source import Span
 from patcher.tree.guards import Guards
+from patcher.tree.nodes import Keyword
 from patcher.tree.values import Literal, Origin, Unknown, Value, options_of
+
+SETTER = "<set>"  # before a property's name, it is the key of its setter
 
 
 class Frame:
@@ -20,6 +23,7 @@ class Frame:
         self.parent = parent  # in which its code was defined
         self.arguments: dict[str, Value] = {}
         self.imports: dict[str, str] = {}  # by its own name for each that it imports
+        self.only_for_types: set[str] = set()  # those that are not imported when the program runs
         self.owner: Class | None = None  # whose method this is
         self.ruled_out = False
 
@@ -61,6 +65,8 @@ class Named(Unknown):
     """Something from another module, by the ways to it: pkg.Class().method."""
 
     imported = False  # just as an import statement bound it
+    owner: Value | None = None  # whose attribute it is
+    bound_keywords: Mapping[str, Keyword] = {}  # by `partial`
 
     def __init__(self, names: tuple[str, ...], like: Unknown) -> None:
         super().__init__(like.reason, like.origin, like.span, like.inputs, like.guards)
@@ -134,6 +140,7 @@ class Instance(Record):
 class Function(Object):
     bound: tuple[Value, ...] = ()  # its first arguments: `self`, or those of `partial`
     owner: Class | None = None
+    own_decorators: Sequence[Function] = ()
 
     def __init__(
         self, node: cst.FunctionDef | cst.Lambda, span: Span, frame: Frame, guards: Guards

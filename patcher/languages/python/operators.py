@@ -5,7 +5,7 @@ from functools import partial
 
 import libcst as cst
 
-from patcher.languages.python import formatting, processes, subscripts, tables
+from patcher.languages.python import formatting, processes, subscripts, tables, version_tests
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.objects import (
     List,
@@ -16,6 +16,7 @@ from patcher.languages.python.objects import (
     may_be,
     may_be_string,
 )
+from patcher.tree.comparisons import AllOf, AnyOf
 from patcher.tree.values import Literal, Value, concat, either, known_text, options_of
 
 
@@ -66,7 +67,22 @@ def _percent_field(
 
 def boolean(py: Interpreter, node: cst.BooleanOperation) -> Value:
     left = py.evaluate(node.left)
-    right = partial(py.evaluate, node.right)
+    tests = [py.orderings.get(left)]
+
+    def right() -> Value:
+        value = py.evaluate(node.right)
+        tests.append(py.orderings.get(value))
+        return value
+
+    result = _either_side(py, node, left, right)
+    if any(tests):
+        py.orderings[result] = AllOf(tests) if isinstance(node.operator, cst.And) else AnyOf(tests)
+    return result
+
+
+def _either_side(
+    py: Interpreter, node: cst.BooleanOperation, left: Value, right: Callable[[], Value]
+) -> Value:
     if isinstance(node.operator, cst.And):
         return py.one_of([partial(py.made_from, node.left, left), right])
 
@@ -89,6 +105,11 @@ def _may_be_true(value: Value) -> bool:
 def comparison(py: Interpreter, node: cst.Comparison) -> Value:
     operands = [py.evaluate(node.left)]
     operands += [py.evaluate(each.comparator) for each in node.comparisons]
+    if isinstance(node.comparisons[0].operator, cst.In | cst.NotIn):
+        tables.note_lookup(py, py.span(node), operands[1], operands[0])
     asks_if_set = any(isinstance(operand, Nothing) for operand in operands)
     processes.note_reader(py, operands, py.span(node), passive=asks_if_set)
-    return py.made_from(node, *operands)
+    result = py.made_from(node, *operands)
+    if py.flow.context.has_releases:
+        py.orderings[result] = version_tests.ordering(py, node, operands)
+    return result

@@ -1,15 +1,18 @@
 """What each parameter of a function gets from a call."""
 
+import re
+
 import libcst as cst
 
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.objects import Function, Named, Table
-from patcher.languages.python.syntax import dotted, named_parameters
+from patcher.languages.python.syntax import named_parameters
 from patcher.tree.values import Origin, Unknown, Value, concat, either
 from patcher.tree.words import as_words
 
 _OTHER_ARGUMENTS = "the function's other arguments"
+_AROUND_A_CLASS = re.compile(r"""["'\]]|(?:typing\.)?Optional\[|\s*\|\s*None|None\s*\|\s*""")
 
 
 def bind(
@@ -60,17 +63,21 @@ def _not_given(
     reason = f"the argument `{parameter.name.value}`"
     origin = Origin.OUTPUT if unplaced else Origin.OUTSIDE
     unknown = Unknown(reason, origin, py.span(parameter.name), py.heap.inside(*unplaced))
-    kind = _annotated_class(function, parameter)
+    kind = _annotated_class(py, function, parameter)
     if kind:
         unknown = Named((f"{kind}()",), unknown)
     return either([unknown, default]) if default else unknown
 
 
-def _annotated_class(function: Function, parameter: cst.Param) -> str | None:
+def _annotated_class(py: Interpreter, function: Function, parameter: cst.Param) -> str | None:
     """In full, if it is imported."""
     if not parameter.annotation:
         return None
-    root, dot, rest = dotted(parameter.annotation.annotation).partition(".")
+    # The class may be in quotes, and may be optional.
+    written = py.span(parameter.annotation.annotation).text
+    root, dot, rest = _AROUND_A_CLASS.sub("", written).partition(".")
+    if not (root + rest.replace(".", "")).isidentifier():
+        return None
     for frame in function.frame.chain():
         if root in frame.imports:
             return frame.imports[root] + dot + rest

@@ -53,13 +53,14 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
         return None
 
     about_chips = [each for each in links.statements if _names_a_chip(each.words, context.board)]
+    set_any_name = [each for each in links.statements if _may_set_any_name(each.words)]
     wanted = links.spread(
-        [*starts, *about_chips],
+        [*starts, *about_chips, *set_any_name],
         with_callers=context.has_releases or bool(about_chips),
         with_tests=context.has_releases,
     )
-    may_try_less = context.may_try_less and not about_chips and not context.has_releases
-    if may_try_less and len(wanted) >= WORTH_A_TRIAL:
+    needs_all_links = about_chips or set_any_name or context.has_releases
+    if context.may_try_less and not needs_all_links and len(wanted) >= WORTH_A_TRIAL:
         local = statements_with_the_text(starts, links)
         if local:
             sure = [_lines(each.node) for each in local if not each.words.nested]
@@ -97,6 +98,12 @@ def _is_there(path: str, context: Context) -> bool:
         return context.load(path) is not None
     except PatcherError:  # it cannot be read, and the walk says so if that matters
         return True
+
+
+def _may_set_any_name(words: StatementWords) -> bool:
+    if "setattr" in words.names:
+        return any(chain == ("sys", ["modules"]) for chain in words.chains)
+    return not words.names.isdisjoint(("exec", "globals", "locals"))
 
 
 def _names_a_chip(words: StatementWords, board: Board) -> bool:

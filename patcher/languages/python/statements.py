@@ -10,8 +10,9 @@ from patcher.languages.python import (
     assignments,
     branching,
     classes,
-    fallbacks,
+    decorators,
     functions,
+    handlers,
     loops,
     modules,
 )
@@ -58,6 +59,7 @@ def _expression(py: Interpreter, node: cst.Expr) -> None:
     if isinstance(node.value, cst.SimpleString):  # a docstring
         py.flow.tree.inert.append(py.span(node))
     else:
+        py.dropped = node.value
         py.evaluate(node.value)
 
 
@@ -81,20 +83,6 @@ def _raise(py: Interpreter, node: cst.Raise) -> None:
     py.flow.jump("raise", Ending.FAILED)
 
 
-def _with(py: Interpreter, node: cst.With) -> None:
-    for item in node.items:
-        value = py.evaluate(item.item)
-        if item.asname:
-            py.assign(item.asname.name, value)
-    py.run(node.body.body)
-
-
-def _function(py: Interpreter, node: cst.FunctionDef) -> None:
-    function = functions.define(py, node)
-    if "setter" not in function.decorators:  # the name stays the property's getter
-        py.write(node.name.value, function)
-
-
 _BY_KIND: dict[type, Callable[[Interpreter, Any], None]] = {
     cst.AnnAssign: assignments.run_annotated,
     cst.Assign: assignments.run_assign,
@@ -105,7 +93,7 @@ _BY_KIND: dict[type, Callable[[Interpreter, Any], None]] = {
     cst.Del: assignments.run_delete,
     cst.Expr: _expression,
     cst.For: loops.run_for,
-    cst.FunctionDef: _function,
+    cst.FunctionDef: decorators.run_definition,
     cst.Global: _nothing,
     cst.If: branching.run_if,
     cst.Import: modules.run_import,
@@ -115,8 +103,8 @@ _BY_KIND: dict[type, Callable[[Interpreter, Any], None]] = {
     cst.Pass: _nothing,
     cst.Raise: _raise,
     cst.Return: _return,
-    cst.Try: fallbacks.run_try,
-    cst.TryStar: fallbacks.run_try,
+    cst.Try: handlers.run_try,
+    cst.TryStar: handlers.run_try,
     cst.While: loops.run_while,
-    cst.With: _with,
+    cst.With: handlers.run_with,
 }

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from unicodedata import normalize
 
 import libcst as cst
@@ -10,7 +11,13 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 from patcher.errors import PatcherError
 from patcher.languages.exemptions import Exemptions
 from patcher.languages.python.parsing import line_offsets
-from patcher.languages.python.scopes import Definition, Scope, definitions_in, scope_of
+from patcher.languages.python.scopes import (
+    Definition,
+    Scope,
+    definitions_in,
+    name_bound_by,
+    scope_of,
+)
 from patcher.text.ranges import Range
 from patcher.text.source import Source, Span
 
@@ -21,6 +28,7 @@ class Parsed:
     def __init__(self, source: Source, module: ast.Module, left_out: Sequence[Range]) -> None:
         """Lines that are left out are read as empty, so the others keep their places."""
         self.source = source
+        self._whole = module
         self._lines = line_offsets(source)
         self.left_out = [self._whole_lines(first, last) for first, last in left_out]
         self.module = self._parse(left_out)
@@ -33,6 +41,19 @@ class Parsed:
             self._definitions.setdefault(definition.name, []).append(definition)
         self.comments = [self.span(n) for n in self._positions if isinstance(n, cst.Comment)]
         self.exemptions = Exemptions(source, self.comments)
+
+    @cached_property
+    def bound_names(self) -> set[str]:
+        """In any scope of the whole file, short of those that a plain `import` binds."""
+        names = set()
+        for node in ast.walk(self._whole):
+            if isinstance(node, ast.arg):
+                names.add(node.arg)
+            elif not isinstance(node, ast.alias) or node.asname:
+                names.add(name_bound_by(node) or "")
+            if isinstance(node, ast.ImportFrom):
+                names.update(alias.asname or alias.name for alias in node.names)
+        return names
 
     def _whole_lines(self, first: int, last: int) -> Span:
         return Span(self.source, self._lines[first], self._lines[last + 1])

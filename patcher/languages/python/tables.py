@@ -8,9 +8,11 @@ import libcst as cst
 
 from patcher.languages.chip_tables import look_up, rows_for_board
 from patcher.languages.python.interpreter import Interpreter
-from patcher.languages.python.objects import Record, Table
+from patcher.languages.python.items import items_in
+from patcher.languages.python.objects import List, Record, Scalar, Table
 from patcher.text.source import Span
 from patcher.tree.leaves import marked
+from patcher.tree.reliance import Lookup
 from patcher.tree.values import Literal, Origin, Unknown, Value, either, known_text, options_of
 
 
@@ -24,6 +26,9 @@ def key_of(py: Interpreter, node: cst.BaseExpression) -> Value:
 
 def store(py: Interpreter, table: Table, key: Value, value: Value, span: Span) -> None:
     name = known_text(key)
+    if name in table.keys and isinstance(key, Scalar) != isinstance(table.keys[name], Scalar):
+        both = py.heap.inside(py.heap.get(table, name) or value, value)
+        value = Unknown("a key that is there as a number and as text", Origin.OUTPUT, span, both)
     py.heap.put(table, name, value, key)
     if name and table.cell is py.environment.cell:
         py.shell.variables.assign(name, py.heap.text(value), span)
@@ -64,10 +69,24 @@ def remove(py: Interpreter, table: Table, key: Value | None) -> None:
         py.flow.maybe(partial(py.heap.remove, table, *filter(None, table.keys)))
 
 
+def note_lookup(py: Interpreter, span: Span, container: Value, key: Value) -> None:
+    """In a dict's keys, or in a list's items."""
+    for option in options_of(container):
+        if isinstance(option, Table):
+            py.flow.tree.lookups.append(Lookup(span, key, option.keys))
+        elif isinstance(option, List):
+            items = items_in(py.heap.words(option))
+            keys = {known_text(item.value): item.value for item in items}
+            py.flow.steer_by(key)
+            py.flow.steer_by(py.heap.contents(option))
+            py.flow.tree.lookups.append(Lookup(span, key, keys))
+
+
 def fetch(py: Interpreter, table: Table, key: Value, span: Span, default: Value | None) -> Value:
     name = known_text(key)
     if table.is_environment:
         return _from_environment(py, table, name, span, default)
+    note_lookup(py, span, table, key)
     # It is asked even for a key that is not there, so that a loop sees a later turn set it.
     is_surely_there = py.heap.surely_has(table, name)
     rows = py.heap.rows(table)

@@ -44,6 +44,7 @@ class Action(ABC):
     right_value: str | None = None  # any other is wrong
     word_count: int | None = None  # of the value that it writes, if that is a list
     names: Sequence[str] = ()  # of other flags or keywords that it looks for
+    new_names: Sequence[str] = ()  # that it writes in place of the old one
     python_names: Sequence[str] = ()  # that must be valid as Python code
 
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:

@@ -36,7 +36,7 @@ class Before(Action):
                 edit = self._insertion(target)
             except CannotEdit as reason:
                 text = f"{aim}, but {reason}. `patcher show` prints the lines."
-                yield remark(target, (), "unresolved", text)
+                yield remark(target, (), "unresolved", text)._replace(aim=aim)
                 continue
             if not edit:
                 continue

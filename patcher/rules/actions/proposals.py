@@ -5,7 +5,7 @@ from typing import Literal as TypedLiteral
 from typing import NamedTuple
 
 from patcher.errors import CannotEdit
-from patcher.rules.targets import Target
+from patcher.rules.targets import CommandTarget, Target
 from patcher.text.source import Edit, Span
 from patcher.tree.guards import Guards
 from patcher.tree.values import Literal, Unknown, Value, text_of, unknowns
@@ -22,6 +22,12 @@ class Fix(NamedTuple):
     aim: str  # like "a should become b"
     edits: Sequence[Edit]
     warning: str = ""
+    about: Span | None = None  # where the fault is written, if that is not `span`
+
+    @property
+    def place(self) -> Span:
+        """The same for each visit to the fault, whether it ends as a fix or as a remark."""
+        return (self.about or self.span).at_start()
 
 
 class Remark(NamedTuple):
@@ -30,6 +36,7 @@ class Remark(NamedTuple):
     span: Span
     level: RemarkLevel
     text: str
+    aim: str = ""  # of the fix that could not be made
 
 
 class Unseen(NamedTuple):
@@ -44,9 +51,12 @@ Proposal = Fix | Remark | Unseen
 
 def remark(target: Target, pieces: Sequence[Value], level: RemarkLevel, text: str) -> Remark:
     """At the first of these pieces that is written."""
+    return Remark(target, target.guards_with(pieces), _written_at(target, pieces), level, text)
+
+
+def _written_at(target: Target, pieces: Sequence[Value]) -> Span:
     written = [piece.span for piece in pieces if isinstance(piece, Literal) and piece.quote]
-    span = written[0] if written else target.span
-    return Remark(target, target.guards_with(pieces), span, level, text)
+    return written[0] if written else target.span
 
 
 def fix_or_remark(
@@ -56,11 +66,14 @@ def fix_or_remark(
     try:
         made = edits()
     except CannotEdit as reason:
-        return remark(target, pieces, "unresolved", f"{aim}, but {reason}. Change it by hand.")
+        text = f"{aim}, but {reason}. Change it by hand."
+        return remark(target, pieces, "unresolved", text)._replace(aim=aim)
     # A piece that stays as it is does not bring its guards.
     spans = {edit.span for edit in made}
     changed = [piece for piece in pieces if isinstance(piece, Literal) and piece.span in spans]
-    return Fix(target, target.guards_with(changed or pieces), made[0].span, aim, made)
+    # Each caller of a function may get a flag among its own words.
+    about = None if isinstance(target, CommandTarget) else _written_at(target, pieces)
+    return Fix(target, target.guards_with(changed or pieces), made[0].span, aim, made, about=about)
 
 
 def unseen(target: Target, pieces: Sequence[Value], advice: str) -> Iterator[Unseen]:

@@ -15,6 +15,7 @@ from patcher.rules.actions.replace import Replace
 from patcher.rules.actions.replace_item import ReplaceItem
 from patcher.rules.actions.report import Unresolved, Warn
 from patcher.rules.actions.set import SetValue
+from patcher.rules.actions.strip_suffix import StripSuffix
 from patcher.rules.actions.to_method import ToMethod
 
 ACTIONS: list[type[Action]] = [
@@ -23,6 +24,7 @@ ACTIONS: list[type[Action]] = [
     ReplaceItem,
     AddItem,
     RemoveItem,
+    StripSuffix,
     Rename,
     Replace,
     Remove,

@@ -35,6 +35,7 @@ class Rename(Action):
         self._map = MapValue(written, setting) if self._table else None
         self.reads_value = bool(self._map or self._equals)
         self.names = [searched_name(self._new_name)]
+        self.new_names = [self._new_name.rpartition(" ")[2]]
         if written["keyword"]:
             self.python_names = [self._new]
 

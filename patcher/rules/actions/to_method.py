@@ -25,6 +25,7 @@ class ToMethod(Action):
         super().__init__(written, setting)
         self._method: str = written[self.name]
         self._arguments: Strings = written["arguments"]
+        self.new_names = [self._method]
         self.python_names = [self._method, *filter(None, self._arguments)]
 
     def propose(self, targets: Sequence[AttributeTarget]) -> Iterator[Proposal]:

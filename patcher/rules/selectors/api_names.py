@@ -1,67 +1,119 @@
 """Globs of names in a Python library, like pkg.Class().method. Three selectors use them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from patcher.recipe.keys import Key
 from patcher.rules.needed_text import Clause, NeededText, OneOf, fixed_part, one_of
-from patcher.tree.nodes import ApiUse
+from patcher.rules.targets import Rival
+from patcher.tree.nodes import ApiUse, Tree
+
+LIBRARY_ONLY = Key(
+    bool | None, "Whether the name is the library's alone, and so counts on any object", None
+)
+_OTHER_OBJECTS = Rival("other objects reach this line too, which may not be the library's")
+_OF_A_CLASS = re.compile(r"\.[A-Z]\w*\(\)\.\w+\Z")
 
 
 class MatchedUse(NamedTuple):
     use: ApiUse
     label: str
     is_unsure: bool  # it has the name, but on an object of unknown type
+    rival: Rival | None = None
 
 
 class ApiNames:
-    def __init__(self, globs: Sequence[str]) -> None:
-        self._globs = globs
+    def __init__(self, key: str, written: Mapping[str, Any]) -> None:
+        self._globs: Sequence[str] = written[key]
+        self._is_library_only: bool | None = written["library-only"]
+        self._globs_by_name: dict[str, list[str]] = {}
+        self.last_steps = list(dict.fromkeys(_steps(glob)[-1] for glob in self._globs))
         self.parts: list[str] = []
-        for glob in globs:
+        for glob in self._globs:
             self.parts += filter(None, map(fixed_part, _steps(glob)))
 
-    def matches(self, uses: Iterable[ApiUse]) -> Iterator[MatchedUse]:
-        for use in uses:
-            sure = [glob for glob in self._globs if _is(use, glob)]
-            globs = sure or [glob for glob in self._globs if _may_be(use, glob)]
-            if globs:
-                yield MatchedUse(use, globs[0].rpartition(".")[2], is_unsure=not sure)
+    def matches(self, uses: Sequence[ApiUse], tree: Tree) -> Iterator[MatchedUse]:
+        matched = list(filter(None, map(self._match, uses)))
+        if not matched:
+            return
+        sure = {each.use for each in matched if not each.is_unsure}
+        with_others = tree.own_uses.union(use.span for use in uses if use not in sure)
+        for each in matched:
+            if each.use in sure and each.use.span in with_others:
+                each = each._replace(rival=_OTHER_OBJECTS)
+            yield each
+
+    def _match(self, use: ApiUse) -> MatchedUse | None:
+        unsure = None
+        for name in use.names:
+            label = name.rpartition(".")[2]
+            for glob in self._globs_ending_in(label):
+                if fnmatchcase(name, glob):
+                    return MatchedUse(use, label, is_unsure=False)
+                if _steps(glob)[-1] == label and self._may_be(use, name, glob):
+                    unsure = MatchedUse(use, label, is_unsure=True)
+        return unsure
+
+    def _globs_ending_in(self, label: str) -> list[str]:
+        """Most uses have none, and so cost one look-up."""
+        if label not in self._globs_by_name:
+            fitting = []
+            for glob in self._globs:
+                last = glob.rpartition(".")[2]
+                if "*" in last or fnmatchcase(label, last):
+                    fitting.append(glob)
+            self._globs_by_name[label] = fitting
+        return self._globs_by_name[label]
+
+    def _may_be(self, use: ApiUse, name: str, glob: str) -> bool:
+        """Whether an object whose type is not known may be the library's."""
+        library = glob.partition(".")[0].strip("*")
+        if not library or name.startswith(library):
+            return False
+        if self._is_library_only is False or use.is_likely_own:
+            return False
+        is_an_object = name.startswith("?") or "()" in name
+        if is_an_object and library in use.span.source.text:
+            return True
+        is_standard = not is_an_object and name.partition(".")[0] in sys.stdlib_module_names
+        return bool(self._is_library_only) and not is_standard and not _OF_A_CLASS.search(name)
 
     def needed_text(self) -> NeededText:
         """The last name is written at the use, or in the import that gives it another."""
         last_names = []
         for_a_fault: list[Clause] = []
         for glob in self._globs:
-            steps = _steps(glob)
+            steps = _written_steps(glob)
             last_names.append(_as_a_name(steps[-1]))
             first_texts = list(filter(None, map(fixed_part, steps[:2])))
-            for_a_fault.append([one_of(first_texts[:1] or [""]), last_names[-1]])
+            if self._is_library_only:
+                first_texts = []
+            written = last_names[-1]
+            is_a_member = "()" in glob or ".*." in glob
+            if is_a_member and steps[-1].isidentifier():  # it follows a dot, or is a string
+                written = one_of(sign + steps[-1] for sign in ".\"'")
+            for_a_fault.append([one_of(first_texts[:1] or [""]), written])
         return NeededText(for_a_fault, [[name] for name in last_names], last_names)
 
     def shown(self) -> list[str]:
-        return [glob for glob in self._globs if not glob.startswith("*")]
+        return [glob for glob in self._globs if not glob.startswith("*")] or list(self._globs)
 
 
 def _steps(glob: str) -> list[str]:
     return [step.replace("()", "") for step in glob.split(".")]
 
 
+def _written_steps(glob: str) -> list[str]:
+    """`len(x)` and `x["a"]` do not spell the names of the methods that they call."""
+    steps = _steps(glob)
+    if len(steps) > 1 and steps[-1] in ("__len__", "__getitem__"):
+        steps.pop()
+    return steps
+
+
 def _as_a_name(step: str) -> OneOf:
     fixed = fixed_part(step)
     return one_of([fixed], whole_word=fixed == step)
-
-
-def _is(use: ApiUse, glob: str) -> bool:
-    return any(fnmatchcase(name, glob) for name in use.names)
-
-
-def _may_be(use: ApiUse, glob: str) -> bool:
-    """An object of unknown type may be the library's, in a file that uses the library."""
-    library = glob.partition(".")[0].strip("*")
-    ending = "." + glob.rpartition(".")[2]
-    for name in use.names:
-        is_from_another_library = "()" in name and not name.startswith(library)
-        if name.endswith(ending) and (name.startswith("?") or is_from_another_library):
-            return bool(library) and library in use.span.source.text
-    return False

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.actions.base import Action
 from patcher.rules.conditions import Conditions
@@ -15,6 +16,10 @@ from patcher.tree.nodes import Tree
 
 SEPARATOR = Key(Strings, "What parts the items of the list", ())
 IsNamed = Callable[[str], bool]  # whether the run may write the file at this path
+
+
+def any_file(path: str) -> bool:
+    return True
 
 
 class SelectorSetting(NamedTuple):
@@ -62,8 +67,12 @@ class Selector(ABC):
         """What a folder run searches for, and where an analysis starts."""
 
     @abstractmethod
+    def sight(self, rough: RoughText) -> Iterator[Target]:
+        """Its targets in text that no analysis has followed. The ledger reports the faulty ones."""
+
     def fault(self) -> FlagFault | None:
-        """What the engine must account for, wherever it is still spelled after the rule has run."""
+        """For a rule on a flag: how the ledger knows it on a command that is not the tool's."""
+        return None
 
     @abstractmethod
     def shown(self) -> list[str]:

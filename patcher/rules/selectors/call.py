@@ -3,32 +3,51 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from patcher.languages.rough.python_names import api_uses
+from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.needed_text import NeededText
-from patcher.rules.selectors.api_names import ApiNames
-from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting
+from patcher.rules.selectors.api_names import LIBRARY_ONLY, ApiNames
+from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting, any_file
 from patcher.rules.targets import ApiTarget, Target
-from patcher.tree.nodes import Tree
+from patcher.tree.nodes import ApiUse, Tree
 
 
 class CallSelector(Selector):
-    keys = {"call": Key(Strings, "A Python callable, like 'pkg.Class().method'", ())}
+    keys = {
+        "call": Key(Strings, "A Python callable, like 'pkg.Class().method'", ()),
+        "library-only": LIBRARY_ONLY,
+    }
     chosen_by = ("call",)
     target_kind = ApiTarget
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
-        self._callees = ApiNames(written["call"])
+        self._callees = ApiNames("call", written)
+        self._needs_arguments = any(each.keyword for each in setting.conditions.all)
         self.names = self._callees.parts
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
-        for use, label, is_unsure in self._callees.matches(tree.api_calls):
+        uses = tree.api_calls
+        if not self._needs_arguments:
+            uses = _where_named(tree)
+        for use, label, is_unsure, _ in self._callees.matches(uses, tree):
             yield ApiTarget(label, use.span, use.guards, tree, is_unsure=is_unsure, use=use)
 
     def needed_text(self) -> NeededText:
         return self._callees.needed_text()
 
-    def fault(self) -> None:
-        return None
+    def sight(self, rough: RoughText) -> Iterator[Target]:
+        return self.select(api_uses(rough, self._callees.last_steps), any_file)
 
     def shown(self) -> list[str]:
         return self._callees.shown()
+
+
+def _where_named(tree: Tree) -> list[ApiUse]:
+    """A method that is taken as a value counts there, and not again where the value is called."""
+    uses = [use for use in tree.api_calls if not use.is_indirect or not _is_a_method(use)]
+    return uses + [use for use in tree.api_attributes if _is_a_method(use) and not use.is_assigned]
+
+
+def _is_a_method(use: ApiUse) -> bool:
+    return "()" in use.names[0] or use.names[0].startswith("?")

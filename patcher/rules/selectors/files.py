@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.needed_text import NeededText
 from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting
@@ -30,8 +31,8 @@ class FilesSelector(Selector):
         """None: its files are found by `file_globs`, and the empty clause always holds."""
         return NeededText(for_a_fault=[], for_a_target=[[]], in_a_statement=[])
 
-    def fault(self) -> None:
-        return None
+    def sight(self, rough: RoughText) -> Iterator[Target]:
+        return iter(())
 
     def shown(self) -> list[str]:
         return list(self.file_globs)

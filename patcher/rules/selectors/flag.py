@@ -10,13 +10,16 @@ from patcher import limits
 from patcher.recipe.keys import Key, Strings
 from patcher.recipe.model import Flag
 from patcher.rules.fault_patterns import FaultPattern, FlagFault
-from patcher.rules.flags import searched_name
+from patcher.rules.flags import find_flag, searched_name
 from patcher.rules.needed_text import Clause, NeededText, OneOf, fixed_part, needle, one_of
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, SelectorSetting
 from patcher.rules.selectors.command import CommandSelector
-from patcher.rules.targets import CommandTarget, FlagTarget, Target, flag_targets
+from patcher.rules.targets import CommandTarget, FlagTarget, Rival, Target, flag_targets
+from patcher.text.source import Span
 from patcher.tree.nodes import Tree
+from patcher.tree.values import Value, either
 
+_GIVEN_TWICE = "another caller passes it to this line, so it would be given twice"
 _NAME_PART = re.compile("[A-Za-z0-9]+")
 _STEM = re.compile("[A-Za-z]{4,}")
 
@@ -66,8 +69,16 @@ class FlagSelector(CommandSelector):
         return self._flags_in(tree)
 
     def _calls_that_need_it(self, tree: Tree) -> Iterator[Target]:
-        for target in self._calls(tree):
-            target.wanted_flag = self._described[self.flags[0]]
+        flag = self._described[self.flags[0]]
+        targets = list(self._calls(tree))
+        having_it: dict[Span, list[Value]] = {}
+        for target in targets:
+            if any(find_flag(target.on.arguments, flag, with_value=False)):
+                having_it.setdefault(target.span, []).append(target.on.call.words)
+        rivals = {span: Rival(_GIVEN_TWICE, either(words)) for span, words in having_it.items()}
+        for target in targets:
+            target.wanted_flag = flag
+            target.rival = target.rival or rivals.get(target.span)
             yield target
 
     def _flags_in(self, tree: Tree) -> Iterator[Target]:
@@ -82,7 +93,10 @@ class FlagSelector(CommandSelector):
 
     def _flags_on(self, call: CommandTarget) -> Iterator[FlagTarget]:
         for flag in self._described.values():
-            yield from flag_targets(call.tree, call.on, flag, with_value=self._setting.reads_value)
+            with_value = self._setting.reads_value
+            for target in flag_targets(call.tree, call.on, flag, with_value=with_value):
+                target.rival = call.rival
+                yield target
 
     def needed_text(self) -> NeededText:
         if self._action.adds:

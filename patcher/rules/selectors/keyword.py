@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from patcher.languages.rough.python_names import api_uses
+from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key
 from patcher.rules.needed_text import NeededText
 from patcher.rules.selectors.api_names import ApiNames
-from patcher.rules.selectors.base import SEPARATOR, IsNamed, Selector, SelectorSetting
+from patcher.rules.selectors.base import SEPARATOR, IsNamed, Selector, SelectorSetting, any_file
 from patcher.rules.selectors.call import CallSelector
-from patcher.rules.targets import HIDDEN_ARGUMENTS, KeywordTarget, Target, TargetValue
+from patcher.rules.targets import HIDDEN_ARGUMENTS, KeywordTarget, Rival, Target, TargetValue
 from patcher.tree.nodes import ApiUse, Tree, keyword_spellings
 from patcher.tree.values import Origin, Unknown
+
+_GIVEN_TWICE = Rival("another caller passes it to this line, so it would be given twice")
 
 
 class KeywordSelector(Selector):
@@ -23,7 +27,7 @@ class KeywordSelector(Selector):
     target_kind = KeywordTarget
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
-        self._callees = ApiNames(written["call"])
+        self._callees = ApiNames("call", written)
         self._name: str = written["keyword"]
         self._separators = written["separator"]
         self._setting = setting
@@ -31,31 +35,35 @@ class KeywordSelector(Selector):
         self.names = [self._name, *self._callees.parts]
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
-        for use, _, is_unsure in self._callees.matches(tree.api_calls):
-            keyword = use.keywords.get(self._name)
-            if keyword:
-                span, value = (
-                    keyword.span,
-                    TargetValue(*keyword_spellings(keyword), self._separators),
-                )
-            elif is_unsure:
+        matched = list(self._callees.matches(tree.api_calls, tree))
+        may_have_it = set()
+        for use, *_ in matched:
+            if self._name in use.keywords or use.hidden:
+                may_have_it.add(use.span)
+
+        for use, _, is_unsure, rival in matched:
+            target = self._target(use, tree)
+            if not target or (is_unsure and not target.keyword):
                 continue
-            elif self._setting.action.adds:
-                span, value = use.span, TargetValue(separators=self._separators)
-            elif use.hidden and self._setting.reads_value:
-                span, value = use.span, self._hidden_value(use)
-            else:
-                continue
-            yield KeywordTarget(
-                self._name,
-                span,
-                use.guards,
-                tree,
-                value,
-                is_unsure=is_unsure,
-                use=use,
-                keyword=keyword,
-            )
+            target.is_unsure = is_unsure
+            target.rival = rival
+            if self._setting.action.adds and use.span in may_have_it:
+                target.rival = rival or _GIVEN_TWICE
+            yield target
+
+    def _target(self, use: ApiUse, tree: Tree) -> KeywordTarget | None:
+        keyword = use.keywords.get(self._name)
+        span, value = use.span, TargetValue(separators=self._separators)
+        if keyword:
+            span, value = keyword.span, TargetValue(*keyword_spellings(keyword), self._separators)
+        elif self._setting.action.adds:
+            if not use.add:
+                return None
+        elif use.hidden and self._setting.reads_value:
+            value = self._hidden_value(use)
+        else:
+            return None
+        return KeywordTarget(self._name, span, use.guards, tree, value, use=use, keyword=keyword)
 
     def _hidden_value(self, use: ApiUse) -> TargetValue:
         unknown = Unknown(HIDDEN_ARGUMENTS, Origin.OUTPUT, inputs=use.hidden)
@@ -64,8 +72,8 @@ class KeywordSelector(Selector):
     def needed_text(self) -> NeededText:
         return self._callees.needed_text()
 
-    def fault(self) -> None:
-        return None
+    def sight(self, rough: RoughText) -> Iterator[Target]:
+        return self.select(api_uses(rough, self._callees.last_steps), any_file)
 
     def shown(self) -> list[str]:
         return [f"{callee}({self._name}=)" for callee in self._callees.shown()[:1]]

@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from patcher.languages.rough.python_names import module_uses
+from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.needed_text import Clause, NeededText, one_of
-from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting
+from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting, any_file
 from patcher.rules.targets import ModuleTarget, Target, TargetValue
 from patcher.tree.nodes import Tree, is_within
 from patcher.tree.values import Literal
 
 
 class ModuleSelector(Selector):
-    keys = {"module": Key(Strings, "A Python module, in imports and attribute chains", ())}
+    keys = {"module": Key(Strings, "A Python module or a name in one, in imports and chains", ())}
     chosen_by = ("module",)
     target_kind = ModuleTarget
 
@@ -36,8 +38,8 @@ class ModuleSelector(Selector):
         last_parts = [clause[-1] for clause in clauses]
         return NeededText(for_a_fault=clauses, for_a_target=clauses, in_a_statement=last_parts)
 
-    def fault(self) -> None:
-        return None
+    def sight(self, rough: RoughText) -> Iterator[Target]:
+        return self.select(module_uses(rough, self._modules), any_file)
 
     def shown(self) -> list[str]:
         return list(self._modules)

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from patcher.languages.rough.assignments import assignments
+from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.needed_text import NeededText, one_of
-from patcher.rules.selectors.base import SEPARATOR, IsNamed, Selector, SelectorSetting
+from patcher.rules.selectors.base import SEPARATOR, IsNamed, Selector, SelectorSetting, any_file
 from patcher.rules.targets import Target, TargetValue, VariableTarget, possible
 from patcher.tree.cursor import Cursor
 from patcher.tree.nodes import Tree
@@ -36,8 +38,8 @@ class VariableSelector(Selector):
         name = one_of(self.names, whole_word=True)
         return NeededText(for_a_fault=[[name]], for_a_target=[[name]], in_a_statement=[name])
 
-    def fault(self) -> None:
-        return None
+    def sight(self, rough: RoughText) -> Iterator[Target]:
+        return self.select(assignments(rough, self.names), any_file)
 
     def shown(self) -> list[str]:
         return [f"{name}=" for name in self.names]

@@ -209,7 +209,7 @@ def test_another_reader_is_named():
         A=FIX
         echo "building for $A"
         ncc-tflite --arch=$A m
-        mkdir "out/$A"
+        upload --target "$A"
         [ "$A" = mvpu2.5 ] && x
     """
     check(script, "4 warning: also reads", "5 warning: also reads")
@@ -224,7 +224,7 @@ def test_the_value_of_a_known_flag_is_not_taken_for_hidden_flags():
 
 
 def test_the_tool_may_read_it_twice():
-    check("A=FIX\nncc-tflite --arch=$A -o $A.dla\n", "2 warning: also reads")
+    check("A=FIX\nncc-tflite --arch=$A --name $A\n", "2 warning: also reads")
 
 
 def test_an_unknown_program_with_the_flag_is_a_warning():

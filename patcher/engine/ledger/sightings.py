@@ -1,0 +1,21 @@
+"""Faults that are known only from their text. They are warnings."""
+
+from patcher.engine.findings import Report
+from patcher.languages.rough.text import RoughText
+from patcher.rules.actions.proposals import Remark, Unseen
+from patcher.rules.rule import Rule
+from patcher.tree.board import Board
+
+
+def report_sightings(rule: Rule, rough: RoughText, board: Board, why: str, report: Report) -> None:
+    """`why` says why the place was not edited."""
+    sighted = list(rule.selector.sight(rough))
+    if not sighted:
+        return
+    for proposal in rule.action.propose(rule.conditions.sift(sighted, board).targets):
+        if isinstance(proposal, Unseen):
+            continue
+        if isinstance(proposal, Remark) and not proposal.aim:
+            report.add_unless_said(proposal.span, proposal.text)
+        else:
+            report.add_unless_said(proposal.span, f"{proposal.aim}, but {why}. Change it by hand.")

@@ -1,0 +1,124 @@
+"""Fixes that are right for the tool, but would visibly change what other code does."""
+
+from collections.abc import Iterator, Sequence
+
+from patcher.engine.fix_index import FixIndex
+from patcher.rules.actions.base import Reach
+from patcher.rules.actions.proposals import Fix
+from patcher.rules.rule import Rule
+from patcher.rules.targets import FlagTarget, Rival
+from patcher.text.source import Span, keeps_the_words
+from patcher.tree.cursor import Cursor, word_leaves, word_starts
+from patcher.tree.leaves import literals
+from patcher.tree.nodes import Tree
+from patcher.tree.reliance import PickedWord, WrittenKeys
+from patcher.tree.spellings import spellings
+from patcher.tree.values import Value, concat, text_of, unknowns
+from patcher.tree.words import as_words, first_word
+
+Objection = tuple[Fix, str]  # with what follows "but" in the message
+_FARTHEST_POSITION = 32  # beyond it, every word is taken to count
+
+
+def objections(rule: Rule, fixes: Sequence[Fix], trees: Sequence[Tree]) -> dict[Span, str]:
+    """By the places of the fixes."""
+    index = FixIndex(fixes)
+    found = list(_of_rivals(fixes, index))
+    recounting = [fix for fix in fixes if _changes_the_count(rule, fix)]
+    for tree in trees:
+        found += _Keys(index).objections(tree)
+        if recounting and tree.picked_words:
+            found += _of_positions(tree.picked_words, FixIndex(recounting))
+    by_place: dict[Span, str] = {}
+    for fix, problem in found:
+        by_place.setdefault(fix.place, problem)
+    return by_place
+
+
+def _of_rivals(fixes: Sequence[Fix], index: FixIndex) -> Iterator[Objection]:
+    touched: dict[Rival, set[Span]] = {}
+    for fix in fixes:
+        rival = fix.target.rival
+        if not rival:
+            continue
+        if rival.words and rival not in touched:
+            touched[rival] = {each.place for each in index.among(rival.words)}
+        if not rival.words or fix.place in touched[rival]:
+            yield fix, rival.problem
+
+
+class _Keys:
+    def __init__(self, index: FixIndex) -> None:
+        self._index = index
+        self._edited: dict[int, dict[str, tuple[str, list[Fix]]]] = {}  # by the keys' identity
+        self._new_texts: dict[int, set[str]] = {}
+
+    def _after_fixes(self, keys: WrittenKeys) -> dict[str, tuple[str, list[Fix]]]:
+        if id(keys) not in self._edited:
+            edited = {}
+            for text, key in keys.items():
+                if text is not None:
+                    edited[text] = self._index.edited(tuple(literals(key)))
+            self._edited[id(keys)] = edited
+            self._new_texts[id(keys)] = {new for new, _ in edited.values()}
+        return self._edited[id(keys)]
+
+    def objections(self, tree: Tree) -> Iterator[Objection]:
+        for span, keys in tree.key_sets:
+            by_new_text: dict[str, list[list[Fix]]] = {}
+            for new, fixes in self._after_fixes(keys).values():
+                by_new_text.setdefault(new, []).append(fixes)
+            for group in by_new_text.values():
+                if len(group) > 1:
+                    problem = f"two keys of the table at {span.place} would become one"
+                    yield from ((fix, problem) for fixes in group for fix in fixes)
+
+        for span, key, keys in tree.lookups:
+            for fix in self._making_it_miss(key, keys):
+                yield fix, f"the lookup at {span.place} would then miss"
+
+    def _making_it_miss(self, key: Value, keys: WrittenKeys) -> Iterator[Fix]:
+        for pieces in spellings(key):
+            if unknowns(pieces) or text_of(pieces) not in keys:
+                continue
+            new, fixes = self._index.edited(pieces)
+            _, fixes_of_key = self._after_fixes(keys)[text_of(pieces)]
+            if new not in self._new_texts[id(keys)]:
+                yield from (*fixes, *fixes_of_key)
+
+
+def _changes_the_count(rule: Rule, fix: Fix) -> bool:
+    has_several_words = isinstance(fix.target, FlagTarget) and bool(fix.target.flag.words)
+    if rule.action.reach is not Reach.WORDS and not has_several_words:
+        return False
+    return not all(map(keeps_the_words, fix.edits))
+
+
+def _of_positions(picked: Sequence[PickedWord], index: FixIndex) -> Iterator[Objection]:
+    seen = set()
+    for span, words, position in picked:
+        position = max(-_FARTHEST_POSITION, min(position, _FARTHEST_POSITION))
+        if (words, position) in seen:
+            continue
+        seen.add((words, position))
+        problem = f"the words would move, and {span.place} uses one by its position"
+        counted, followed = _counted_words(words, position)
+        for literal in literals(counted):
+            yield from ((each.fix, problem) for each in index.on(literal.span))
+        for literal in literals(followed):
+            yield from ((each.fix, problem) for each in index.after(literal.span))
+
+
+def _counted_words(words: Value, position: int) -> tuple[Value, Value]:
+    """The words that must all stay, and those after which no other may come."""
+    if abs(position) == _FARTHEST_POSITION:
+        return words, words
+    if position < 0:
+        last = concat(word_leaves(word_starts(Cursor(words))[position:]))
+        return last, last
+    heads = []
+    for _ in range(position + 1):
+        head, words = first_word(words)
+        if head:
+            heads.append(head)
+    return as_words(heads), as_words(heads[:position])

@@ -1,0 +1,151 @@
+"""Python's imports, attributes and calls, in a document or in a string."""
+
+import re
+from collections.abc import Sequence
+
+from patcher.errors import CannotEdit
+from patcher.languages.rough.text import RoughText, no_edit
+from patcher.recipe.constants import Constant, as_text
+from patcher.text.source import Edit, Span
+from patcher.tree.nodes import ApiUse, Keyword, ModuleUse, Tree
+from patcher.tree.values import Literal, Origin, Pieces, Unknown, Value
+
+_LONGEST_CALL = 2000
+_IMPORT = r"import(?<![\w.]import)[ \t]+(\([\w\s,]{0,2000}\)|[\w., \t]{1,500}|\*)"
+_FROM = re.compile(r"\bfrom[ \t]+([\w.]+)[ \t]+\Z")
+_STARTS_A_STATEMENT = re.compile(r"""(?:\A|[\n;:"'>`])[ \t]*\Z""")
+_ALIAS = re.compile(r"([\w.]+)(?:\s+as\s+(\w+))?")
+_CHAIN_BEFORE = re.compile(r"(?:(?<![\w.])[A-Za-z_]\w*(?:\.\w+)*|[)\]])\.\Z")
+_ARGUMENT = re.compile(
+    r"""(?P<name>\w+)[ \t]*=(?!=)\s*"""
+    r"""(?:["'](?P<text>[^"'\n]*)["']|(?P<word>None|True|False|\d+)\b)?"""
+    r"""|"[^"\n]*"|'[^'\n]*'|[()\[\]{},]|[^\s,]"""
+)
+
+
+def module_uses(rough: RoughText, modules: Sequence[str]) -> Tree:
+    tree = Tree(rough.source)
+    roots = {module.partition(".")[0] for module in modules}
+    aliases = _imports(rough, tree)
+    for alias, module in aliases.items():
+        if module.partition(".")[0] not in roots:
+            continue
+        for chain in rough.find(rf"{re.escape(alias)}(?<![\w./]{re.escape(alias)})((?:\.\w+)+)"):
+            if rough.may_be_python(chain.start()):
+                _add_module(tree, rough.span(*chain.span()), module + chain[1], imported=module)
+    if rough.is_python:
+        for root in roots:
+            for name in rough.find(rf"""(?<=["']){re.escape(root)}(?:\.\w+)*(?=:\w*["']|["'])"""):
+                if rough.may_be_python(name.start()):
+                    _add_module(tree, rough.span(*name.span()), name[0])
+    return tree
+
+
+def _add_module(tree: Tree, span: Span, name: str, imported: str = "") -> None:
+    tree.module_uses.append(ModuleUse(span, name, (), no_edit, imported))
+
+
+def _imports(rough: RoughText, tree: Tree) -> dict[str, str]:
+    """Notes each in the tree, and gives what each name that they bind stands for."""
+    aliases = {}
+    for statement in rough.find(_IMPORT):
+        before = rough.text[max(statement.start() - 200, 0) : statement.start()]
+        parent = _FROM.search(before)
+        if parent:
+            before = before[: parent.start()]
+        if not _STARTS_A_STATEMENT.search(before) or not rough.may_be_python(statement.start()):
+            continue
+        prefix = f"{parent[1]}." if parent else ""
+        for name, alias in _ALIAS.findall(statement[1]) or [("*", "")]:
+            _add_module(tree, rough.span(*statement.span()), prefix + name)
+            if alias or parent:
+                aliases[alias or name] = prefix + name
+            else:
+                aliases[name.partition(".")[0]] = name.partition(".")[0]
+    return aliases
+
+
+def api_uses(rough: RoughText, last_steps: Sequence[str]) -> Tree:
+    """Of the attributes and callables that have one of these names."""
+    tree = Tree(rough.source)
+    spelled: list[re.Match[str]] = []
+    for step in filter(str.isidentifier, last_steps):
+        spelled += rough.find(rf"{step}(?<!\w{step})\b")
+    spelled = [name for name in spelled if rough.may_be_python(name.start())]
+    if not spelled:
+        return tree
+    aliases = _imports(rough, Tree(rough.source))
+    for name in spelled:
+        full_name = _full_name(rough.text, name, aliases)
+        if not full_name:
+            continue
+        use = ApiUse(rough.span(*name.span()), (full_name,), (), add=no_edit, to_method=no_edit)
+        if rough.text.startswith("(", name.end()):
+            _read_arguments(rough, name.end() + 1, use)
+            tree.api_calls.append(use)
+        else:
+            use.is_assigned = bool(re.compile(r"[ \t]*=(?!=)").match(rough.text, name.end()))
+            tree.api_attributes.append(use)
+    return tree
+
+
+def _full_name(text: str, name: re.Match[str], aliases: dict[str, str]) -> str | None:
+    chain = _CHAIN_BEFORE.search(text[max(name.start() - 200, 0) : name.start()])
+    if not chain:
+        return aliases.get(name[0]) if text.startswith("(", name.end()) else None
+    root, _, rest = chain[0].partition(".")
+    if root in ("self", "args") and not rest:
+        return None
+    if root in aliases:
+        return f"{aliases[root]}.{rest}{name[0]}"
+    return f"?.{name[0]}"
+
+
+def _read_arguments(rough: RoughText, start: int, use: ApiUse) -> None:
+    keywords: dict[str, Keyword] = {}
+    depth = 0
+    is_at_start = True
+    for token in _ARGUMENT.finditer(rough.text, start, start + _LONGEST_CALL):
+        if token[0] in (")", "]", "}") and depth == 0:
+            break
+        if depth == 0 and is_at_start and token["name"]:
+            keywords[token["name"]] = _RoughKeyword(rough, token)
+        elif depth == 0 and is_at_start:
+            use.hidden = (_not_written_out(),)
+        if token[0] in ("(", "[", "{"):
+            depth += 1
+        elif token[0] in (")", "]", "}"):
+            depth -= 1
+        is_at_start = token[0] == ","
+    use.keywords = keywords
+
+
+def _not_written_out() -> Unknown:
+    return Unknown("code that is not parsed", Origin.OUTSIDE)
+
+
+class _RoughKeyword:
+    def __init__(self, rough: RoughText, token: re.Match[str]) -> None:
+        self.span = rough.span(*token.span())
+        self.value: Value = _not_written_out()
+        self._is_text = token["text"] is not None
+        if self._is_text or token["word"]:
+            self.value = rough.literal(*token.span("text" if self._is_text else "word"))
+
+    def is_text(self, option: Value) -> bool:
+        return self._is_text
+
+    def spellings(self, option: Value) -> tuple[list[Pieces], bool]:
+        return [(option,)], True
+
+    def equals(self, option: Value, constant: Constant) -> bool:
+        return isinstance(option, Literal) and option.text.lower() == as_text(constant).lower()
+
+    def assign(self, option: Value, constant: Constant) -> list[Edit]:
+        return no_edit()
+
+    def rename(self, name: str) -> Edit:
+        return self.remove()
+
+    def remove(self) -> Edit:
+        raise CannotEdit("this text is not parsed")
