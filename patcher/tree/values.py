@@ -28,6 +28,7 @@ class Value:
     has_breaks = False
     is_followed = False  # a leaf whose contents are known
     guards: Guards = ()
+    quotings = 0  # how often the script quotes this leaf for a shell that has yet to read it
 
     def __init__(self) -> None:
         self.age = next(_clock)
@@ -59,6 +60,7 @@ class Literal(Value):
     pinned = False  # it was picked by its position among several words
     solid = False  # a path that we worked out, which is never parted into words
     doubtful = False  # another word may have been picked instead
+    as_element: Quoter | None = None  # spells a new word for its list, which is joined into code
     moved = False  # its position in its list is no longer known
 
     def __init__(

@@ -40,14 +40,14 @@ def replace_words(first: Literal, count: int, new: Sequence[str]) -> Edit:
     if first.pinned and count != len(new):
         raise CannotEdit(_WOULD_MOVE)
     last = word.sibling(count - 1)
-    return Edit(word.span.up_to(last.span.end), word.element(new))
+    return Edit(word.span.up_to(last.span.end), word.element(_as_elements(first, new)))
 
 
 def add_words(last: Literal, new: Sequence[str]) -> Edit:
     """Write words after the one that ends with this literal."""
     word = _word_of(last)
     if _is_element(last) and not last.pinned:
-        return word.insert_after(new)
+        return word.insert_after(_as_elements(last, new))
     end = last.slice(len(last.text))
     return Edit(end.span, word.joined_inner(_quoted_for(end, ["", *new])))
 
@@ -70,6 +70,12 @@ def _word_of(literal: Literal) -> WrittenWord:
 
 def _is_element(literal: Literal) -> bool:
     return bool(_word_of(literal).siblings) and not literal.is_among_words
+
+
+def _as_elements(neighbour: Literal, words: Sequence[str]) -> Sequence[str]:
+    if not neighbour.as_element:
+        return words
+    return [neighbour.as_element(word, neighbour.span) for word in words]
 
 
 def _meaning(word: WrittenWord) -> str:

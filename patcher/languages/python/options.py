@@ -17,6 +17,15 @@ class Option(Unknown):
 
 
 def declare(py: Interpreter, arguments: Arguments) -> Option | None:
+    """click's. It puts a name into lower case, unless that is given beside the option's flags."""
+    option = _declared(py, arguments)
+    texts = [known_text(each) for each in arguments.positional]
+    if option and (len(texts) == 1 or option.name not in texts):
+        option.name = option.name.lower()
+    return option
+
+
+def _declared(py: Interpreter, arguments: Arguments) -> Option | None:
     """`add_argument`, `click.option` and `click.argument` name an option alike."""
     texts = filter(None, map(known_text, arguments.positional))
     spellings = [text.partition("/")[0] for text in texts]  # click has --on/--off
@@ -61,7 +70,7 @@ def _note_choices(py: Interpreter, call: cst.Call, default: Value) -> None:
 
 
 def add_argument(py: Interpreter, arguments: Arguments) -> Value | None:
-    option = declare(py, arguments)
+    option = _declared(py, arguments)
     if option:
         _add(py, option.name, option.value, arguments)
     return option

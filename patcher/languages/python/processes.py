@@ -16,6 +16,7 @@ from patcher.languages.python.objects import (
     may_be,
     may_be_string,
 )
+from patcher.languages.shell.carried_words import parted_again
 from patcher.languages.shell.commands import invoke
 from patcher.languages.shell.evaluation import evaluate_in_child
 from patcher.text.source import Span
@@ -47,33 +48,45 @@ def only_prints(name: str) -> bool:
 
 
 def run_command(
-    py: Interpreter, command: Value, span: Span, environment: Value | None = None
+    py: Interpreter,
+    command: Value,
+    span: Span,
+    environment: Value | None = None,
+    reads: Value = EMPTY,
 ) -> None:
     """A list is a program and its arguments. A string is shell code."""
     variables = {}
     for table in options_of(environment or EMPTY):
         if isinstance(table, Table):
             variables.update(py.heap.rows(table))
+    py.shell.input = reads
     py.flow.isolated(partial(_start, py, command, span, variables))
+    py.shell.input = EMPTY
 
 
 def _start(py: Interpreter, command: Value, span: Span, variables: dict[str | None, Value]) -> None:
+    shell = py.shell
     for name, value in variables.items():
         if name:
-            py.shell.variables.assign(name, py.heap.text(value), span)
-            py.shell.variables.export(name)
+            shell.variables.assign(name, py.heap.text(value), span)
+            shell.variables.export(name)
 
     strings = []
     for option in options_of(command):
         if option in py.joined:
-            invoke(py.shell, py.joined[option], span)
+            invoke(shell, parted_again(py.joined[option]), span)
         elif isinstance(option, List):
-            invoke(py.shell, py.heap.words(option), span)
+            invoke(shell, py.heap.words(option), span)
         elif is_text(option):
             strings.append(option)
+        elif shell.input is not EMPTY:
+            note_reader(py, [shell.input], span, "a program that is not known")
     code = either(strings)
-    if code is not EMPTY and not evaluate_in_child(py.shell, code, EMPTY, span, (), fresh=False):
-        note_reader(py, [code], span, "a shell, in code that could not be read")
+    if code is EMPTY:
+        return
+    child = shell.child((), fresh=False, reads=shell.input)
+    if not evaluate_in_child(shell, child, code, EMPTY, span):
+        note_reader(py, [code, shell.input], span, "a shell, in code that could not be read")
 
 
 def note_reader(

@@ -7,6 +7,7 @@ from patcher.languages.python import formatting
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.objects import Table
+from patcher.languages.shell import carried_words
 from patcher.text.source import Edit, Span
 from patcher.tree.leaves import literals
 from patcher.tree.values import Break, Concat, Literal, Value, concat, known_text
@@ -16,7 +17,6 @@ from patcher.tree.written_words import WrittenWord
 
 # The last part of a path, which names the program, comes through these unchanged.
 _KEEP_THE_TEXT = ("absolute", "as_posix", "decode", "encode", "expanduser", "resolve")
-_SHELL_SYNTAX = frozenset(" \t\n'\"\\$`;&|<>()#")
 
 
 def call(py: Interpreter, text: Value, name: str, arguments: Arguments) -> Value | None:
@@ -78,15 +78,17 @@ def _join(py: Interpreter, separator: str | None, items: Value, span: Span) -> V
     if separator is None:
         return None
     words = py.heap.words(items)
-    if separator == " " and all(_SHELL_SYNTAX.isdisjoint(each.text) for each in literals(words)):
+    if separator == " ":
         return joined_command(py, words, span)
     return _joined(words, separator, span)
 
 
 def joined_command(py: Interpreter, words: Value, span: Span) -> Value:
-    """A string that a shell would part into these same words again."""
-    text = _joined(words, " ", span)
-    py.joined[text] = words
+    """The words as a string, which may be for a shell."""
+    carried = carried_words.as_joined(words)
+    text = _joined(carried, " ", span)
+    if carried_words.stay_words(words):
+        py.joined[text] = carried
     return text
 
 

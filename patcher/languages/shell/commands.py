@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from patcher.languages.shell import expand, function_calls
+from patcher.languages.shell import carried_words, expand, function_calls
 from patcher.languages.shell.assignments import assign, assign_pieces, assigned_name
 from patcher.languages.shell.builtins import ACTIVE, BUILTINS
 from patcher.languages.shell.conditions import test_words
@@ -167,7 +167,7 @@ def _call_functions(shell: Shell, call: Call) -> bool:
 def _run_code(shell: Shell, started: StartedCode, span: Span, passed: list[str]) -> bool:
     after = started.after.remainder()
     if started.is_joined:
-        code = expand.joined(after, span)
+        code = expand.joined(carried_words.as_joined(after), span)
         arguments: Value = EMPTY
     elif started.code is not None:
         code = concat(started.code)
@@ -177,4 +177,6 @@ def _run_code(shell: Shell, started: StartedCode, span: Span, passed: list[str])
         arguments = after
     if code is EMPTY:
         return False
-    return evaluate_in_child(shell, code, arguments, span, passed, fresh=started.is_fresh)
+    reads = EMPTY if code is shell.input else shell.input
+    child = shell.child(passed, fresh=started.is_fresh, reads=reads)
+    return evaluate_in_child(shell, child, code, arguments, span)

@@ -1,6 +1,5 @@
 """Following a command into code that a string holds."""
 
-from collections.abc import Collection
 from functools import partial
 
 from patcher.languages.shell.code import Code
@@ -31,16 +30,16 @@ def _walk(shell: Shell, code: Code) -> None:
 
 
 def evaluate_in_child(
-    shell: Shell, code: Value, arguments: Value, span: Span, passed: Collection[str], *, fresh: bool
+    shell: Shell, child: Shell, code: Value, arguments: Value, span: Span
 ) -> bool:
     """The same, in a new shell process."""
-    child = shell.child(passed, fresh=fresh)
     was_followed = False
 
     def walk() -> None:
         nonlocal was_followed
         child.variables.write(ARGUMENTS, arguments)
-        child.variables.write(SOURCED, None if fresh else shell.variables.peek(SOURCED))
+        if not child.variables.is_fresh:
+            child.variables.write(SOURCED, shell.variables.peek(SOURCED))
         was_followed = evaluate(child, code, span)
 
     shell.flow.isolated(walk)

@@ -50,12 +50,13 @@ class Shell(ABC):
     def run(self, statements: Sequence[Statement]) -> None:
         """Walk the statements."""
 
-    def child(self, passed: Collection[str], *, fresh: bool) -> Shell:
+    def child(self, passed: Collection[str], *, fresh: bool, reads: Value) -> Shell:
         """A new process. A fresh one gets only the variables that are passed."""
         child = type(self)(self.flow)
         child.variables = Variables(self.flow, self.variables, passed, fresh=fresh)
         child.uncalled = self.uncalled
         child.file = self.file
+        child.input = reads
         if not fresh:
             child.position = self.position
         return child

@@ -3,17 +3,19 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain, product
 from math import prod
 
 from patcher.errors import CannotEdit
-from patcher.languages.shell import quoting
+from patcher.languages.shell import carried_words, quoting
 from patcher.languages.shell.code import Code
 from patcher.languages.shell.syntax import Text, Word
 from patcher.text.source import Edit, Source, Span
 from patcher.tree.guards import Guards
-from patcher.tree.leaves import LeafFinder, text_finder, transform
-from patcher.tree.values import Choice, Concat, Holder, Literal, Pieces, Value, concat
+from patcher.tree.leaves import LeafFinder, transform
+from patcher.tree.values import Choice, Concat, Holder, Literal, Pieces, Value, concat, text_of
+from patcher.tree.word_edits import add_words
 from patcher.tree.words import split
 from patcher.tree.written_words import WrittenWord
 
@@ -23,7 +25,7 @@ _MOST_VARIANTS = 32
 
 
 class StringCode(Code):
-    """The pieces are joined and parsed. Each piece that is not text has a stand-in."""
+    """The pieces are joined and parsed. What is not text, or is quoted, has a stand-in."""
 
     def __init__(self, pieces: Pieces, site: Span) -> None:
         self._site = site
@@ -32,7 +34,8 @@ class StringCode(Code):
         texts: list[str] = []
         length = 0
         for piece in pieces:
-            text = piece.text if isinstance(piece, Literal) else _STAND_IN
+            is_text = isinstance(piece, Literal) and not piece.quotings
+            text = text_of([piece]) if is_text else _STAND_IN
             # An empty value after `=` is a place to write; elsewhere it would hide a keyword.
             follows_equals = bool(texts) and texts[-1].endswith("=")
             if text or follows_equals or isinstance(piece, Holder):
@@ -52,7 +55,7 @@ class StringCode(Code):
             piece, offset = self._pieces[index], self._starts[index]
             if offset >= max(end, start + 1):
                 break
-            if isinstance(piece, Literal) and piece.text:
+            if isinstance(piece, Literal) and _is_parsed(piece):
                 found.append(piece.slice(max(start - offset, 0), end - offset))
             elif start < end:
                 found.append(piece)
@@ -77,33 +80,81 @@ class StringCode(Code):
             return Literal(part.text, self.span(part.start, part.end), guards=guards)
 
         def embed(leaf: Value) -> Value:
-            if not isinstance(leaf, Literal):
-                return leaf
-            quote = leaf.quote and quoting.layered(part.quote, leaf.quote)
-            embedded = (*leaf.embedded, word)
-            return leaf.but(quote=quote, embedded=embedded, guards=leaf.guards + guards)
+            read = carried_words.read_by_shell(leaf, part.quote, in_quotes=part.quoted)
+            if not isinstance(read, Literal):
+                return read
+            if leaf.quotings or carried_words.is_element(read):
+                return read.but(guards=read.guards + guards)
+            return read.but(embedded=(*read.embedded, word), guards=read.guards + guards)
+
+        def embed_and_split(leaf: Value) -> Value:
+            is_element = isinstance(leaf, Literal) and leaf.text and carried_words.is_element(leaf)
+            if leaf.quotings or is_element:
+                return embed(leaf)
+            return split(embed(leaf))
 
         pieces = []
         for piece in self._pieces_between(part.start, part.end):
-            embedded = transform(piece, embed)
-            has_stand_in = not (isinstance(piece, Literal) and piece.text)
-            if has_stand_in and not part.quoted:
-                embedded = split(embedded)
-            pieces.append(embedded)
+            is_split = not _is_parsed(piece) and not part.quoted
+            pieces.append(transform(piece, embed_and_split if is_split else embed))
         return concat(pieces)
 
     def written_word(self, word: Word) -> WrittenWord:
         return _WordInString(self, word)
 
-    def insert(self, offset: int, text: str) -> Edit:
-        """Write at an offset, through the text on one side of it."""
-        for before in self._written_between(offset - 1, offset):
-            if before.text:
+    def insert_after(self, word: Word, words: Sequence[str]) -> Edit:
+        """As elements of a list that is joined, or else through the text on one side of the gap."""
+        _, start, end = word.span
+        pieces = self._pieces_between(start, end)
+        first = pieces[0] if pieces else None
+        if isinstance(first, Literal) and _are_one_element(first, pieces):
+            return add_words(_as_read(first), words)
+
+        text = " " + word.element(words)
+        for before in self._written_between(end - 1, end):
+            if self._is_own_text(before):
                 return before.slice(1).rewrite(text)
-        for after in self._written_between(offset, offset + 1):
-            if after.text:
+        for after in self._written_between(end, end + 1):
+            if self._is_own_text(after):
                 return after.slice(0, 0).rewrite(text)
         raise CannotEdit("the command is put together from parts that are written elsewhere")
+
+    def _is_own_text(self, literal: Literal) -> bool:
+        """A single value that is filled into the code may have other uses, so it takes no word."""
+        if not _is_parsed(literal) or literal.as_element:
+            return False
+        if len(self._pieces) == 1 or literal.word in self._strings_with_blanks:
+            return True
+        source, start, end = self._site
+        return literal.span.source is source and start <= literal.span.start < end
+
+    @cached_property
+    def _strings_with_blanks(self) -> set[WrittenWord | None]:
+        strings = set()
+        for piece in self._pieces:
+            if isinstance(piece, Literal) and re.search(r"\s", piece.text):
+                strings.add(piece.word)
+        return strings
+
+
+def _is_parsed(piece: Value) -> bool:
+    """Whether its own text is in the code, not a stand-in."""
+    return isinstance(piece, Literal) and bool(piece.text) and not piece.quotings
+
+
+def _are_one_element(first: Literal, pieces: Sequence[Value]) -> bool:
+    if not carried_words.is_element(first) or first.pinned or first.is_among_words:
+        return False
+    for piece in pieces:
+        if isinstance(piece, Literal) and not piece.quotings and not piece.as_element:
+            return False
+    return True
+
+
+def _as_read(literal: Literal) -> Literal:
+    read = carried_words.read_by_shell(literal, quoting.bare, in_quotes=False)
+    assert isinstance(read, Literal)
+    return read
 
 
 class _WordInString(WrittenWord):
@@ -113,7 +164,7 @@ class _WordInString(WrittenWord):
         self.span = code.span(word.span.start, word.span.end)
 
     def insert_after(self, words: Sequence[str]) -> Edit:
-        return self._code.insert(self._word.span.end, " " + self._word.element(words))
+        return self._code.insert_after(self._word, words)
 
 
 def code_variants(value: Value) -> list[Pieces]:
@@ -122,7 +173,11 @@ def code_variants(value: Value) -> list[Pieces]:
     Only a choice with shell syntax in it needs a text for each option. Where those are many, each
     option is used once, not in every combination.
     """
-    return _variants(value, text_finder(_SHELL_SYNTAX.search))
+    return _variants(value, LeafFinder(_has_syntax))
+
+
+def _has_syntax(leaf: Value) -> bool:
+    return _is_parsed(leaf) and bool(_SHELL_SYNTAX.search(text_of([leaf])))
 
 
 def _variants(value: Value, syntax: LeafFinder) -> list[Pieces]:

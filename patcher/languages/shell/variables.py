@@ -74,7 +74,7 @@ class Variables:
         self._flow = flow
         self._parent = parent
         self._passed = passed
-        self._is_fresh = fresh
+        self.is_fresh = fresh
         self._environment: dict[str, Value] = {}
         self._frames: list[_FunctionFrame] = []
         self._may_refer: set[str] = set()  # only to spare other names the look-up
@@ -177,7 +177,7 @@ class Variables:
     def _comes_from_parent(self, name: str) -> bool:
         if name in self._passed:
             return True
-        return bool(self._parent and not self._is_fresh and self._parent.may_be_exported(name))
+        return bool(self._parent and not self.is_fresh and self._parent.may_be_exported(name))
 
     def may_be_exported(self, name: str) -> bool:
         if name == "PWD" or self._flow.get(self._export_key(name)):
