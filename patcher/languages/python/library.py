@@ -83,6 +83,8 @@ def _list(py: Interpreter, arguments: Arguments) -> Value:
 def _map(py: Interpreter, arguments: Arguments) -> Value | None:
     """`map(str, words)` and `filter(None, words)` give the same words."""
     how, items = arguments.get(0), arguments.get(1)
+    if items and isinstance(how, Named) and how.names[0] in library_commands.QUOTING:
+        return library_commands.quote_each(py, items, arguments.span)
     keeps = isinstance(how, Nothing) or (isinstance(how, Named) and how.names[0] in _KEEP_WORDS)
     if not keeps or not items:
         return None
@@ -165,7 +167,8 @@ def _each(module: str, names: str, known: KnownFunction) -> dict[str, KnownFunct
 
 
 _FUNCTIONS: dict[str, KnownFunction] = {
-    **_each("subprocess", "run call check_call check_output Popen", library_commands.run),
+    **_each("subprocess", "run call check_call check_output", library_commands.run),
+    **_each("subprocess.Popen()", "communicate stdin.write", library_commands.send_input),
     **_each("subprocess", "getoutput getstatusoutput", library_commands.run),
     **_each("os", "system popen", library_commands.run),
     **_each("os", "execl execlp", partial(library_commands.run_words, 1)),
@@ -186,7 +189,7 @@ _FUNCTIONS: dict[str, KnownFunction] = {
     **dict.fromkeys(("shutil.which", "string.Template", "textwrap.dedent"), _same_text),
     **dict.fromkeys(("argparse.Namespace", "types.SimpleNamespace"), _namespace),
     **dict.fromkeys(("builtins.dict", "collections.OrderedDict"), _dict),
-    **dict.fromkeys(("shlex.join", "subprocess.list2cmdline"), library_commands.shell_join),
+    **dict.fromkeys(library_commands.QUOTING, library_commands.shell_quote),
     "asyncio.create_subprocess_exec": partial(library_commands.run_words, 0),
     "asyncio.create_subprocess_shell": library_commands.run,
     "builtins.enumerate": _enumerate,
@@ -205,8 +208,10 @@ _FUNCTIONS: dict[str, KnownFunction] = {
     "os.getenv": _getenv,
     "os.path.expandvars": _expandvars,
     "os.path.join": _path,
-    "shlex.quote": library_commands.shell_quote,
+    "shlex.join": library_commands.shell_join,
     "shlex.split": library_commands.shell_split,
+    "subprocess.Popen": library_commands.start,
+    "subprocess.list2cmdline": library_commands.windows_join,
     "sys.exit": _exit,
 }
 # A parser is known by its methods, since it often comes from elsewhere.

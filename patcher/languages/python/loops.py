@@ -9,6 +9,7 @@ from patcher.languages.flow.control import Walk
 from patcher.languages.python import tables
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.items import Item, items_in, no_item
+from patcher.languages.python.library_commands import QUOTING, quote_each
 from patcher.languages.python.objects import Frame, List, Table
 from patcher.languages.python.syntax import dotted
 from patcher.tree.leaves import marked
@@ -16,7 +17,7 @@ from patcher.tree.values import BREAK, EMPTY, Value, concat, either, is_many
 
 _MOST_TURNS = 200
 _FEW_TURNS = 4  # for a list of numbers, which is seldom a command's
-_KEEP_WORDS = ("str", "os.fspath", "shlex.quote", "quote")
+_KEEP_WORDS = ("str", "os.fspath")
 Comprehension = cst.ListComp | cst.SetComp | cst.GeneratorExp
 
 
@@ -80,8 +81,12 @@ def _mixed(py: Interpreter, item: Item) -> Value:
 
 def list_comprehension(py: Interpreter, node: Comprehension) -> Value:
     heap, source = py.heap, py.evaluate(node.for_in.iter)
-    if _keeps_words(node):
+    if _keeps_words(node, node.elt):
         return heap.new_list(heap.words(source), py.span(node))
+    match node.elt:
+        case cst.Call(func=function, args=[only]) if dotted(function) in (*QUOTING, "quote"):
+            if _keeps_words(node, only.value):
+                return quote_each(py, source, py.span(node))
     growing = heap.new_list(EMPTY, py.span(node))
 
     def add() -> None:
@@ -111,9 +116,9 @@ def dict_comprehension(py: Interpreter, node: cst.DictComp) -> Value:
     return table
 
 
-def _keeps_words(node: Comprehension) -> bool:
+def _keeps_words(node: Comprehension, result: cst.BaseExpression) -> bool:
     """As `[str(word) for word in words if word]` does."""
-    clause, result = node.for_in, node.elt
+    clause = node.for_in
     while isinstance(result, cst.Call) and dotted(result.func) in _KEEP_WORDS and result.args:
         result = result.args[0].value
     name = dotted(clause.target)
