@@ -87,10 +87,10 @@ def _report_overrides(tree: Tree, targets: Sequence[FlagTarget], report: Report)
         for pieces in target.value.spellings:
             values += pieces
     for literal in literals(*values):
-        sourcing = tree.overridable.get((literal.span.source, literal.span.line))
-        if sourcing:
-            text = "this file was not found, so it was not checked for values that it changes."
-            report.add(sourcing, "warning", text)
+        loading = tree.overridable.get((literal.span.source, literal.span.line))
+        if loading:
+            span, text = loading
+            report.add(span, "warning", text)
 
 
 def _is_capped(value: Value) -> bool:

@@ -126,7 +126,7 @@ def _shell_words(py: Interpreter, pieces: Pieces, span: Span) -> Value:
     match code.statements:
         case [Command(assignments=[], words=[_, *_], redirects=[]) as command] if not has_dollar:
             with py.shell.reading(code, py.source):
-                return expand.words(py.shell, command.words)
+                return expand.words(py.shell, command.words, has_braces=False)
     return string_methods.split_words(concat(pieces), BLANKS)
 
 

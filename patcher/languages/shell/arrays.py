@@ -18,7 +18,7 @@ from patcher.tree.values import (
     either,
     options_of,
 )
-from patcher.tree.words import any_word, has_moved, with_word, word_at
+from patcher.tree.words import any_word, has_moved, moved, with_word, word_at
 
 
 class Associative(Unknown):
@@ -34,18 +34,69 @@ class Associative(Unknown):
         table.inputs = (self, value)
         return table
 
+    def without_row(self, key: str | None, nothing: Value) -> "Associative":
+        table = Associative()
+        table.inputs = (self,)
+        for name, value in self.rows.items():
+            if key is None:
+                table.rows[name] = either([value, nothing])
+            elif name != key:
+                table.rows[name] = value
+        return table
 
-def element(flow: Flow, array: Value, key: Value, span: Span) -> Value:
+
+def is_array(value: Value) -> bool:
+    return value.has_breaks or any(isinstance(each, Associative) for each in options_of(value))
+
+
+def known_key(text: str) -> str | None:
+    """Of a subscript that a builtin expands, as in `unset 'A[$k]'`."""
+    return None if re.search("[$`\0]", text) else text.strip("'\"")
+
+
+def element(flow: Flow, array: Value, key: Value, span: Span, *, asks_if_set: bool) -> Value:
+    """`asks_if_set`: that the element may be missing matters, as for `${A[$k]:-b}`."""
     nothing = Literal("", span)
     if isinstance(array, Associative):
-        return look_up(flow, array.rows, key, span) or nothing
+        return look_up(flow, array.rows, key, span, nothing if asks_if_set else None) or nothing
     if isinstance(array, Unknown):
         return array
     indexes = known_texts(flow.select_by(key))
     are_numbers = all(re.fullmatch("[0-9]{1,3}", index) for index in indexes)
     if indexes and are_numbers and not has_moved(array):
         return either(word_at(array, int(index), nothing) for index in indexes)
-    return any_word(array) or nothing
+    any_element = any_word(array) or nothing
+    return either([any_element, nothing]) if asks_if_set else any_element
+
+
+def first_element(value: Value, span: Span) -> Value:
+    """What an array stands for, without a subscript."""
+    if value.has_breaks:
+        return word_at(value, 0, Literal("", span))
+    if isinstance(value, Associative) and "0" in value.rows and None not in value.rows:
+        return value.rows["0"]
+    return value
+
+
+def with_first_element(old: Value, value: Value) -> Value:
+    """The variable after `name=value`, whether it is an array or not."""
+    if old.has_breaks:
+        return with_word(old, 0, value)
+    results = []
+    for option in options_of(old):
+        results.append(option.with_row("0", value) if isinstance(option, Associative) else value)
+    return either(results)
+
+
+def without_element(old: Value, subscript: str, span: Span) -> Value:
+    key = known_key(subscript)
+    results: list[Value] = []
+    for option in options_of(old):
+        if isinstance(option, Associative):
+            results.append(option.without_row(key, Literal("", span)))
+        else:
+            results.append(moved(option))
+    return either(results)
 
 
 def with_element(old: Value | None, key: str | None, value: Value) -> Value:

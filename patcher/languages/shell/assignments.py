@@ -1,13 +1,23 @@
 """Assignments, on their own or as the arguments of `export`, `local` and their like."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from patcher.languages.shell import expand, quoting
-from patcher.languages.shell.arrays import Associative, with_element
+from patcher.languages.shell.arrays import (
+    Associative,
+    first_element,
+    is_array,
+    known_key,
+    with_element,
+    with_first_element,
+)
+from patcher.languages.shell.computed_names import note_astray, with_each_name
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.syntax import ASSIGNMENT, Parameter, Part, Text, Word, WordList
+from patcher.text.source import Span
 from patcher.tree.spellings import cut
-from patcher.tree.values import BREAK, Literal, Pieces, Value, concat, known_text, text_of
+from patcher.tree.values import BREAK, EMPTY, Literal, Pieces, Value, concat, known_text, text_of
 
 
 def assigned_name(word: Word) -> str | None:
@@ -15,48 +25,94 @@ def assigned_name(word: Word) -> str | None:
     return found[1] if found else None
 
 
-def assign(shell: Shell, word: Word, *, local: bool = False) -> str | None:
-    """Carry out an assignment and give its name. None if the word is not one."""
+def assign(shell: Shell, word: Word, *, scope: str = "") -> str | None:
+    """Carry out an assignment and give its name. None if the word is not one.
+
+    `scope` is "local" or "global", where the command says so.
+    """
     found = ASSIGNMENT.match(word.span.source.text, word.span.start, word.span.end)
     if not found:
         return None
     name, subscript, appends = found.groups()
     right = _right_side(word, found.end())
     array = right[0] if isinstance(right[0], WordList) else None
-    old = shell.variables.peek(name)
+    variables = shell.variables
 
     if array and array.words and array.words[0].written.startswith("["):
-        value = _table(shell, array, old if appends else None)
+        value = _table(shell, array, variables.peek(name) if appends else None)
     else:
         value = expand.text(shell, Word(word.span, right))
-        if subscript is not None:
-            key = expand.text(shell, word, _parts_between(word, *found.span(2)))
-            value = with_element(old, known_text(shell.flow.select_by(key)), value)
-        elif appends and old and array and not old.has_breaks:
-            value = concat([old, BREAK, value])
-        elif appends and old:
-            value = concat([old, value])
+    key = None
+    if subscript is not None:
+        key = expand.text(shell, word, _parts_between(word, *found.span(2)))
 
-    if local:
-        shell.variables.make_local(name)
-    if array or subscript is not None:
-        shell.variables.write(name, value)
-    else:
-        extends = bool(appends) or _reads(right, name)
-        shell.variables.assign(name, value, shell.word_span(word), extends=extends)
+    with variables.at_top_level() if scope == "global" else nullcontext():
+        is_new = scope == "local" and variables.make_local(name)
+        old = None if is_new else variables.peek(name)
+        if old and appends:
+            old = variables.read(name)
+        if key:
+            variables.write(name, with_element(old, known_text(shell.flow.select_by(key)), value))
+        elif array and old and appends and not isinstance(value, Associative):
+            variables.write(name, concat([old, EMPTY if old.has_breaks else BREAK, value]))
+        elif array:
+            variables.write(name, value)
+        else:
+            span = shell.word_span(word)
+            if old and appends:
+                value = concat([first_element(old, span), value])
+            assign_text(shell, name, value, span, extends=bool(appends) or _reads(right, name))
     return name
 
 
+def assign_text(
+    shell: Shell, name: str, value: Value, span: Span, *, extends: bool = False
+) -> None:
+    """To an array, that sets only the first element."""
+    old = shell.variables.peek(name)
+    shell.variables.assign(name, value, span, extends=extends)
+    if old and is_array(old):
+        shell.variables.write(name, with_first_element(old, value))
+
+
+def write_named(shell: Shell, target: str, value: Value, *, as_array: bool) -> None:
+    """For `read` and `printf -v`, which take a name or an element."""
+    name, bracket, key = target.partition("[")
+    old = shell.variables.peek(name)
+    if bracket:
+        value = with_element(old, known_key(key.removesuffix("]")), value)
+    elif old and not as_array:
+        value = with_first_element(old, value)
+    if name.isidentifier():
+        shell.variables.write(name, value)
+
+
+def assign_expanded(shell: Shell, word: Value, span: Span, *, exports: bool) -> None:
+    """An assignment that only appears after expansion, as in `export "$name=1"`."""
+
+    def assign_one(pieces: Pieces) -> None:
+        name = assign_pieces(shell, pieces) or text_of(pieces)
+        if exports and name.isidentifier():
+            shell.variables.export(name)
+
+    if not with_each_name(shell, word, span, assign_one):
+        note_astray(shell, word)
+
+
 def assign_pieces(shell: Shell, pieces: Pieces) -> str | None:
-    """An assignment that only appears after expansion, as in `export "$name=1"` or `env A=1`."""
-    name, equals, _ = text_of(pieces).partition("=")
+    """One spelling of such a word, as in `env A=1`."""
+    target, equals, _ = text_of(pieces).partition("=")
+    name = target.removesuffix("+").partition("[")[0]
     if not equals or not name.isidentifier():
         return None
     written = [piece for piece in pieces if isinstance(piece, Literal)]
-    value = cut(pieces, len(name) + 1)
-    if not value:
-        value = (written[-1].slice(len(written[-1].text)),)
-    shell.variables.assign(name, concat(value), written[0].span)
+    value = concat(cut(pieces, len(target) + 1) or [written[-1].slice(len(written[-1].text))])
+    if "[" in target:
+        write_named(shell, target.removesuffix("+"), value, as_array=False)
+        return name
+    if target.endswith("+"):
+        value = concat([first_element(shell.variables.read(name), written[0].span), value])
+    assign_text(shell, name, value, written[0].span)
     return name
 
 

@@ -3,51 +3,21 @@
 import os
 import re
 from collections.abc import Callable
-from functools import partial
 
 from patcher.languages.flow.control import Ending
-from patcher.languages.shell import expand, sourcing
-from patcher.languages.shell.assignments import assign_pieces
+from patcher.languages.shell import expand, sourcing, traps, variable_builtins
+from patcher.languages.shell.computed_names import note_astray, note_unseen_code
 from patcher.languages.shell.evaluation import evaluate
 from patcher.languages.shell.invocation import Invocation, each_word, known_words
 from patcher.languages.shell.process import Shell
-from patcher.languages.shell.variables import ALIAS, ARGUMENTS, worked_out_path
+from patcher.languages.shell.variables import ALIAS, ARGUMENTS, IS_ON, LAST_PIPE, worked_out_path
 from patcher.text.file_kinds import script_language
 from patcher.tree.spellings import cut, spellings
 from patcher.tree.values import EMPTY, Origin, Unknown, Value, concat, known_text, text_of
-from patcher.tree.words import first_word, moved, words_after
-
-_UNKNOWN_NAME = "a variable whose name is not known"
+from patcher.tree.words import first_word, words_after
 
 
 def _nothing(shell: Shell, call: Invocation) -> Value:
-    return EMPTY
-
-
-def _declare_late(shell: Shell, call: Invocation) -> Value:
-    """As in `builtin export A=1`, where the words are expanded before the builtin sees them."""
-    word, rest = first_word(call.options()[1])
-    while word:
-        for pieces in spellings(word):
-            name = assign_pieces(shell, pieces)
-            if name and call.name == "export":
-                shell.variables.export(name)
-        word, rest = first_word(rest)
-    return EMPTY
-
-
-def _unset(shell: Shell, call: Invocation) -> Value:
-    options, words = call.options()
-    if "f" in options:
-        return EMPTY
-    for name in known_words(words):
-        array, bracket, _ = name.partition("[")
-        if not bracket:
-            shell.variables.unset(name, call.span)
-            continue
-        elements = shell.variables.peek(array)
-        if elements:
-            shell.variables.write(array, moved(elements))
     return EMPTY
 
 
@@ -76,22 +46,10 @@ def _shift(shell: Shell, call: Invocation) -> Value:
     return EMPTY
 
 
-def _read(shell: Shell, call: Invocation) -> Value:
-    options, words = call.options("adinNptu" if call.name == "read" else "dnOsuCc")
-    origin = Origin.OUTSIDE if shell.input is EMPTY else Origin.OUTPUT
-    unknown = Unknown(f"what `{call.name}` reads", origin, call.span, (shell.input,))
-    for name in [*known_words(words), known_text(options.get("a"))]:
-        if name:
-            shell.variables.write(name, unknown)
-    return EMPTY
-
-
-def _getopts(shell: Shell, call: Invocation) -> Value:
-    arguments = shell.variables.read(ARGUMENTS)
-    origin = arguments.origin if isinstance(arguments, Unknown) else Origin.TRANSFORMED
-    unknown = Unknown("an option that `getopts` reads", origin, call.span, (arguments,))
-    for name in ["OPTARG", *known_words(call.arguments)[1:2]]:
-        shell.variables.write(name, unknown)
+def _shopt(shell: Shell, call: Invocation) -> Value:
+    options, words = call.options()
+    if "lastpipe" in known_words(words) and not options.keys().isdisjoint("su"):
+        shell.variables.write(LAST_PIPE, IS_ON if "s" in options else None)
     return EMPTY
 
 
@@ -115,26 +73,6 @@ def _echo(shell: Shell, call: Invocation) -> Value:
     if re.fullmatch("-[neE]+", options):
         words, ends_line = rest, "n" not in options
     shell.prints(expand.joined(words, call.span), call.span, ends_line=ends_line)
-    return EMPTY
-
-
-def _printf(shell: Shell, call: Invocation) -> Value:
-    options, words = call.options("v")
-    first, rest = first_word(words)
-    template = known_text(first)
-    value, more = first_word(rest)
-    prints_one_word = template in ("%s", "%s\\n") and first_word(more)[0] is None
-    if not prints_one_word or not value:
-        value = Unknown("the output of `printf`", Origin.TRANSFORMED, call.span, (words,))
-
-    if "v" not in options:
-        shell.prints(value, call.span, ends_line=template != "%s")
-        return EMPTY
-    name = known_text(options["v"])
-    if name:
-        shell.variables.write(name, value)
-    else:
-        shell.flow.tree.astray.append((value, _UNKNOWN_NAME))
     return EMPTY
 
 
@@ -192,8 +130,9 @@ def _source(shell: Shell, call: Invocation) -> Value:
 def _eval(shell: Shell, call: Invocation) -> Value | None:
     code = expand.joined(call.arguments, call.span)
     if _assigns_to_unknown_name(call.arguments):
-        shell.flow.tree.astray.append((code, _UNKNOWN_NAME))
+        note_astray(shell, code)
     shell.flow.steer_by(code)
+    note_unseen_code(shell, code, call.span)
     was_followed = evaluate(shell, code, call.span)
     return EMPTY if was_followed else None
 
@@ -202,14 +141,6 @@ def _assigns_to_unknown_name(words: Value) -> bool:
     word = first_word(words)[0] or EMPTY
     heads = {text_of(pieces).partition("=")[:2] for pieces in spellings(word)}
     return any(equals and (len(heads) > 1 or "\0" in name) for name, equals in heads)
-
-
-def _trap(shell: Shell, call: Invocation) -> Value:
-    """Its code may run at once, or with the values that the script ends with."""
-    walk = partial(evaluate, shell, call.operand() or EMPTY, call.span)
-    shell.flow.isolated(walk)
-    shell.traps.append(partial(shell.flow.isolated, walk, shell.flow.guards))
-    return EMPTY
 
 
 def _alias(shell: Shell, call: Invocation) -> Value:
@@ -234,24 +165,25 @@ BUILTINS: dict[str, Callable[[Shell, Invocation], Value | None]] = {
     **dict.fromkeys((":", "true", "false"), _nothing),
     **dict.fromkeys(("break", "continue"), _leave_loop),
     **dict.fromkeys(("exit", "return"), _leave),
-    **dict.fromkeys(("read", "mapfile", "readarray"), _read),
+    **dict.fromkeys(("read", "mapfile", "readarray"), variable_builtins.read),
     **dict.fromkeys(("which", "command", "type", "realpath", "readlink"), _locate),
     **dict.fromkeys(("cat", "tee"), _pass_on),
     **dict.fromkeys(("cd", "pushd", "popd"), _cd),
     **dict.fromkeys(("source", "."), _source),
-    **dict.fromkeys(("export", "readonly"), _declare_late),
+    **dict.fromkeys(("export", "readonly"), variable_builtins.declare_late),
     "alias": _alias,
     "dirname": _dirname,
     "echo": _echo,
     "eval": _eval,
-    "getopts": _getopts,
+    "getopts": variable_builtins.getopts,
     "let": _let,
-    "printf": _printf,
+    "printf": variable_builtins.print_formatted,
     "pwd": _pwd,
     "set": _set,
     "shift": _shift,
-    "trap": _trap,
-    "unset": _unset,
+    "shopt": _shopt,
+    "trap": traps.trap,
+    "unset": variable_builtins.unset,
 }
 # These act on the world with their words, so a change to those is worth a warning.
 ACTIVE = ("cd", "pushd", "source", ".")

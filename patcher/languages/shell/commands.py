@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from patcher.languages.flow.control import Walk
 from patcher.languages.shell import carried_words, expand, function_calls
 from patcher.languages.shell.assignments import assign, assign_pieces, assigned_name
 from patcher.languages.shell.builtins import ACTIVE, BUILTINS
@@ -13,7 +14,7 @@ from patcher.languages.shell.invocation import Invocation
 from patcher.languages.shell.launch import Launch
 from patcher.languages.shell.preamble import ShellPreamble
 from patcher.languages.shell.process import Shell
-from patcher.languages.shell.redirections import redirected
+from patcher.languages.shell.redirections import redirect_for_good, redirected
 from patcher.languages.shell.slips import cut_short
 from patcher.languages.shell.syntax import DECLARATIONS, Arithmetic, Command, Word
 from patcher.languages.shell.variables import ALIAS, SOURCED
@@ -31,6 +32,9 @@ _LONGEST_ALIAS_CHAIN = 20
 def run_command(shell: Shell, command: Command) -> None:
     if not command.redirects:
         _run(shell, command)
+        return
+    if [word.written for word in command.words] == ["exec"]:
+        redirect_for_good(shell, command.redirects, command)
         return
     with redirected(shell, command.redirects, command):
         _run(shell, command)
@@ -105,10 +109,7 @@ def invoke(shell: Shell, words: Value, span: Span, assignments: Sequence[Word] =
     if output is not None and not shell.to_file and name not in ACTIVE:
         call.passive = True
     if shell.captured:
-        if output is None:
-            reason = f"the output of `{name or 'a program'}`"
-            output = Unknown(reason, Origin.OUTPUT, span, (words, shell.input), shell.flow.guards)
-        shell.prints(output, span)
+        shell.prints(output or _unknown_output(shell, call, launch), span)
     return call
 
 
@@ -129,8 +130,24 @@ def _follow_with_assignments(
 def _follow(shell: Shell, call: Call, launch: Launch, passed: list[str]) -> Value | None:
     """What the command prints, or None if it is a program that cannot be followed."""
     if any(program.direct and shell.functions(program.name) for program in launch.programs):
-        was_followed = _call_functions(shell, call)
+        otherwise = partial(_without_function, shell, call, launch, passed)
+        was_followed = _call_functions(shell, call, otherwise)
         return EMPTY if was_followed else None
+    return _follow_program(shell, call, launch, passed)
+
+
+def _without_function(shell: Shell, call: Call, launch: Launch, passed: list[str]) -> None:
+    """On a path where the function is not defined."""
+    output = _follow_program(shell, call, launch, passed)
+    shell.prints(output or _unknown_output(shell, call, launch), call.span)
+
+
+def _unknown_output(shell: Shell, call: Call, launch: Launch) -> Value:
+    reason = f"the output of `{launch.final_name() or 'a program'}`"
+    return Unknown(reason, Origin.OUTPUT, call.span, (call.words, shell.input), shell.flow.guards)
+
+
+def _follow_program(shell: Shell, call: Call, launch: Launch, passed: list[str]) -> Value | None:
     if launch.code:
         followed = [_run_code(shell, code, call.span, passed) for code in launch.code]
         return EMPTY if all(followed) else None
@@ -142,21 +159,26 @@ def _follow(shell: Shell, call: Call, launch: Launch, passed: list[str]) -> Valu
     return BUILTINS[name](shell, Invocation(name, program.arguments.remainder(), call.span))
 
 
-def _call_functions(shell: Shell, call: Call) -> bool:
+def _call_functions(shell: Shell, call: Call, otherwise: Walk) -> bool:
     """False if the command may also be a program, or if its function was not followed."""
     walks = []
     may_be_a_program = False
+    may_be_undefined = False
     for program in call.programs:
         if not program.direct:
             continue
         functions = shell.functions(program.name)
         may_be_a_program |= not functions
+        may_be_undefined |= shell.may_be_undefined(program.name)
         for function in functions:
             arguments = program.arguments.remainder()
             walks.append(partial(function_calls.call, shell, function, arguments, call.span))
-    if len(walks) > 1 or may_be_a_program:
-        shell.flow.any_of(walks)
+    if may_be_undefined:
+        shell.flow.any_of([*walks, otherwise])
         return not may_be_a_program
+    if len(walks) > 1:
+        shell.flow.any_of(walks)
+        return True
 
     was_followed = walks[0]()
     if not was_followed and shell.flow.has_given_up:

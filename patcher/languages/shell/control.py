@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from patcher.languages.branches import branches_of
 from patcher.languages.shell import conditions, expand
+from patcher.languages.shell.assignments import assign_text
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.redirections import redirected
 from patcher.languages.shell.syntax import (
@@ -26,19 +27,19 @@ from patcher.languages.shell.syntax import (
     While,
     Word,
 )
-from patcher.languages.shell.variables import ARGUMENTS
+from patcher.languages.shell.variables import ARGUMENTS, IS_OFF, IS_ON, LAST_PIPE
 from patcher.text.source import Span
 from patcher.tree.comparisons import Test
 from patcher.tree.guards import IGNORED, Guards
 from patcher.tree.release_guards import Retried, Tested
-from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, concat
+from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, concat, options_of
 from patcher.tree.words import any_word, as_words, surely_has_words
 
 _CANNOT_FAIL = (*DECLARATIONS, "echo", "cd", "pushd", ":", "true", "shift")
 _LONG_CHAIN = 30  # as nested `if`s, one with more links would cost their square
 _LONGEST_FALLBACK = 50  # calls that are looked at, for another try of the same tool
 _SHIFT = re.compile(r"\bshift\b")
-_GENERATES_WORDS = re.compile(r"[*?{]")
+_GENERATES_WORDS = re.compile(r"[*?]")
 
 
 def run_block(shell: Shell, block: Block) -> None:
@@ -59,7 +60,14 @@ def run_pipeline(shell: Shell, pipeline: Pipeline) -> None:
     outer = shell.input
     for stage in pipeline.stages[:-1]:
         shell.input = shell.capture([stage])
-    shell.subshell(partial(shell.run, pipeline.stages[-1:]))
+    last = partial(shell.run, pipeline.stages[-1:])
+    last_pipe = options_of(shell.variables.peek(LAST_PIPE) or IS_OFF)
+    if IS_ON not in last_pipe or len(pipeline.stages) == 1:
+        shell.subshell(last)
+    elif IS_OFF in last_pipe:
+        shell.flow.maybe(last)
+    else:
+        last()
     shell.input = outer
 
 
@@ -231,7 +239,7 @@ def run_for(shell: Shell, loop: For) -> None:
 
     def turn() -> None:
         if name.isidentifier():
-            shell.variables.assign(name, each_word(), span)
+            assign_text(shell, name, each_word(), span)
         shell.run(loop.body)
 
     _blur_if_shifting(shell, loop)
@@ -244,7 +252,7 @@ def _blur_if_shifting(shell: Shell, loop: Statement) -> None:
 
 
 def _loop_words(shell: Shell, word: Word) -> Value:
-    """What a glob or braces expand to is not worked out."""
+    """What a glob expands to is not worked out."""
     value = expand.words(shell, [word])
     bare = "".join(part.text for part in word.parts if isinstance(part, Text) and not part.quoted)
     if not _GENERATES_WORDS.search(bare):

@@ -6,9 +6,9 @@ from patcher.languages.shell.code import Code
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.string_code import StringCode, code_variants
 from patcher.languages.shell.syntax import Unread
-from patcher.languages.shell.variables import ARGUMENTS, SOURCED
+from patcher.languages.shell.variables import ARGUMENTS, OUTPUT, SOURCED, VariableKey
 from patcher.text.source import Span
-from patcher.tree.values import Value
+from patcher.tree.values import EMPTY, Value
 
 
 def evaluate(shell: Shell, value: Value, span: Span) -> bool:
@@ -42,5 +42,6 @@ def evaluate_in_child(
             child.variables.write(SOURCED, shell.variables.peek(SOURCED))
         was_followed = evaluate(child, code, span)
 
-    shell.flow.isolated(walk)
+    written = shell.flow.isolated(walk).writes
+    shell.prints(written.get(VariableKey(child.variables, OUTPUT)) or EMPTY, span)
     return was_followed

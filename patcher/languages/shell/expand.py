@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from patcher.languages.shell import arrays
+from patcher.languages.shell import arrays, braces
 from patcher.languages.shell.arrays import Associative
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.syntax import (
@@ -18,7 +18,7 @@ from patcher.languages.shell.syntax import (
 )
 from patcher.languages.shell.variables import ARGUMENTS, worked_out_path
 from patcher.text.source import Span
-from patcher.tree.leaves import literals
+from patcher.tree.leaves import literals, marked
 from patcher.tree.values import (
     BREAK,
     EMPTY,
@@ -35,7 +35,7 @@ from patcher.tree.values import (
     known_text,
     options_of,
 )
-from patcher.tree.words import BLANKS, as_words, join, split, trimmed, word_at
+from patcher.tree.words import BLANKS, as_words, join, split, trimmed
 
 _IN_ARITHMETIC = r"(\+\+|--)?\b([A-Za-z_]\w*)\s*(\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))?"
 _DEFAULTS = ("-", "=", "+", "?")  # the operators that ask whether a variable is set
@@ -48,13 +48,15 @@ def text(shell: Shell, word: Word, parts: Sequence[Part] | None = None) -> Value
     return concat([_unsplit(shell, part, word) for part in parts])
 
 
-def words(shell: Shell, written: Sequence[Word]) -> Value:
+def words(shell: Shell, written: Sequence[Word], *, has_braces: bool = True) -> Value:
     """Words in a row, each with the break that ends it."""
     values: list[Value] = []
     for word in written:
         if _is_all_arguments(word):
             # The breaks inside are those of the caller, where its own words are written.
             values += (shell.variables.read(ARGUMENTS), BREAK)
+        elif has_braces and _may_have_braces(word):
+            values += (_with_braces(shell, word), Break(shell.code.written_word(word)))
         else:
             values += (_fields(shell, word), Break(shell.code.written_word(word)))
     return concat(values)
@@ -71,10 +73,29 @@ def _is_all_arguments(word: Word) -> bool:
     return False
 
 
-def _fields(shell: Shell, word: Word, *, is_operand: bool = False) -> Value:
+def _may_have_braces(word: Word) -> bool:
+    return any(isinstance(part, Text) and "{" in part.text for part in word.parts)
+
+
+def _with_braces(shell: Shell, word: Word) -> Value:
+    """The words are written as one, so none of them can go on its own."""
+    try:
+        expanded = braces.expanded(word)
+    except braces.NotExpandedError:
+        reason = f"the words that {word.written[:60]} expands to"
+        return Unknown(reason, Origin.TRANSFORMED, shell.word_span(word), (_fields(shell, word),))
+    if not expanded:
+        return _fields(shell, word)
+    each = [_fields(shell, word, parts) for parts in expanded]
+    return marked(trimmed(as_words(each)), pinned=True)
+
+
+def _fields(
+    shell: Shell, word: Word, parts: Sequence[Part] | None = None, *, is_operand: bool = False
+) -> Value:
     """A word, with what is not quoted split. In `${A:-b c}`, plain text is split too."""
     values = []
-    for part in word.parts:
+    for part in word.parts if parts is None else parts:
         if isinstance(part, Parameter):
             values.append(_parameter(shell, part, splits=not part.quoted))
             continue
@@ -175,13 +196,15 @@ def _before_operator(shell: Shell, part: Parameter) -> Value:
 
     value = variables.read(name)
     if not part.subscript:
-        if value.has_breaks:  # an array stands for its first element
-            return word_at(value, 0, Literal("", _span(shell, part)))
-        return value
+        return arrays.first_element(value, _span(shell, part)) if arrays.is_array(value) else value
     if part.subscript.written in ("@", "*"):
         return _all_elements(shell, value, part.subscript.written, part)
     key, span = text(shell, part.subscript), _span(shell, part)
-    return either([arrays.element(shell.flow, array, key, span) for array in options_of(value)])
+    asks_if_set = part.operator in ("-", "=", ":-", ":=")
+    elements = []
+    for array in options_of(value):
+        elements.append(arrays.element(shell.flow, array, key, span, asks_if_set=asks_if_set))
+    return either(elements)
 
 
 def _all_elements(shell: Shell, array: Value, symbol: str, part: Parameter) -> Value:

@@ -62,11 +62,13 @@ def _letters_of(word: Value, valued: str) -> str:
 
 
 def each_word(words: Value) -> list[Value]:
-    """Each spelling of each word that may be among them."""
-    found: dict[Pieces, None] = {}
+    """Each word that may be among them. Words that end at one place are one, as a choice."""
+    by_end: dict[Cursor, dict[Pieces, None]] = {}
     for start in word_starts(Cursor(words)):
-        found.update(dict.fromkeys(spell(start).distinct()))
-    return [concat(pieces) for pieces in found if not vanishes(*pieces)]
+        for pieces, end in spell(start).found:
+            if not vanishes(*pieces):
+                by_end.setdefault(end, {})[pieces] = None
+    return [either(map(concat, spelled)) for spelled in by_end.values()]
 
 
 def known_words(words: Value) -> list[str]:

@@ -5,18 +5,31 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from enum import Enum, auto
 from functools import partial
 
 from patcher.languages.flow.control import Flow, Walk
 from patcher.languages.shell.code import Code, Position
 from patcher.languages.shell.syntax import FunctionDefinition, Statement, Substitution, Word
-from patcher.languages.shell.variables import OPEN_LINE, OUTPUT, VariableKey, Variables
+from patcher.languages.shell.variables import (
+    IS_OFF,
+    OPEN_LINE,
+    OUTPUT,
+    FunctionKey,
+    VariableKey,
+    Variables,
+)
 from patcher.languages.uncalled import Uncalled
 from patcher.text.source import Source, Span
 from patcher.tree.nodes import Call
 from patcher.tree.values import EMPTY, Literal, Value, concat, options_of
 
-_FUNCTION = "<function>"
+
+class Sink(Enum):
+    """Where a descriptor leads, unless that is a pipe or a substitution."""
+
+    FILE = auto()
+    UNKNOWN = auto()
 
 
 class ShellFunction(Value):
@@ -42,8 +55,9 @@ class Shell(ABC):
         self.file = flow.tree.sources[0]  # in which that code is written
         self.position: Position | None = None  # None if no line of the script reaches this shell
         self.input: Value = EMPTY
-        self.captured = False  # its output is read by a pipe or a substitution
-        self.to_file = False
+        # By descriptor: a Sink, or the token of a capture. Those that are left out are only shown.
+        self.sinks: dict[str, object] = {}
+        self._capture: object = None  # the innermost
         self.split_values: dict[str, dict[Value, Value]] = {}  # by separators, so as to split once
 
     @abstractmethod
@@ -57,6 +71,7 @@ class Shell(ABC):
         child.uncalled = self.uncalled
         child.file = self.file
         child.input = reads
+        child.sinks, child._capture = dict(self.sinks), self._capture
         if not fresh:
             child.position = self.position
         return child
@@ -82,12 +97,19 @@ class Shell(ABC):
 
     def define(self, definition: FunctionDefinition) -> None:
         function = ShellFunction(definition, self)
-        self.flow.set((_FUNCTION, definition.name), function)
+        self.flow.set(FunctionKey(definition.name), function)
         self.uncalled.note_definition(definition, function)
+
+    def undefine(self, name: str | None) -> None:
+        if self.flow.get(FunctionKey(name)):
+            self.flow.set(FunctionKey(name), IS_OFF)
+
+    def may_be_undefined(self, name: str | None) -> bool:
+        return IS_OFF in options_of(self.flow.get(FunctionKey(name)) or IS_OFF)
 
     def functions(self, name: str | None) -> list[ShellFunction]:
         """Each definition that may hold here."""
-        defined = self.flow.get((_FUNCTION, name))
+        defined = self.flow.get(FunctionKey(name))
         if not defined:
             return []
         # A loop, or a function that is called twice, walks one definition several times.
@@ -99,6 +121,15 @@ class Shell(ABC):
 
     # Output.
 
+    @property
+    def to_file(self) -> bool:
+        return isinstance(self.sinks.get("1"), Sink)
+
+    @property
+    def captured(self) -> bool:
+        """Whether its output may be read by a pipe or a substitution."""
+        return bool(self._capture) and self.sinks.get("1") not in (None, Sink.FILE)
+
     def capture(self, statements: Sequence[Statement]) -> Value:
         """Walk statements in a subshell, and give what they print."""
 
@@ -106,10 +137,11 @@ class Shell(ABC):
             self.variables.write(OUTPUT, EMPTY)
             self.flow.land("exit", partial(self.run, statements))
 
-        outer = self.captured, self.to_file
-        self.captured, self.to_file = True, False
+        outer = self.sinks, self._capture
+        self._capture = object()
+        self.sinks = {**self.sinks, "1": self._capture}
         output = self._output_of(walk)
-        self.captured, self.to_file = outer
+        self.sinks, self._capture = outer
         return output or EMPTY
 
     def subshell(self, walk: Walk) -> None:
@@ -128,7 +160,10 @@ class Shell(ABC):
         return output
 
     def prints(self, value: Value, span: Span, *, ends_line: bool = True) -> None:
-        if not self.captured or self.to_file or value is EMPTY:
+        if not self.captured or value is EMPTY:
+            return
+        if self.sinks["1"] is not self._capture:
+            self.flow.tree.astray.append((value, "output through another descriptor"))
             return
         earlier = self.variables.peek(OUTPUT) or EMPTY
         is_on_a_new_line = earlier is not EMPTY and self.variables.peek(OPEN_LINE) is not earlier

@@ -1,26 +1,38 @@
-"""Redirections: what a statement reads, and whether its output still goes where it went."""
+"""Redirections: what a statement reads, and where its output goes."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from patcher.languages.shell import expand
-from patcher.languages.shell.process import Shell
+from patcher.languages.shell.process import Shell, Sink
 from patcher.languages.shell.syntax import Redirect, Statement
 from patcher.text.source import Span
 from patcher.tree.values import Origin, Unknown, known_text
 from patcher.tree.words import as_words
 
-_NOT_A_FILE = re.compile(r"/dev/(null|stdout|stderr|tty)|[0-9-]")
+_DEVICES = {"/dev/stdout": "1", "/dev/stderr": "2"}
+_DESCRIPTOR = re.compile(r"(?:/dev/fd/|/proc/self/fd/)?([0-9]+)-?")
+_NOWHERE = ("/dev/null", "/dev/tty", "-")
 
 
 @contextmanager
 def redirected(shell: Shell, redirects: Sequence[Redirect], statement: Statement) -> Iterator[None]:
-    outer = shell.input, shell.to_file, shell.captured
+    outer = shell.input, shell.sinks
+    shell.sinks = dict(shell.sinks)
     for redirect in redirects:
         _redirect(shell, redirect, shell.span(statement))
     yield
-    shell.input, shell.to_file, shell.captured = outer
+    shell.input, shell.sinks = outer
+
+
+def redirect_for_good(shell: Shell, redirects: Sequence[Redirect], statement: Statement) -> None:
+    """As `exec` does. That may be on only some paths, so nothing that is read is taken away."""
+    with redirected(shell, redirects, statement):
+        sinks = shell.sinks
+    for descriptor, sink in sinks.items():
+        if sink is not Sink.FILE or descriptor not in ("1", "2"):
+            shell.sinks[descriptor] = sink
 
 
 def _redirect(shell: Shell, redirect: Redirect, span: Span) -> None:
@@ -31,10 +43,24 @@ def _redirect(shell: Shell, redirect: Redirect, span: Span) -> None:
         return
     if target.static is None:
         shell.record_reader(as_words([value]), span)
-    is_standard_output = operator[0] in "1&>"
     if "<" in operator:
         shell.input = Unknown("a file's contents", Origin.OUTPUT, span, (value,))
-    elif is_standard_output and _NOT_A_FILE.fullmatch(known_text(value) or ""):
-        shell.captured = False
-    elif is_standard_output:
-        shell.to_file = True
+        return
+
+    sink = _sink(shell, known_text(value), is_copy=operator.endswith("&"))
+    descriptor = operator.partition(">")[0] or "1"
+    for each in ("1", "2") if descriptor == "&" else (descriptor,):
+        shell.sinks.pop(each, None)
+        if sink:
+            shell.sinks[each] = sink
+
+
+def _sink(shell: Shell, target: str | None, *, is_copy: bool) -> object:
+    if target is None:
+        return Sink.UNKNOWN if is_copy else Sink.FILE
+    if target in _NOWHERE:
+        return None
+    descriptor = _DESCRIPTOR.fullmatch(_DEVICES.get(target, target))
+    if descriptor and (is_copy or target.startswith("/")):
+        return shell.sinks.get(descriptor[1])
+    return Sink.FILE

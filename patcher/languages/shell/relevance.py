@@ -121,8 +121,20 @@ def _linked_to_rules(
                 starts.append(statement)
 
     wanted = links.spread(starts)
+    wanted = _with_loading(wanted, links)
     wanted = _with_splitting(wanted, links)
     return None if _reaches_unnamed(wanted, links) else wanted
+
+
+def _with_loading(wanted: set[StatementText], links: _Links) -> set[StatementText]:
+    """`eval` and its like may set any variable, and `lastpipe` lets a pipeline set its own."""
+    if not any("$" in each.text for each in wanted):
+        return wanted
+    loading = [each for each in _able_to_precede(wanted, links) if each.loads]
+    loading += links.users("lastpipe")
+    if wanted.issuperset(loading):
+        return wanted
+    return links.spread([*wanted, *loading])
 
 
 def _with_splitting(wanted: set[StatementText], links: _Links) -> set[StatementText]:

@@ -6,13 +6,16 @@ from functools import partial
 
 from patcher.errors import PatcherError
 from patcher.languages.shell.code import Code, parse_sourced_file
+from patcher.languages.shell.computed_names import is_harmless
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.variables import ARGUMENTS, SOURCED
 from patcher.text.source import Source, Span
-from patcher.tree.guards import is_for_board
 from patcher.tree.spellings import spellings
 from patcher.tree.values import EMPTY, Literal, Value, concat, either, known_text, text_of
 from patcher.tree.words import first_word
+
+_SET_UP_PYTHON = ("activate", "conda.sh", "mamba.sh")
+_NOT_FOUND = "this file was not found, so it was not checked for values that it changes."
 
 
 def source(shell: Shell, words: Value, span: Span) -> None:
@@ -25,9 +28,9 @@ def source(shell: Shell, words: Value, span: Span) -> None:
 
     known = [each for each in dict.fromkeys(paths) if each and "\0" not in each]
     was_found = _follow(shell, known, arguments, span)
-    is_harmless = all(name == "activate" for name in names)  # of a virtual environment
-    if not was_found and not is_harmless and is_for_board(shell.flow.guards):
-        shell.variables.may_be_overridden(span)
+    if was_found or all(name in _SET_UP_PYTHON for name in names) or is_harmless(path):
+        return
+    shell.variables.loadings.add(span, _NOT_FOUND)
 
 
 def _note_as_sourced(shell: Shell, names: Sequence[str], span: Span) -> None:

@@ -27,6 +27,13 @@ _INDIRECT_COMMAND = re.compile(
     r"""|(?:export|declare|local|typeset|readonly|unset|read|printf -v)[ \t]+"""
     r"""(?:-\w*n|(?:-\w+[ \t]+)*"?\w*\$)"""
 )
+# These may set a variable whose name is in no script.
+_LOADS = re.compile(
+    r"(?<![\w./-])(?:eval\s|printf[ \t]+-v[ \t]*\S*?[$`]"
+    r"|(?:export|declare|local|typeset|readonly|unset|read|mapfile|readarray)\b"
+    r"""(?:(?:[ \t]|\\\n)++(?:"[^"]*"|'[^']*'|[^\s;&|])++){0,40}?"""
+    r"""(?:[ \t]|\\\n)++(?:-\w*n\b|[\w"']*[$`]))"""
+)
 _INDIRECT_VARIABLE = re.compile(r"\$\{!\w+\}")
 _SETS_ARGUMENTS = r"""set[ \t]+(?:[-+]\w+[ \t]+)*(?:--|["'$`]|(?<!o )\w)"""
 _READS_ARGUMENTS = r"\$\{?[#!]?[0-9@*]|\bgetopts\b|\bfor[ \t]+\w+\s*(?:;|do\b)"
@@ -75,6 +82,10 @@ class StatementText:
     @cached_property
     def is_indirect(self) -> bool:
         return self._runs(_INDIRECT_COMMAND) or bool(_INDIRECT_VARIABLE.search(self.text))
+
+    @cached_property
+    def loads(self) -> bool:
+        return bool(_LOADS.search(self.text))
 
     @cached_property
     def sets_arguments(self) -> bool:

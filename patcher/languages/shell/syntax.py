@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from patcher.errors import CannotEdit
 from patcher.languages.shell.words_in_strings import ShellString
 from patcher.text.source import Edit, Span
 from patcher.text.spacing import with_spacing
@@ -16,6 +17,7 @@ from patcher.tree.written_words import Stretch, WrittenWord
 # The name, any subscript, and the + of +=.
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(?:\[(.*?)\])?(\+?)=", re.ASCII)
 DECLARATIONS = ("export", "readonly", "local", "declare", "typeset")
+_PRINTF_FIELD = re.compile("%[sqbdi]")
 
 
 class Word(ShellString):
@@ -44,6 +46,11 @@ class Word(ShellString):
 
     def element(self, words: Sequence[str]) -> str:
         return shlex.join(words)
+
+    def replace_text(self, span: Span, text: str) -> Edit:
+        if _PRINTF_FIELD.search(span.text):
+            raise CannotEdit("a value may be filled in there, which would have to go too")
+        return Edit(span, text)
 
     def remove_elements(self, last: WrittenWord) -> Edit:
         return Edit(with_spacing(self.span.up_to(last.span.end)), "")

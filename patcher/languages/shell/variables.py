@@ -13,8 +13,10 @@ from typing import NamedTuple
 
 from patcher.languages.branches import NOT_THIS_CALL
 from patcher.languages.flow.control import Flow
+from patcher.languages.flow.journal import Writes
+from patcher.languages.shell.loadings import LONG_AGO, MAY_SET, UNKNOWN_NAME, Loadings, WrittenAt
 from patcher.text.source import Span
-from patcher.tree.leaves import literals, transform
+from patcher.tree.leaves import transform
 from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, either, options_of
 from patcher.tree.words import word_at, words_after
 
@@ -23,13 +25,19 @@ ALIAS = "<alias>"  # before the alias's name
 OUTPUT = "<output>"
 OPEN_LINE = "<open line>"  # the output, while its last line has no end
 SOURCED = "<sourced>"
+LAST_PIPE = "<lastpipe>"
+_TRAPPED = "<trapped>"  # before the name of a variable that a signal's handler sets
 _EXPORT = "<export>"  # before the variable's name
 _REFERENCE = "<reference>"  # the same; it holds the name that `declare -n` gave
 
 # Marks for what holds on some of the paths to a point.
+IS_ON = Value()
+IS_OFF = Value()  # also for a function that is not defined
 _IS_EXPORTED = Value()
 _NOT_LOCAL = Value()
 _NO_REFERENCE = Value()
+NO_TARGET_YET = Value()  # after `declare -n R`, an assignment gives the name
+_LONGEST_REFERENCE_CHAIN = 8
 
 
 class VariableKey(NamedTuple):
@@ -38,10 +46,23 @@ class VariableKey(NamedTuple):
     frame: object = None  # of the function that it is local to
 
 
+_Places = list[tuple[VariableKey, Value | None]]  # each with what it holds
+
+
+class FunctionKey(NamedTuple):
+    function: str | None
+
+
 def unset_value(key: Hashable) -> Value | None:
     """What a variable holds on a path where the script does not set it."""
+    if isinstance(key, WrittenAt):
+        return LONG_AGO
+    if isinstance(key, FunctionKey):
+        return IS_OFF
     if not isinstance(key, VariableKey):
         return None
+    if key.name == LAST_PIPE:
+        return IS_OFF
     if key.frame:
         return _NOT_LOCAL
     if key.name.isidentifier():
@@ -80,41 +101,48 @@ class Variables:
         self._may_refer: set[str] = set()  # only to spare other names the look-up
         self._hidden: list[dict[str, Value | None]] = []  # by assignments before a command
         self._outlasting: set[str] = set()
-        self._written: set[str] = set()  # since the last sourced file that was not found
-        self._overridable: dict[str, Span] = {}
+        self._trapped: set[str] = set()  # only to spare other names the look-up
+        self.loadings = Loadings(flow)
         self.ruled_out = False
 
     # Reading and writing.
 
     def peek(self, name: str) -> Value | None:
         """None if the script has not set it."""
-        places = self._places(name)
+        return self._held_in(self._places(name), name)
+
+    def _held_in(self, places: _Places, name: str) -> Value | None:
         value = places[0][1]
         if len(places) > 1:
-            value = either(each or self.inherited(name) for _, each in places)
+            value = either(each or self.inherited(key.name) for key, each in places)
+        if name in self._trapped:
+            by_handler = self._flow.get(VariableKey(self, _TRAPPED + name))
+            if by_handler:
+                value = either([value or self.inherited(name), by_handler])
         if value and self.ruled_out:
             return transform(value, _without_arguments)
         return value
 
     def read(self, name: str) -> Value:
-        value = self.peek(name)
-        if value is None:
-            return self.inherited(name)
-        sourcing = self._overridable.pop(name, None)
-        if sourcing:
-            for literal in literals(value):
-                self._flow.tree.overridable[literal.span.source, literal.span.line] = sourcing
+        places = self._places(name)
+        target = places[0][0].name
+        value = self._held_in(places, name) or self.inherited(target)
+        if target.isidentifier():
+            self.loadings.note_read(target, (key for key, _ in places), value)
         return value
 
     def write(self, name: str, value: Value | None) -> None:
-        self._written.add(name)
-        self._overridable.pop(name, None)
+        if name in self._may_refer and self._write_to_reference(name, value):
+            return
         places = self._places(name)
+        is_one_variable = len({key.name for key, _ in places}) == 1
+        if is_one_variable and name.isidentifier():
+            for key, _ in places:
+                self.loadings.note_write(key)
         if len(places) == 1 or value is None:
             self._flow.set(places[-1][0], value)
             return
         # It is not certain which of them is meant, so each may also keep what it had.
-        is_one_variable = len({key.name for key, _ in places}) == 1
         for key, old in places:
             if is_one_variable and key is not places[-1][0]:
                 self._flow.set(key, either([value, _NOT_LOCAL]))
@@ -127,33 +155,60 @@ class Variables:
         if not value.has_breaks:
             self._flow.bind(VariableKey(self, name), name, span, value, extends=extends)
 
+    @contextmanager
+    def at_top_level(self) -> Iterator[None]:
+        """For `declare -g`, which passes over the locals of every function."""
+        frames = self._frames
+        self._frames = []
+        yield
+        self._frames = frames
+
     def unset(self, name: str, span: Span) -> None:
-        """That may uncover the value which a caller's own has hidden."""
-        hidden = [scope.get(name) for scope in self._hidden]
-        if any(name in frame.locals for frame in self._frames[:-1]):
-            hidden.append(self._flow.get(VariableKey(self, name)))
-        self.write(name, either([Literal("", span), *filter(None, hidden)]))
+        """That uncovers what a caller's local has hidden, and may uncover what it was passed."""
+        hidden = list(filter(None, [scope.get(name) for scope in self._hidden]))
+        places = self._places(name)
+        innermost = places[0][0]
+        is_a_callers = innermost.frame and innermost not in self._frames[-1].locals.values()
+        if is_a_callers and len(places) == 1:
+            self._flow.set(innermost, None)
+        else:
+            if any(name in frame.locals for frame in self._frames[:-1]) and len(places) > 1:
+                hidden += filter(None, [value for _, value in places[1:]])
+                hidden += filter(None, [self._flow.get(VariableKey(self, name))])
+            self.write(name, either([Literal("", span), *hidden]))
         self._may_outlast(name)
 
-    def may_be_overridden(self, sourcing: Span) -> None:
-        """A sourced file that was not found may set any variable."""
-        for name in self._written:
-            if name.isidentifier():
-                self._overridable[name] = sourcing
-        self._written.clear()
+    def may_become(self, name: str, value: Value) -> None:
+        """From here on, whatever else is assigned to it."""
+        self._trapped.add(name)
+        key = VariableKey(self, _TRAPPED + name)
+        self._flow.set(key, either(filter(None, [self._flow.get(key), value])))
 
-    def _places(self, name: str) -> list[tuple[VariableKey, Value | None]]:
+    def among(self, writes: Writes) -> dict[str, Value]:
+        """The variables of this shell that were written."""
+        variables = {}
+        for key, value in writes.items():
+            if not isinstance(key, VariableKey) or key.owner is not self:
+                continue
+            if key.name.isidentifier() and value:
+                variables[key.name] = _where_local(value)
+        return variables
+
+    def _places(self, name: str, depth: int = 0) -> _Places:
         """Where the name may lead, and what each place holds."""
-        if name not in self._may_refer:
+        if name not in self._may_refer or depth > _LONGEST_REFERENCE_CHAIN:
             return self._scopes_of(name)
-        places = []
-        for target in options_of(self._flow.get(self._reference_key(name)) or _NO_REFERENCE):
-            places += self._scopes_of(target.text if isinstance(target, Literal) else name)
-        return places
+        places: dict[VariableKey, Value | None] = {}
+        for target in self._targets(name):
+            if isinstance(target, Literal) and target.text != name:
+                places.update(self._places(target.text, depth + 1))
+            else:
+                places.update(self._scopes_of(name))
+        return list(places.items())
 
-    def _scopes_of(self, name: str) -> list[tuple[VariableKey, Value | None]]:
+    def _scopes_of(self, name: str) -> _Places:
         """The innermost first: several, if only some paths make the variable local."""
-        places: list[tuple[VariableKey, Value | None]] = []
+        places: _Places = []
         for frame in reversed(self._frames):
             key = frame.locals.get(name)
             value = self._flow.get(key) if key else None
@@ -215,13 +270,29 @@ class Variables:
 
     # Name references.
 
-    def refer(self, name: str, target: Literal | None) -> None:
+    def refer(self, name: str, target: Value | None) -> None:
         """From here to the end of the function, the name stands for the target, or for itself."""
         key = self._reference_key(name)
         if self._frames:
             self._frames[-1].outer_references.setdefault(key, self._flow.get(key))
         self._may_refer.add(name)
         self._flow.set(key, target)
+
+    def _targets(self, name: str) -> tuple[Value, ...]:
+        return options_of(self._flow.get(self._reference_key(name)) or _NO_REFERENCE)
+
+    def _write_to_reference(self, name: str, value: Value | None) -> bool:
+        """True if the value only says what the name is to stand for."""
+        targets = self._targets(name)
+        if value and targets == (NO_TARGET_YET,):
+            self._flow.steer_by(value)
+            self._flow.set(self._reference_key(name), value)
+            return True
+        for target in targets:
+            if value and isinstance(target, Unknown) and target.span:
+                self.loadings.add(target.span, MAY_SET)
+                self._flow.tree.astray.append((value, UNKNOWN_NAME))
+        return False
 
     def _reference_key(self, name: str) -> VariableKey:
         return VariableKey(self, _REFERENCE + name)
@@ -238,6 +309,7 @@ class Variables:
         self._frames.pop()
         for key in frame.locals.values():
             self._flow.set(key, None)
+            self.loadings.forget(key)
         for key, outer in frame.outer_references.items():
             self._flow.set(key, outer)
 

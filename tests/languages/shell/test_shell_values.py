@@ -184,7 +184,7 @@ def test_a_value_from_outside_is_a_warning(script, origin):
         "echo mvpu2.5 | xargs -I{} ncc-tflite --arch={} m",
         "echo --arch=mvpu2.5 | xargs ncc-tflite",
         "for a in {mdla5.3,mvpu2.5}; do ncc-tflite --arch=$a; done",
-        'A=$(printf "%s,%s" mdla5.3 mvpu2.5); ncc-tflite --arch=$A',
+        'A=$(printf "%s,%-7s" mdla5.3 mvpu2.5); ncc-tflite --arch=$A',
         "f() { while [ $# -gt 0 ]; do A=$1; shift; done; ncc-tflite --arch=$A; }; f mvpu2.5",
         "A=a; printf -v $1 %s mvpu2.5; ncc-tflite --arch=$A",
         "A=a; for n in A B; do eval $n=mvpu2.5; done; ncc-tflite --arch=$A",
