@@ -87,9 +87,8 @@ def _report_overrides(tree: Tree, targets: Sequence[FlagTarget], report: Report)
         for pieces in target.value.spellings:
             values += pieces
     for literal in literals(*values):
-        loading = tree.overridable.get((literal.span.source, literal.span.line))
-        if loading:
-            span, text = loading
+        loadings = tree.overridable.get((literal.span.source, literal.span.line), {})
+        for span, text in loadings.items():
             report.add(span, "warning", text)
 
 

@@ -145,5 +145,5 @@ class Tree:
         self.picked_words: list[PickedWord] = []
         # Keys, indexes, paths and the like. With other text in one, the walk may go another way.
         self.steering: list[Value] = []
-        # Lines whose values are read after code that may replace them; that code, and a warning.
-        self.overridable: dict[tuple[Source, int], tuple[Span, str]] = {}
+        # Lines whose values are read after code that may replace them; that code, with a warning.
+        self.overridable: dict[tuple[Source, int], dict[Span, str]] = {}

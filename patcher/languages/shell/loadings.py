@@ -11,14 +11,14 @@ from typing import NamedTuple
 from patcher.languages.flow.control import Flow
 from patcher.text.source import Span
 from patcher.tree.guards import is_for_board
-from patcher.tree.leaves import leaves
-from patcher.tree.values import Literal, Value, either, options_of
+from patcher.tree.leaves import literals
+from patcher.tree.values import Value, either, options_of
 
 ANY_NAME = "*"
 MAY_SET = "this may set variables to values that cannot be seen, so those were not checked."
 UNKNOWN_NAME = "a variable whose name is not known"
 LONG_AGO = Value()  # older than every loading
-_MOST_PATTERNS = 20
+_MOST_LOADINGS = 20  # that are kept, and that are named for one value
 
 
 class WrittenAt(NamedTuple):
@@ -41,15 +41,15 @@ class Loadings:
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
         self._has_any = False
-        self._doubted: set[Value] = set()
+        self._doubted: set[tuple[Value, _Loading]] = set()
 
     def add(self, span: Span, warning: str, names: str = ANY_NAME) -> None:
         if not is_for_board(self._flow.guards):
             return
         self._has_any = True
-        others = [each for each in self._so_far() if each.names != names]
-        if names == ANY_NAME or len(others) > _MOST_PATTERNS:
-            others, names = [], ANY_NAME
+        others = [each for each in self._so_far() if (each.span, each.names) != (span, names)]
+        if len(others) >= _MOST_LOADINGS:  # the new one stands for those that go
+            others, names = others[1 - _MOST_LOADINGS :], ANY_NAME
         self._flow.set(self, either([*others, _Loading(span, warning, names)]))
 
     def _so_far(self) -> list[_Loading]:
@@ -70,14 +70,18 @@ class Loadings:
         loadings = [each for each in self._so_far() if fnmatchcase(name, each.names)]
         if not loadings:
             return
-        latest = max(loadings, key=lambda loading: loading.age)
+        writes: list[Value] = []
         for variable in variables:
-            writes = options_of(self._flow.get(WrittenAt(variable)) or LONG_AGO)
-            if any(write.age < latest.age for write in writes):
-                self._doubt(value, latest)
+            writes += options_of(self._flow.get(WrittenAt(variable)) or LONG_AGO)
+        earliest = min(write.age for write in writes)
+        for loading in loadings:
+            if loading.age > earliest and (value, loading) not in self._doubted:
+                self._doubted.add((value, loading))
+                self._doubt(value, loading)
 
     def _doubt(self, value: Value, loading: _Loading) -> None:
-        for leaf in leaves(value, seen=self._doubted):
-            if isinstance(leaf, Literal):
-                line = leaf.span.source, leaf.span.line
-                self._flow.tree.overridable[line] = loading.span, loading.warning
+        for literal in literals(value):
+            line = literal.span.source, literal.span.line
+            noted = self._flow.tree.overridable.setdefault(line, {})
+            if len(noted) < _MOST_LOADINGS:
+                noted[loading.span] = loading.warning

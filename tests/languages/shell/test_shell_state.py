@@ -140,6 +140,11 @@ def test_code_that_may_set_any_variable_makes_a_value_unsure(line):
     assert not mend({"a.sh": f"A=mdla5.3\n{line}\n{USE}\n"}).right
 
 
+def test_each_loading_that_may_replace_the_value_is_named():
+    script = f'eval "$1"\nA=a\nx && eval "$2"\neval "$3"\n{USE}\nf() {{ eval "$4"; }}\n'
+    check(script, "3 warning", "4 warning")
+
+
 def test_a_later_turn_of_a_loop_sees_what_was_loaded():
     check(f'A=a\nfor f in a b; do\n{USE}\neval "$(cat $f)"\ndone\n', "4 warning: not checked")
 
