@@ -36,12 +36,13 @@ def judge(before, after, findings, calls_of):
 
 
 def _mended_by_hand(script, numbers):
-    """The faults that are written on these lines go, and so do the flags that may carry others."""
+    """The faults that these lines have or load go, and so do the flags that may carry others."""
     lines = script.split("\n")
     for number in numbers:
         line = lines[number - 1]
         for old, new in FIXED_ITEMS.items():
             line = line.replace(old, new)
+        line = line.replace("../settings", "/dev/null")
         lines[number - 1] = re.sub("--(arch|num-mdla)", r"--checked-\1", line)
     return "\n".join(lines)
 

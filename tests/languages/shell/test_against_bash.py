@@ -5,7 +5,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from g520_oracle import judge, with_line_numbers
-from helpers import mend, shapes
+from helpers import mend, shapes, write
 from hypothesis import strategies as st
 from properties import has_edits, mostly_mended
 from standins import calls_of, install
@@ -27,19 +27,70 @@ PIECE = shapes(
     "${<<name>>%x}",
     "$(echo $<<name>>)",
     "$(pick <<item>>)",
+    "$R",
+    "${T[k]:-<<item>>}",
+    "$(printf %s,%s <<item>> $<<name>>)",
+    "$({ echo <<item>> >&3; } 3>&1)",
+    "$(pick <<item>> 2>&1 >&2)",
     item=ITEM,
     name=NAME,
 )
 VALUE = shapes("<<p>>", '"<<p>>"', "<<p>>,<<p>>", "'<<item>>'", p=PIECE, item=ITEM)
 BY_WRAPPER = "run ncc-tflite @3"  # the line of `run` in SCRIPT
-PROGRAM = st.sampled_from(
-    ["ncc-tflite", "ncc-tflite", "$CC", "env X=1 ncc-tflite", "time ncc-tflite", BY_WRAPPER]
+WRAPPER = st.sampled_from(
+    [
+        "env X=1",
+        "time",
+        "env -vuZ -u Y --",
+        "env --chd .",
+        "timeout -vk5 -s KILL 60",
+        "nice -n1 stdbuf -oL -e 0",
+        "xargs -0a ../one -L 1",
+        "flock -sw 60 ../one",
+        "bash -oc pipefail +x '\"$@\"' _",
+    ]
+)
+PROGRAM = shapes(
+    "ncc-tflite", "ncc-tflite", "$CC", BY_WRAPPER, *["<<wrapper>> ncc-tflite"] * 2, wrapper=WRAPPER
 )
 TOOL = shapes("<<program>> @LINE<<cores>>", program=PROGRAM, cores=CORES)
 ARGUMENTS = shapes(
-    "--arch=<<v>>", "--arch <<v>>", "-o <<v>> --arch=<<v>>", "$F", '"${G[@]}"', '"$@"', v=VALUE
+    *["--arch=<<v>>", "--arch <<v>>", "-o <<v>> --arch=<<v>>", "$F", '"${G[@]}"', '"$@"'] * 2,
+    "--arch={<<item>>,$<<name>>}",
+    "--arch=mvpu{2.5,3.0}",
+    v=VALUE,
+    item=ITEM,
+    name=NAME,
 )
 TEST = st.sampled_from(['[ -n "$X" ]', "[[ $Y ]]", "! test $X"])
+
+# The less usual ways to set a variable. The file `settings` gives a faulty value to A.
+UNUSUAL = shapes(
+    "declare -n R=<<name>>",
+    "<<test>> && declare -n R=<<name>>",
+    "R=<<v>>",
+    'eval "$(cat ../settings)"',
+    "export $(cat ../settings)",
+    'while IFS== read -r k v; do export "$k=$v"; done < ../settings',
+    'n=<<name>>; <<test>> && n=<<name>>; printf -v "$n" %s <<v>>',
+    "printf -v F -- '-O --arch=%s' <<v>>",
+    "shopt -s lastpipe",
+    ": | <<name>>=<<v>>",
+    "declare -g <<name>>=<<v>>",
+    "<<test>> && h() { <<name>>=<<v>>; }",
+    "h",
+    "unset -f h",
+    "T[k]=<<v>>",
+    "unset 'T[k]'",
+    "L=<<v>>",
+    "G=-O",
+    "trap '<<name>>=<<item>>' USR1",
+    "kill -USR1 $$",
+    name=NAME,
+    v=VALUE,
+    item=ITEM,
+    test=TEST,
+)
 
 
 def statements(*calls):
@@ -67,7 +118,9 @@ def statements(*calls):
         "read -r <<name>> < <(echo <<v>>)",
         "<<test>> && <<name>>=<<v>>",
         "<<test>> || <<name>>=<<v>>",
+        *["<<unusual>>"] * 8,
         *calls * 3,
+        unusual=UNUSUAL,
         name=NAME,
         v=VALUE,
         p=PIECE,
@@ -100,7 +153,7 @@ def statements(*calls):
 LOCAL = ("local <<name>>=<<v>>", "<<test>> && return")
 SCRIPT = shapes(
     """CC=ncc-tflite A=<<item>> B=<<item>> C=<<item>> N=4 F= G=() L=(a b)
-unset U; set -- a
+unset U; set -- a; R=a; declare -A T=([k]=a); trap : USR1; h() { :; }
 run() { "$@"; }
 pick() { echo "$1"; }; export -f pick
 g() {\n<<g>>\n}
@@ -119,6 +172,7 @@ f() {\n<<f>>\n}
 
 def calls_on_every_path(script):
     Path("a.sh").write_text(script)
+    write({"../settings": "A=mvpu2.5\n", "../one": "m"})
     calls = []
     for x, y in (("", ""), ("1", ""), ("", "1"), ("1", "1")):
         calls += calls_of(["bash", "a.sh"], X=x, Y=y)[0]
