@@ -67,7 +67,11 @@ class Loadings:
             self._flow.set(WrittenAt(variable), None)
 
     def note_read(self, name: str, variables: Iterable[Hashable], value: Value) -> None:
-        loadings = [each for each in self._so_far() if fnmatchcase(name, each.names)]
+        loadings = self._so_far()
+        if len(loadings) > _MOST_LOADINGS:  # many paths have met
+            loadings = loadings[-_MOST_LOADINGS:]
+        else:
+            loadings = [each for each in loadings if fnmatchcase(name, each.names)]
         if not loadings:
             return
         writes: list[Value] = []

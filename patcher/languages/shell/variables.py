@@ -37,7 +37,6 @@ _IS_EXPORTED = Value()
 _NOT_LOCAL = Value()
 _NO_REFERENCE = Value()
 NO_TARGET_YET = Value()  # after `declare -n R`, an assignment gives the name
-_LONGEST_REFERENCE_CHAIN = 8
 
 
 class VariableKey(NamedTuple):
@@ -194,17 +193,20 @@ class Variables:
                 variables[key.name] = _where_local(value)
         return variables
 
-    def _places(self, name: str, depth: int = 0) -> _Places:
+    def _places(self, name: str) -> _Places:
         """Where the name may lead, and what each place holds."""
-        if name not in self._may_refer or depth > _LONGEST_REFERENCE_CHAIN:
+        if name not in self._may_refer:
             return self._scopes_of(name)
-        places: dict[VariableKey, Value | None] = {}
-        for target in self._targets(name):
-            if isinstance(target, Literal) and target.text != name:
-                places.update(self._places(target.text, depth + 1))
-            else:
-                places.update(self._scopes_of(name))
-        return list(places.items())
+        places: _Places = []
+        names, seen = [name], {name}
+        for each in names:  # a reference may lead to another
+            targets = self._targets(each)
+            further = [target.text for target in targets if isinstance(target, Literal)]
+            if len(further) < len(targets) or each in further:
+                places += self._scopes_of(each)
+            names += [target for target in dict.fromkeys(further) if target not in seen]
+            seen.update(further)
+        return places or self._scopes_of(name)
 
     def _scopes_of(self, name: str) -> _Places:
         """The innermost first: several, if only some paths make the variable local."""

@@ -65,15 +65,21 @@ class WrapperWords:
 
     def _words(self, state: _Progress, cursor: Cursor) -> bool:
         """This and the steps below say whether the reading may be the one that is meant."""
-        if (state, cursor) in self._is_whole:
-            return self._is_whole[state, cursor]
-        starts = next_words(cursor)
-        is_whole = not starts and self._end(state, cursor)
-        for start in starts:
+        if (state, cursor) not in self._is_whole:
+            starts = next_words(cursor)
+            is_whole = not starts and self._end(state, cursor)
+            for start in starts:
+                is_whole |= self._words_from(state, start)
+            self._is_whole[state, cursor] = is_whole
+        return self._is_whole[state, cursor]
+
+    def _words_from(self, state: _Progress, start: Cursor) -> bool:
+        if (state, start) not in self._is_whole:
+            is_whole = False
             for pieces, after in dict.fromkeys(spell(start).found):
                 is_whole |= self._word(state, start, pieces, after)
-        self._is_whole[state, cursor] = is_whole
-        return is_whole
+            self._is_whole[state, start] = is_whole
+        return self._is_whole[state, start]
 
     def _end(self, state: _Progress, cursor: Cursor) -> bool:
         lacks_operand = state.operands and not self._wrapper.for_operand

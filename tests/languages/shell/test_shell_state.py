@@ -13,6 +13,7 @@ FOLLOWED = [
     "B=FIX; C=a; n=B; [ $1 ] && n=C; declare -n A=$n; USE",
     "B=FIX; declare -n R=B; declare -n A=R; USE",
     "B=FIX; declare -n A; A=B; USE",
+    "B=FIX; declare -n A=B; [ $1 ] && declare -n A=R R=A; USE",
     "f() { local -n out=$1; out=FIX; }; A=mvpu2.5; f A; USE",
     "B=mvpu2.5; declare -n A=B; unset -n A; A=FIX; USE",
     # Names that are worked out.
