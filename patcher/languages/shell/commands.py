@@ -12,6 +12,7 @@ from patcher.languages.shell.declarations import declare
 from patcher.languages.shell.evaluation import evaluate_in_child
 from patcher.languages.shell.invocation import Invocation
 from patcher.languages.shell.launch import Launch
+from patcher.languages.shell.loadings import MAY_SET
 from patcher.languages.shell.preamble import ShellPreamble
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.redirections import redirect_for_good, redirected
@@ -149,7 +150,7 @@ def _unknown_output(shell: Shell, call: Call, launch: Launch) -> Value:
 
 def _follow_program(shell: Shell, call: Call, launch: Launch, passed: list[str]) -> Value | None:
     if launch.code:
-        followed = [_run_code(shell, code, call.span, passed) for code in launch.code]
+        followed = [_run_code(shell, launch, code, call.span, passed) for code in launch.code]
         return EMPTY if all(followed) else None
 
     name = launch.final_name()
@@ -186,7 +187,9 @@ def _call_functions(shell: Shell, call: Call, otherwise: Walk) -> bool:
     return was_followed
 
 
-def _run_code(shell: Shell, started: StartedCode, span: Span, passed: list[str]) -> bool:
+def _run_code(
+    shell: Shell, launch: Launch, started: StartedCode, span: Span, passed: list[str]
+) -> bool:
     after = started.after.remainder()
     if started.is_joined:
         code = expand.joined(carried_words.as_joined(after), span)
@@ -201,4 +204,6 @@ def _run_code(shell: Shell, started: StartedCode, span: Span, passed: list[str])
         return False
     reads = EMPTY if code is shell.input else shell.input
     child = shell.child(passed, fresh=started.is_fresh, reads=reads)
+    if launch.may_assign_any:
+        child.variables.loadings.add(span, MAY_SET)
     return evaluate_in_child(shell, child, code, arguments, span)

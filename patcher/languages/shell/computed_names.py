@@ -15,7 +15,10 @@ from patcher.tree.values import Origin, Pieces, Unknown, Value, concat, text_of,
 
 _OPEN_NAME = re.compile(r"([\w\0]*)(?:\[.*|\+?=.*|)", re.DOTALL)
 # In code: an unknown that is a whole command, or that is part of the name in an assignment.
-_OPEN_COMMAND = re.compile(r"(?:^|[;&|\n])[ \t]*+(\w*+\0[\w\0]*+)(?=\+?=|\[|[ \t\0]*+(?:$|[;\n]))")
+_OPEN_COMMAND = re.compile(
+    r"(?:^|[;&|{\n]|\b(?:then|do|else) )[ \t]*+(\w*+\0[\w\0]*+)"
+    r"(?=\+?=|\[|[ \t\0]*+(?:$|[;&#\n]|\|\||\w+=))"
+)
 # What these print sets up their own variables, and is meant to go to `eval`.
 _OWN_SETTINGS = re.compile(
     "conda|(?:micro)?mamba|pyenv|rbenv|nodenv|fnm|opam|brew|minikube|register-python-argcomplete"

@@ -30,6 +30,7 @@ class Launch:
         self.program_words: list[Value] = []  # the pieces that name them
         self.code: list[StartedCode] = []
         self.assignments: list[Pieces] = []
+        self.may_assign_any = False
         self.is_fresh = False  # the program does not get this shell's environment
         self._own_words: dict[tuple[str, Cursor], OwnWords] = {}
         self._seen: set[Hashable] = set()
@@ -121,5 +122,6 @@ class Launch:
         self.is_fresh = words.is_fresh
         self.code += dict.fromkeys(words.code)
         self.assignments += words.assignments
+        self.may_assign_any |= words.may_assign_any
         for command in words.commands:
             self._command(command.words, guess=guess or command.guess)

@@ -59,6 +59,7 @@ class WrapperWords:
         self.commands: list[StartedCommand] = []
         self.code: list[StartedCode] = []
         self.assignments: list[Pieces] = []
+        self.may_assign_any = False  # as `env $(cat settings)` does
 
     def read(self, cursor: Cursor) -> None:
         self._words(_Progress(self._wrapper.operands, self._wrapper.joins), cursor)
@@ -100,6 +101,7 @@ class WrapperWords:
             if is_option(self._wrapper, text):
                 return self._option(state, start, pieces, after)
 
+        self.may_assign_any |= self._name == "env" and may_be_several(pieces)
         is_whole = False
         if may_be_several(pieces) or (state.operands and _may_be_an_option(text, after)):
             is_whole = self._note_as_own(start, self._words(state._replace(guess=True), after))

@@ -1,7 +1,9 @@
 """`add`: a flag or keyword that is missing."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from patcher.errors import CannotEdit
 from patcher.recipe.constants import Constant, as_text
@@ -15,10 +17,25 @@ from patcher.rules.targets import HIDDEN_ARGUMENTS, CommandTarget, FlagTarget, K
 from patcher.text.source import Edit
 from patcher.tree.cursor import END, Cursor, OwnWords, is_word, next_words, reach, word_starts
 from patcher.tree.spellings import spell_next_word
-from patcher.tree.values import Break, Choice, Origin, Unknown, text_of, unknowns
-from patcher.tree.written_words import WrittenWord
+from patcher.tree.values import (
+    EMPTY,
+    Break,
+    Choice,
+    Literal,
+    Origin,
+    Unknown,
+    Value,
+    text_of,
+    unknowns,
+)
+from patcher.tree.word_edits import add_words
 
 _ENDS_OPTIONS = ("--", ";", "+")  # the last two end `find -exec`
+
+
+class _Place(NamedTuple):
+    end: Break
+    last_piece: Value  # of the word that it ends
 
 
 class Add(Action):
@@ -58,6 +75,8 @@ def _add_flag(target: CommandTarget, value: Constant) -> Iterator[Proposal]:
     words = _words(flag, value)
     aim = f"{target.label} should have {' '.join(words)}"
     starts = option_starts(arguments)
+    if isinstance(arguments, OwnWords):  # `"$@"` may hold options as well as the operand
+        starts += [start for start in word_starts(arguments) if start in arguments.operands]
     hidden = [unknown for unknown in unknowns(start.value for start in starts) if unknown.many]
     if present:
         text = f"{aim}, but has it on only some paths. Add it by hand."
@@ -81,43 +100,56 @@ def _words(flag: Flag, value: Constant) -> list[str]:
 
 
 def _insert(arguments: Cursor, words: list[str]) -> list[Edit]:
-    for place in _places(arguments):
-        try:
-            return [place.insert_after(words)]
-        except CannotEdit:
-            continue
+    places = _places(arguments)
+    for place in places:
+        if place.end.word:
+            with suppress(CannotEdit):
+                return [place.end.word.insert_after(words)]
+    # A string that is split may serve other commands too, so it comes last.
+    for place in places:
+        last = place.last_piece
+        if isinstance(last, Literal) and last.split and _is_before_a_blank(last):
+            with suppress(CannotEdit):
+                return [add_words(last, words)]
     raise CannotEdit("there is no safe place for it")
 
 
-def _places(arguments: Cursor) -> list[WrittenWord]:
-    """The words after which a flag can go, the best first.
+def _is_before_a_blank(literal: Literal) -> bool:
+    source, _, end = literal.span
+    return bool(literal.text) and source.text[end : end + 1] == " "
+
+
+def _places(arguments: Cursor) -> list[_Place]:
+    """The ends of the words after which a flag can go, the best first.
 
     That is the end of the options, else before one of the flags, else before any flag has come.
     """
-    at_the_end: list[Break] = []
-    before_a_flag: list[Break] = []
-    before_all_flags: list[Break] = []
+    at_the_end: list[_Place] = []
+    before_a_flag: list[_Place] = []
+    before_all_flags: list[_Place] = []
     has_had_flags = False
     too_late, first_operands = _operands_of(arguments)
+    previous: Value = EMPTY
     for cursor in _on_every_path(arguments):
         if cursor in too_late:
             break
+        last_piece, previous = previous, cursor.value
         if not isinstance(cursor.value, Break):
             continue
+        place = _Place(cursor.value, last_piece)
         following = [text_of(word.pieces) for word in spell_next_word(cursor)]
         are_flags = [bool(LOOKS_LIKE_FLAG.match(text)) for text in following]
         ends_options = all(text in _ENDS_OPTIONS for text in following)
         if ends_options or first_operands.issuperset(next_words(cursor)):
-            at_the_end.append(cursor.value)
+            at_the_end.append(place)
             if following:
                 break
         elif all(are_flags):
-            before_a_flag.append(cursor.value)
+            before_a_flag.append(place)
         elif not has_had_flags:
-            before_all_flags.append(cursor.value)
+            before_all_flags.append(place)
         has_had_flags |= any(are_flags)
-    best_last = [*before_all_flags, *before_a_flag, *at_the_end]
-    return [end.word for end in reversed(best_last) if end.word]
+    return [*before_all_flags, *before_a_flag, *at_the_end][::-1]
 
 
 def _operands_of(arguments: Cursor) -> tuple[set[Cursor], set[Cursor]]:

@@ -13,7 +13,6 @@ FOLLOWED = [
     "B=FIX; C=a; n=B; [ $1 ] && n=C; declare -n A=$n; USE",
     "B=FIX; declare -n R=B; declare -n A=R; USE",
     "B=FIX; declare -n A; A=B; USE",
-    "B=FIX; declare -n A=B; [ $1 ] && declare -n A=R R=A; USE",
     "f() { local -n out=$1; out=FIX; }; A=mvpu2.5; f A; USE",
     "B=mvpu2.5; declare -n A=B; unset -n A; A=FIX; USE",
     # Names that are worked out.
@@ -115,6 +114,8 @@ LOADINGS = [
     'eval "$(cat settings)"',
     "eval $(./settings.py)",
     'eval "$1"',
+    'eval "if x; then $(cat settings); fi"',
+    'eval "$(cat settings) && x"',
     'eval "$1=$2"',
     'eval "export $line"',
     'while IFS== read -r k v; do export "$k=$v"; done <.env',
@@ -144,6 +145,10 @@ def test_code_that_may_set_any_variable_makes_a_value_unsure(line):
 def test_each_loading_that_may_replace_the_value_is_named():
     script = f'eval "$1"\nA=a\nx && eval "$2"\neval "$3"\n{USE}\nf() {{ eval "$4"; }}\n'
     check(script, "3 warning", "4 warning")
+
+
+def test_settings_that_env_is_given_may_replace_an_exported_value():
+    check(f"export A=FIX\nenv $(cat .env) sh -c '{USE}'\n", "2 warning: not checked")
 
 
 def test_a_later_turn_of_a_loop_sees_what_was_loaded():
@@ -194,3 +199,7 @@ def test_a_removal_does_not_take_other_words_with_it(script):
     result = mend({"a.sh": script}, rule('command = "tool" & flag = "--old" & remove = true'))
     assert result.files["a.sh"] == script
     assert "unresolved" in [finding.level for finding in result.findings]
+
+
+def test_references_may_lead_in_a_circle():
+    check(f"B=FIX; declare -n A=B R=B; x && declare -n A=R R=A; {USE}\n")

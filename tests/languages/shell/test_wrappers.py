@@ -133,6 +133,7 @@ RUNTIME = rule('command = "docker run" & flag = "--runtime" & add = "x"')
         "docker run --entrypoint tool«| --runtime=x» sdk -v",
         'I="a b"; x && I=c; docker run --rm«| --runtime=x» $I -v',
         'ssh host "docker run --rm«| --runtime=x» sdk tool -v"',
+        'C="docker run --rm«| --runtime=x» sdk tool"; $C -v',
         "docker run --new a --runtime y sdk",
         "docker run $MORE --runtime y sdk",
     ],
@@ -167,6 +168,10 @@ def test_an_added_flag_is_the_wrappers_own(command, flag, script):
 def test_an_added_flag_goes_before_the_image_in_a_list():
     program = 'subprocess.run(["docker", "run", "--rm"«|, "--runtime=x"», image, "tool", *more])'
     check_python(f"import subprocess\n{program}\n", recipe=RUNTIME)
+
+
+def test_arguments_that_may_hold_the_flag_keep_it_from_being_added():
+    check('docker run --rm "$@"\n', "1 warning: not checked", recipe=RUNTIME)
 
 
 def test_a_flag_of_the_started_command_is_left():
