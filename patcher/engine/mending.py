@@ -36,8 +36,11 @@ class Engine:
     def __init__(self, recipe: Recipe, branch: str | None = None) -> None:
         self.recipe = recipe
         self.index = RuleIndex(recipe.rules)
+        written_values: list[str] = []
+        for rule in recipe.rules:
+            written_values += rule.action.written_values
         self._context = Context(
-            board=Board(recipe.chips.labels, recipe.chips.pattern, branch),
+            board=Board(recipe.chips.labels, recipe.chips.pattern, branch, written_values),
             holders=self.index.holders,
             watches=self.index.watches,
             concerns=self.index.concerns,

@@ -21,6 +21,8 @@ def without_dead_arms(targets: Sequence[Target]) -> list[Target]:
         with_default |= _ladders(target.guards, Fate.SHARED)
     has_own_arm = any(arms(target.guards, Fate.OWN) for target in targets)
 
+    with_own_sibling = _siblings_with_own_arm(targets)
+
     kept = []
     for group in by_owner.values():
         served, unserved = _served_and_unserved(group)
@@ -28,7 +30,10 @@ def without_dead_arms(targets: Sequence[Target]) -> list[Target]:
             around = _ladders(target.guards, Fate.UNDECIDED)
             if around and (has_own_arm or around & with_default):
                 continue
-            spellings = _live_spellings(target, served, unserved)
+            spellings = []
+            for pieces in _live_spellings(target, served, unserved):
+                if with_own_sibling.isdisjoint(_ladders(target.guards_with(pieces), Fate.OTHER)):
+                    spellings.append(pieces)
             if spellings and target.value.spellings:
                 kept.append(target.with_spellings(spellings))
             elif spellings:
@@ -38,6 +43,15 @@ def without_dead_arms(targets: Sequence[Target]) -> list[Target]:
 
 def _ladders(guards: Guards, fate: Fate) -> set[Ladder]:
     return {arm.ladder for arm in arms(guards, fate)}
+
+
+def _siblings_with_own_arm(targets: Sequence[Target]) -> set[Ladder]:
+    """Unlike a branch's, the values of another chip's sibling do flow on, to be dropped here."""
+    ladders: set[Ladder] = set()
+    for target in targets:
+        for pieces in target.each_spelling():
+            ladders |= _ladders(target.guards_with(pieces), Fate.OWN)
+    return {ladder for ladder in ladders if ladder.is_of_siblings}
 
 
 def _undecided(target: Target, pieces: Pieces) -> set[Ladder]:

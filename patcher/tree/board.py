@@ -1,7 +1,7 @@
 """Which arm of a branch this board takes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 
@@ -10,6 +10,11 @@ from patcher.text.source import Span
 from patcher.tree.comparisons import Is, Test, comparisons, holds
 from patcher.tree.guards import Arm, Fate, Ladder
 
+# A word, also inside a_name or aName, with any number that follows it.
+_NAME_PART = re.compile(
+    r"([A-Z]+(?![a-z])|[A-Z]?[a-z]+)([-_]?[0-9]+[A-Za-z]?(?![a-z0-9])|[-_]?[0-9]+)?"
+)
+
 
 def _name(label: str) -> str:
     return label.strip("*").strip().lower()
@@ -17,13 +22,21 @@ def _name(label: str) -> str:
 
 class Board:
     def __init__(
-        self, labels: Sequence[str] = (), pattern: str = "", branch: str | None = None
+        self,
+        labels: Sequence[str] = (),
+        pattern: str = "",
+        branch: str | None = None,
+        written_values: Iterable[str] = (),
     ) -> None:
-        """`labels` are this board's, `pattern` matches any chip's, and `branch` is the user's."""
+        """`labels` are this board's, `pattern` matches any chip's, and `branch` is the user's.
+
+        `written_values` are those that the rules write.
+        """
         self._labels = labels
         self._pattern = pattern
         self._branch = branch
         self.is_known = bool(labels or branch)
+        self._written_values = written_values
         self.is_chip = lru_cache(maxsize=50_000)(self._is_chip)
 
     @cached_property
@@ -33,6 +46,23 @@ class Board:
     @cached_property
     def _any_chip(self) -> re.Pattern[str]:
         return re.compile(self._pattern or "(?!)", re.IGNORECASE)
+
+    @cached_property
+    def is_set_by_rules(self) -> bool:
+        """Whether its name is itself a value that the recipe writes."""
+        return any(map(self.is_named, self._written_values))
+
+    def chips_in(self, text: str) -> list[str]:
+        """Those that it names, also as a part of a longer name."""
+        if not self.is_known:
+            return []
+        chips: dict[str, None] = {}
+        for word, number in dict.fromkeys(_NAME_PART.findall(text)):
+            for label in (word, word + number):
+                if self.is_chip(label):
+                    chips[label.lower()] = None
+                    break
+        return list(chips)
 
     def is_named(self, label: str) -> bool:
         return bool(self._own_label.match(_name(label)))

@@ -49,6 +49,15 @@ def test_two_boards_and_a_red_herring():
     assert re.search("libneuronusdk_adapter.*\n  red herring", said)
 
 
+def test_another_mdla_is_a_sign_for_each_board_that_lacks_it():
+    assert recipes("unsupported target: MDLA_3_0") == ["g520", "g720", "g1200", "g360"]
+    assert recipes("MT8390\nunsupported target: MDLA_5_3") == ["g700"]
+
+
+def test_another_programs_flag_is_no_sign():
+    assert recipes("train.py: error: unrecognized arguments: --data_type imagenet") == []
+
+
 def test_a_board_that_the_log_names_settles_it():
     assert recipes("Hardware: MT8391\nload dla fail") == ["g720"]
 

@@ -1,7 +1,7 @@
 """Chip ladders and version guards, in both languages."""
 
 import pytest
-from helpers import check, check_python
+from helpers import check, check_python, mend
 
 CALL = "\nncc-tflite --arch=$A\n"
 RUN = "\nsubprocess.run(['ncc-tflite', '--arch', arch])\n"
@@ -101,6 +101,87 @@ def test_a_version_guard_in_python(head, tail):
     script = f"{start}{head}\n    config.max_workspace_size = 1\n{tail}"
     line = script[: script.index("config.max")].count("\n") + 1
     check_python(script, f"{line} warning: older release", recipe="trt10")
+
+
+START = "import tensorrt as trt\nconfig = trt.Builder(log).create_builder_config()\n"
+MAJOR = "int(trt.__version__.split('.')[0])"
+OLD = "config.max_workspace_size = 1"
+MENDED = "config.«max_workspace_size = 1|set_memory_pool_limit(trt.MemoryPoolType.WORKSPACE, 1)»"
+
+
+@pytest.mark.parametrize(
+    ("test", "is_taken"),
+    [
+        (f"{MAJOR} >= 8", True),
+        (f"{MAJOR} == 10", True),
+        (f"7 > {MAJOR}", False),
+        (f"not {MAJOR} < 7", True),
+        (f"fp16 and {MAJOR} < 10", False),
+        ("is_new", True),
+        ("not is_new", False),
+        ("version.parse(trt.__version__) >= version.parse('8.4')", True),
+        ("Version(trt.__version__) < Version('10.0')", False),
+        ("tuple(map(int, trt.__version__.split('.')[:2])) < (8, 4)", False),
+        ("JETPACK_MAJOR >= 6", True),
+        ("JETPACK_MAJOR >= 8", False),
+    ],
+)
+def test_the_releases_number_picks_the_arm(test, is_taken):
+    start = f"{START}is_new = {MAJOR} >= 10\n"
+    if is_taken:
+        check_python(f"{start}if {test}:\n    {MENDED}\n", recipe="trt10")
+    else:
+        check_python(f"{start}if {test}:\n    {OLD}\n", "5 warning: line 4 keeps", recipe="trt10")
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "trt.__version__ >= '7'",
+        "trt.__version__[0] >= '7'",
+        "int(trt.__version__.split('.')[1]) >= 2",
+        "Version(trt.__version__) >= Version('10.3')",
+        "TRT_VERSION >= 8601",
+        f"{MAJOR} >= 8 and trt.__version__ < '9'",
+    ],
+)
+def test_a_test_that_the_number_does_not_settle(test):
+    script = f"{START}if {test}:\n    {OLD}\nelse:\n    {OLD}\n"
+    result = mend({"a.py": script}, "trt10")
+    assert result.files["a.py"] == script
+    assert [each.line for each in result.findings] == [4, 6]
+
+
+def test_what_follows_a_return_is_the_other_arm():
+    script = START + "def f():\n    if {}: return\n    {}\n"
+    check_python(script.format(f"{MAJOR} < 8", MENDED), recipe="trt10")
+    check_python(script.format(f"{MAJOR} >= 10", OLD), "5 warning: keeps", recipe="trt10")
+
+
+def test_a_test_of_a_librarys_object_is_no_version_guard():
+    check_python(f"{START}if len(config.tags) == 3:\n    {MENDED}\n", recipe="trt10")
+
+
+@pytest.mark.parametrize(
+    "handler",
+    [
+        "except Exception as error:\n    log.error(error)\n    config.reset()",
+        "except RuntimeError:\n    config = other.make()",
+        f"except Exception:\n    {MENDED}",
+    ],
+)
+def test_a_handler_that_logs_cleans_up_or_retries(handler):
+    check_python(f"{START}try:\n    {MENDED}\n{handler}\n", recipe="trt10")
+
+
+def test_a_command_that_is_tried_again():
+    flag = "«--workspace=|--memPoolSize=workspace:»"
+    run = "subprocess.run(['trtexec', '{}'], check=True)"
+    script = "import subprocess\ntry:\n    {}\nexcept Exception:\n    {}\n"
+    check_python(script.format(run.format(flag + "9"), run.format(flag + "1")), recipe="trt10")
+    check_python(script.format(run.format(flag + "9"), run.format("--help")), recipe="trt10")
+    both = script.format(run.format("--memPoolSize=workspace:1"), run.format("--workspace=1"))
+    check_python(both, "5 warning: older release", recipe="trt10")
 
 
 def test_an_import_with_a_fallback_stays():

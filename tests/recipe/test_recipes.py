@@ -27,6 +27,47 @@ def test_a_built_in_recipe_holds(name):
     jsonschema.validate(tomllib.loads(entry.text), SCHEMA)
 
 
+def log_lines(rule):
+    """What each name that a migration's rule is about makes its tool print, in a likely form."""
+    selector = rule.selector
+    for flag in selector.flags:
+        yield [f"[E] Unknown option: {flag}", f"error: unrecognized arguments: {flag}"]
+    if selector.commands and not selector.flags:
+        yield [f"bash: {selector.commands[0]}: command not found"]
+    if selector.commands:
+        return
+    for name in selector.shown():
+        *_, owner, last = ["", *re.sub(r"\(.*?\)", "", name).split(".")]
+        owners = [owner] if owner.isidentifier() else []
+        lines = [f"No module named '{name}'", f"module '{owner}' has no attribute '{last}'"]
+        for each in [*owners, "ICudaEngine", "IPoolingLayer"]:
+            lines += [
+                f"'{each}' object has no attribute '{last}'",
+                f"'{each}' has no attribute '{last}'",
+            ]
+        yield lines + OTHER_ERRORS.get(last, [])
+
+
+OTHER_ERRORS = {
+    "__len__": ["object of type 'tensorrt.ICudaEngine' has no len()"],
+    "__getitem__": ["1. (self: tensorrt_bindings.tensorrt.ICudaEngine, arg0: int) -> str"],
+    "active_optimization_profile": ["property of 'IExecutionContext' object has no setter"],
+}
+
+
+@pytest.mark.parametrize("name", [name for name in built_in_names() if find(name).file.release])
+def test_each_name_that_a_migration_is_about_has_a_signature(name):
+    patterns = [signature.regex for signature in find(name).file.signature]
+    lacking = []
+    for each in load(name).rules:
+        if each.conditions.read_value and each.selector.flags:
+            continue  # the flag is still there, and only some of its values fail
+        for lines in log_lines(each):
+            if not any(re.search(pattern, "\n".join(lines), re.MULTILINE) for pattern in patterns):
+                lacking.append(lines[0])
+    assert lacking == []
+
+
 def test_the_code_names_no_vendors_tool_flag_or_chip():
     names = {name for tool in described_tools().values() for name in tool.flags if len(name) > 2}
     names |= {*described_tools(), *built_in_names(), "mvpu", "mdla", "openvino", "tensorrt"}
@@ -51,6 +92,9 @@ def test_the_code_names_no_vendors_tool_flag_or_chip():
         (rule(f'{ON_FLAG} & set = "v"', 'include = ["g52"]'), 2, "Did you mean 'g520'"),
         (rule('files = "*" & when = { contains = "(" } & warn = "w"'), 7, "regular expression"),
         (rule('module = "a" & move-to = "b; c"'), 3, "not a Python name"),
+        (rule(f'{ON_FLAG} & set = "v" & only-for.chip = "a"'), 9, "'chip' is not a parameter"),
+        (rule(f'{ON_FLAG} & set = "v"', 'release = { kit = "ten" }'), 2, "expected a number"),
+        (rule(f'{ON_FLAG} & set = "v" & when.keyword = "k"'), 9, "does not apply"),
     ],
 )
 def test_a_malformed_recipe_is_refused_with_its_line(text, line, says):
@@ -98,3 +142,12 @@ def test_includes_lie_beside_the_recipe_and_cannot_lead_back(tmp_path):
     with pytest.raises(PatcherError, match="leads back") as refusal:
         compile_recipe(find(str(one)), {})
     assert Path(refusal.value.path) == other
+
+
+def test_a_rule_and_a_note_may_be_for_some_values_of_a_parameter():
+    def has_int8(target):
+        recipe = load("rknn", target=target)
+        in_notes = any("INT8" in note.text for note in recipe.notes)
+        return in_notes, any(each.id == "quantization" for each in recipe.rules)
+
+    assert (has_int8("rv1106"), has_int8("rk3588")) == ((True, True), (False, False))

@@ -69,7 +69,7 @@ class Accounts:
 class ScriptText(RoughText):
     """A script that was parsed. Only what the analysis leaves open is read again."""
 
-    has_own_variables = False
+    is_a_script = True
 
     def __init__(self, source: Source, accounts: Accounts, seen: SpanSet, language: str) -> None:
         """`seen` is what the rule has looked at."""

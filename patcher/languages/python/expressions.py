@@ -12,6 +12,7 @@ from patcher.languages.python import (
     functions,
     literals,
     loops,
+    named_for_chips,
     operators,
     subscripts,
 )
@@ -24,7 +25,13 @@ from patcher.tree.words import as_words
 
 
 def evaluate(py: Interpreter, node: cst.BaseExpression) -> Value:
-    return _BY_KIND.get(type(node), _not_followed)(py, node)
+    evaluate_kind = _BY_KIND.get(type(node), _not_followed)
+    if py.names_several_chips:
+        named_for_chips.note_rows(py, node)
+        if node in py.sibling_arms:
+            with py.flow.under(py.sibling_arms[node]):
+                return evaluate_kind(py, node)
+    return evaluate_kind(py, node)
 
 
 def _not_followed(py: Interpreter, node: cst.BaseExpression) -> Value:

@@ -29,7 +29,7 @@ from patcher.languages.shell.walker import ShellWalker
 from patcher.languages.uncalled import Uncalled
 from patcher.text.source import Span
 from patcher.tree.comparisons import Test
-from patcher.tree.guards import IGNORED
+from patcher.tree.guards import IGNORED, Arm
 from patcher.tree.leaves import LeafFinder
 from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value
 
@@ -57,6 +57,9 @@ class Interpreter(ABC):
         self.environment = Table(self.start).but(is_environment=True)
         self.options = Instance("the command line", None, Origin.OUTSIDE)  # what argparse is told
         self.star_imports: list[str] = []
+        self.names_several_chips = len(flow.context.board.chips_in(self.source.text)) > 1
+        self.searched_for_siblings: set[cst.CSTNode] = set()
+        self.sibling_arms: dict[Hashable, Arm] = {}  # by node
         self.bare_imports: set[str] = set()  # imported names that are used with no dot after them
         self.globals: dict[str, Span] = {}  # where the module last assigns each
         self.read_globals: set[str] = set()

@@ -11,7 +11,7 @@ from patcher.languages.python.syntax import dotted
 from patcher.languages.uncalled import OutsideCall
 from patcher.tree.values import Value, either
 
-_CALLED = re.compile(r"\b\w+(?=\()")
+_CALLED = re.compile(r"\b(?:(\w+)\.)?(\w+)\(")
 _SETS_ATTRIBUTE = re.compile(r"\bself\.\w+\s*(?::[^=\n]+)?[+|]?=(?!=)")
 _MOST_INSTANCES = 3
 
@@ -23,7 +23,8 @@ def call_from_outside(py: Interpreter, function: Function) -> OutsideCall:
     is_method = function.frame in py.classes
     only_reads = not _SETS_ATTRIBUTE.search(body)
     walk = partial(_call, py, function)
-    return OutsideCall(name, _CALLED.findall(body), walk, rank=(is_method, only_reads))
+    callees = [callee for owner, callee in _CALLED.findall(body) if owner not in py.module.imports]
+    return OutsideCall(name, callees, walk, rank=(is_method, only_reads))
 
 
 def _call(py: Interpreter, function: Function) -> None:

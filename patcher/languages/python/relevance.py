@@ -53,6 +53,7 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
         return None
 
     about_chips = [each for each in links.statements if _names_a_chip(each.words, context.board)]
+    about_chips += _possible_siblings(links.statements, context.board)
     set_any_name = [each for each in links.statements if _may_set_any_name(each.words)]
     wanted = links.spread(
         [*starts, *about_chips, *set_any_name],
@@ -98,6 +99,14 @@ def _is_there(path: str, context: Context) -> bool:
         return context.load(path) is not None
     except PatcherError:  # it cannot be read, and the walk says so if that matters
         return True
+
+
+def _possible_siblings(
+    statements: Sequence[LinkedStatement], board: Board
+) -> list[LinkedStatement]:
+    if len(board.chips_in("\n".join(each.words.text for each in statements))) < 2:
+        return []
+    return [each for each in statements if board.chips_in(each.words.text)]
 
 
 def _may_set_any_name(words: StatementWords) -> bool:

@@ -15,20 +15,25 @@ from patcher.languages.python import (
     handlers,
     loops,
     modules,
+    named_for_chips,
 )
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.syntax import inner_expressions, small_statements
-from patcher.tree.guards import IGNORED
+from patcher.tree.guards import IGNORED, Guard
 
 
 def run(py: Interpreter, body: Sequence[cst.CSTNode]) -> None:
+    named_for_chips.note_block(py, body)
     for line in body:
         for statement in small_statements(line):
             py.flow.spend(1)
             py.nodes.note_statement(statement, is_whole_block=len(body) == 1)
             run_one = _BY_KIND.get(type(statement), _evaluate_parts)
-            if _is_exempt(py, statement):
-                with py.flow.under(IGNORED):
+            guards: list[Guard] = [IGNORED] if _is_exempt(py, statement) else []
+            if statement in py.sibling_arms:
+                guards.append(py.sibling_arms[statement])
+            if guards:
+                with py.flow.under(*guards):
                     run_one(py, statement)
             else:
                 run_one(py, statement)

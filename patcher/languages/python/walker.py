@@ -7,7 +7,13 @@ import libcst as cst
 
 from patcher.languages.context import Context
 from patcher.languages.flow.control import Flow
-from patcher.languages.python import assignments, expressions, processes, statements
+from patcher.languages.python import (
+    assignments,
+    expressions,
+    named_for_chips,
+    processes,
+    statements,
+)
 from patcher.languages.python.heap import absent_value
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.outside_calls import call_from_outside
@@ -43,6 +49,7 @@ def _unset(key: Hashable) -> Value | None:
 
 
 def _run_module(py: Interpreter) -> None:
+    named_for_chips.note_block(py, py.parsed.module.body)
     for statement in py.parsed.module.body:
         py.run([statement])
         py.flow.go_on()

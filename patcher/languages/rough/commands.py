@@ -63,7 +63,7 @@ class _CommandReader:
     def _definitions(self) -> dict[str, list[int]]:
         """Where each value of each variable starts."""
         starts: dict[str, list[int]] = {}
-        if self._rough.has_own_variables:
+        if not self._rough.is_a_script:  # or the analysis has followed them
             for found in _DEFINITION.finditer(self._text):
                 starts.setdefault(found[1], []).append(found.end())
         return starts
@@ -89,7 +89,8 @@ class _CommandReader:
             return None
         tokens = self._tokens(after.end())
         has_flag = any(token[0].startswith("-") for token in tokens)
-        may_be_prose = len(name[0]) <= _SHORT_NAME or _AFTER_A_WORD.search(before)
+        may_be_prose = len(name[0]) <= _SHORT_NAME and not is_variable
+        may_be_prose |= not self._rough.is_a_script and bool(_AFTER_A_WORD.search(before))
         if not tokens or (may_be_prose and not has_flag):
             return None
 

@@ -43,8 +43,8 @@ _JSON_ESCAPES = {r"\\": " \\", r"\"": ' "', r"\n": " \n", r"\t": "  ", r"\r": " 
 class RoughText:
     """A whole file of a kind that is not parsed."""
 
+    is_a_script = False
     is_python = False  # then a string that is only a dotted name may be looked up
-    has_own_variables = True  # that no analysis has followed
 
     def __init__(self, source: Source) -> None:
         self.source = source

@@ -42,6 +42,7 @@ class Action(ABC):
     condemns_target = False  # the target is wrong with any value
     faulty_values = FaultPattern()
     right_value: str | None = None  # any other is wrong
+    written_values: Sequence[str] = ()  # whole values that it may write
     word_count: int | None = None  # of the value that it writes, if that is a list
     names: Sequence[str] = ()  # of other flags or keywords that it looks for
     new_names: Sequence[str] = ()  # that it writes in place of the old one

@@ -27,6 +27,7 @@ class MapValue(Action):
         super().__init__(written, setting)
         table: dict[str, Constant] = written["map"]
         self.faulty_values = FaultPattern(list(table), right=set(map(str, table.values())))
+        self.written_values = list(map(as_text, table.values()))
         self._change = ValueChange(partial(mapped, table), advice(table), is_by_position=False)
 
     def propose(self, targets: Sequence[ValueTarget]) -> Iterator[Proposal]:

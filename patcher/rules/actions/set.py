@@ -21,6 +21,7 @@ class SetValue(Action):
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         value: Constant = written["set"]
         self.right_value = as_text(value)
+        self.written_values = [self.right_value]
         if isinstance(value, tuple):
             self.word_count = len(value)
         self._change = ValueChange(lambda old: value, self.right_value, is_by_position=True)
