@@ -32,7 +32,7 @@ class Wrapper(NamedTuple):
 
 
 _CONTAINER = Wrapper(
-    valued="""-a -c -e -h -l -m -p -u -v -w --add-host --annotation --arch --attach --authfile
+    valued="""-a -c -e -h -l -m -p -u -v -w --add-host --annotation --attach --authfile
     --blkio-weight --blkio-weight-device --cap-add --cap-drop --cgroup-parent --cgroupns --cgroups
     --cidfile --cpu-count --cpu-percent --cpu-period --cpu-quota --cpu-rt-period --cpu-rt-runtime
     --cpu-shares --cpus --cpuset-cpus --cpuset-mems --detach-keys --device --device-cgroup-rule
