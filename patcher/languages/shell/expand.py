@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from patcher.languages.shell import arrays, braces
 from patcher.languages.shell.arrays import Associative
+from patcher.languages.shell.loadings import MAY_SET
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.syntax import (
     Arithmetic,
@@ -174,7 +175,10 @@ def _parameter(shell: Shell, part: Parameter, *, splits: bool) -> Value:
 
     if other_name:
         value = shell.variables.read(other_name)
+        part = part._replace(name=other_name)  # which `:=` assigns
     elif part.prefix or (operator and operator not in _DEFAULTS):
+        if part.prefix == "!" and operator == "=":
+            shell.variables.loadings.add(_span(shell, part), MAY_SET)
         value = _transformed(shell, part, value)
         operator = ""
     if part.name.upper() in shell.flow.context.holders:

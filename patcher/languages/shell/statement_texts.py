@@ -29,7 +29,7 @@ _INDIRECT_COMMAND = re.compile(
 )
 # These may set a variable whose name is in no script.
 _LOADS = re.compile(
-    r"(?<![\w./-])(?:eval\s|printf[ \t]+-v[ \t]*\S*?[$`]"
+    r"\$\{!\w+:?=|(?<![\w./-])(?:eval\s|printf[ \t]+-v[ \t]*\S*?[$`]"
     r"|(?:export|declare|local|typeset|readonly|unset|read|mapfile|readarray)\b"
     r"""(?:(?:[ \t]|\\\n)++(?:"[^"]*"|'[^']*'|[^\s;&|])++){0,40}?"""
     r"""(?:[ \t]|\\\n)++(?:-\w*n\b|[\w"']*[$`]))"""

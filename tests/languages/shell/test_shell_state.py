@@ -21,6 +21,7 @@ FOLLOWED = [
     'S="B=mvpu2.5 A=FIX"; export $S; USE',
     'A=FIX; f() { local "$1=mvpu2.5"; }; f A; USE',
     'A=a; n=A; declare "$n+=,FIX"; USE',
+    'A=; n=A; : "${!n:=FIX}"; USE',
     # printf.
     "A=$(printf '%s,%s' mdla5.3 FIX); USE",
     "printf -v A 'FIX,%s' a; USE",
@@ -114,6 +115,7 @@ LOADINGS = [
     'eval "$(cat settings)"',
     "eval $(./settings.py)",
     'eval "$1"',
+    ': "${!name:=a}"',
     'eval "if x; then $(cat settings); fi"',
     'eval "$(cat settings) && x"',
     'eval "$1=$2"',
