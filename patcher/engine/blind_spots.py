@@ -19,7 +19,11 @@ from patcher.tree.values import Origin, Unknown, Value
 def report_blind_spots(tree: Tree, snapshot: Snapshot, report: Report) -> None:
     index = snapshot.job.index
     is_about_the_recipe = any(index.is_about(source.text) for source in tree.sources)
-    if is_about_the_recipe:
+    # An analysis that gives up on values has still seen each import, and each use of one.
+    needs_values = not snapshot.rules or any(
+        rule.selector.follows_values for rule in snapshot.rules
+    )
+    if is_about_the_recipe and (needs_values or index.tools_named(snapshot.found_text)):
         for span, reason in tree.gaps:
             report.add(span, "unresolved", f"this was not followed: {reason}. Check it by hand.")
 

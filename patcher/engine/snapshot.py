@@ -91,6 +91,8 @@ class Snapshot:
                 continue
             revision = revisions.get(source.path)
             context = self.job.context._replace(load=self._load_sourced, revision=revision)
+            if document.language == "python" and context.concerns:
+                context = context._replace(concerns=self.job.index.concerns_in_python(source.text))
             tree = trees[source] = analyse(source, document.language, context)
             seen.update(tree.sources)
             for sourced in tree.sources[1:]:

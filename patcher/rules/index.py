@@ -1,6 +1,6 @@
 """A recipe's rules by the text that they need, so that rules which do not apply cost little."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 
@@ -13,6 +13,10 @@ from patcher.tree.nodes import ApiUse, Call
 
 def _groups_in(clauses: Iterable[Clause]) -> list[OneOf]:
     return list(chain.from_iterable(clauses))
+
+
+def _any_of(groups: Iterable[OneOf]) -> OneOf:
+    return frozenset(chain.from_iterable(groups))
 
 
 def _faulty_values(rule: Rule) -> OneOf:
@@ -41,15 +45,20 @@ class RuleIndex:
         faults: list[Clause] = []
         targets: list[Clause] = []
         starts = list(tools)
-        for needs in self._needs.values():
+        self._python_starts: dict[Rule, OneOf] = {}
+        for rule, needs in self._needs.items():
             faults += needs.for_a_fault
             targets += needs.for_a_target
-            starts += needs.in_a_statement
+            if rule.selector.is_on_python_names:
+                self._python_starts[rule] = _any_of(needs.in_a_statement)
+            else:
+                starts += needs.in_a_statement
         self._in_files = TextSearch([*_groups_in(faults), *tools])
         values = {rule: _faulty_values(rule) for rule in rules if rule.selector.family}
         self._in_scripts = TextSearch([*_groups_in(targets), *tools, *values.values()])
         self._value_masks = {rule: self._in_scripts.mask([each]) for rule, each in values.items()}
-        self._in_statements = TextSearch([frozenset(chain.from_iterable(starts))])
+        self._other_starts = _any_of(starts)
+        self._in_statements = TextSearch([self._other_starts, *self._python_starts.values()])
 
         self._fault_masks = list(set(map(self._in_files.mask, faults)))
         special = [tool.needed_text for tool in self.by_tool if not tool.is_general_purpose]
@@ -91,6 +100,13 @@ class RuleIndex:
 
     def concerns(self, code: str) -> bool:
         return bool(self._in_statements.search(_as_bytes(code)))
+
+    def concerns_in_python(self, text: str) -> Callable[[str], bool]:
+        """For one file. A common name like `size` starts nothing unless its rule may apply there."""
+        rules = self.rules_for(self.search_script(text))
+        starts = [self._python_starts[rule] for rule in rules if rule in self._python_starts]
+        mask = self._in_statements.mask([self._other_starts, *starts])
+        return lambda code: bool(self._in_statements.search(_as_bytes(code)) & mask)
 
     def watches(self, call: Call | ApiUse) -> bool:
         if isinstance(call, ApiUse):

@@ -49,7 +49,6 @@ def call(
     frame = Frame(py.parsed.scope(function.node), function.frame)
     frame.owner = function.owner
     frame.arguments = parameters.bind(py, function, arguments, from_outside=from_outside)
-    py.uncalled.note_call(function.node)
 
     # A function that only raises is often one that a subclass replaces, so its caller goes on.
     walk = partial(flow.without_ending, partial(_walk_body, py, function, frame))
@@ -86,6 +85,8 @@ def _is_generator(py: Interpreter, function: Function) -> bool:
 
 
 def _walk_body(py: Interpreter, function: Function, frame: Frame) -> None:
+    py.uncalled.note_call(function.node)
+
     def walk() -> None:
         for name, value in frame.arguments.items():
             py.flow.set((frame, name), value)

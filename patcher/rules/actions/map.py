@@ -44,4 +44,7 @@ def mapped(table: Mapping[str, _New], old: str) -> _New | None:
 
 
 def advice(table: Mapping[str, Constant]) -> str:
-    return ", ".join(f"{as_text(new)} in place of {old}" for old, new in table.items())
+    olds_by_new: dict[str, list[str]] = {}
+    for old, new in table.items():
+        olds_by_new.setdefault(as_text(new), []).append(old)
+    return ", ".join(f"{new} in place of {' or '.join(olds)}" for new, olds in olds_by_new.items())

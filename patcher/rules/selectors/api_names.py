@@ -96,7 +96,7 @@ class ApiNames:
             if is_a_member and steps[-1].isidentifier():  # it follows a dot, or is a string
                 written = one_of(sign + steps[-1] for sign in ".\"'")
             for_a_fault.append([one_of(first_texts[:1] or [""]), written])
-        return NeededText(for_a_fault, [[name] for name in last_names], last_names)
+        return NeededText(for_a_fault, for_a_fault, last_names)
 
     def shown(self) -> list[str]:
         return [glob for glob in self._globs if not glob.startswith("*")] or list(self._globs)

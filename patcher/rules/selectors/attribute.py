@@ -20,6 +20,7 @@ class AttributeSelector(Selector):
     }
     chosen_by = ("attribute",)
     target_kind = AttributeTarget
+    is_on_python_names = True
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
         self._attributes = ApiNames("attribute", written)

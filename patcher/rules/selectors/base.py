@@ -47,6 +47,8 @@ class Selector(ABC):
     keywords: Sequence[str] = ()  # of API calls, whose values must be followed through loops
     file_globs: Sequence[str] = ()  # files that a folder run must open, though they are no scripts
     python_names: Sequence[str] = ()  # that must be valid as Python code
+    is_on_python_names = False  # all the text that it needs is then in the file that it is used in
+    follows_values = True  # so where values were not followed to the end, it may have missed one
     # Rules of one family have the same targets, and differ only in which values are faulty.
     family: Hashable = None
 

@@ -20,6 +20,7 @@ class CallSelector(Selector):
     }
     chosen_by = ("call",)
     target_kind = ApiTarget
+    is_on_python_names = True
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
         self._callees = ApiNames("call", written)

@@ -6,7 +6,7 @@ from typing import Any
 from patcher.languages.rough.python_names import api_uses
 from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key
-from patcher.rules.needed_text import NeededText
+from patcher.rules.needed_text import NeededText, one_of
 from patcher.rules.selectors.api_names import ApiNames
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, Selector, SelectorSetting, any_file
 from patcher.rules.selectors.call import CallSelector
@@ -25,6 +25,7 @@ class KeywordSelector(Selector):
     }
     chosen_by = ("call", "keyword")
     target_kind = KeywordTarget
+    is_on_python_names = True
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
         self._callees = ApiNames("call", written)
@@ -70,7 +71,14 @@ class KeywordSelector(Selector):
         return TargetValue([(unknown,)], separators=self._separators)
 
     def needed_text(self) -> NeededText:
-        return self._callees.needed_text()
+        needed = self._callees.needed_text()
+        if (
+            self._setting.action.adds or self._setting.reads_value
+        ):  # it matters where it is not, too
+            return needed
+        name = one_of([self._name], whole_word=True)
+        clauses = [[*clause, name] for clause in needed.for_a_fault]
+        return NeededText(clauses, clauses, needed.in_a_statement)
 
     def sight(self, rough: RoughText) -> Iterator[Target]:
         return self.select(api_uses(rough, self._callees.last_steps), any_file)

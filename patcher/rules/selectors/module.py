@@ -17,6 +17,8 @@ class ModuleSelector(Selector):
     keys = {"module": Key(Strings, "A Python module or a name in one, in imports and chains", ())}
     chosen_by = ("module",)
     target_kind = ModuleTarget
+    is_on_python_names = True
+    follows_values = False
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
         self._modules: Strings = written["module"]
