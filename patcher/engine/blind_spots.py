@@ -70,7 +70,7 @@ def _report_unseen_flags(
     for flag in flags:
         present += flag_targets(tree, on, flag)
     if tree.overridable:
-        _report_overrides(tree, present, report)
+        _report_overrides(tree, on.call, present, report)
 
     starts = word_starts(on.arguments)
     if any(_is_capped(start.value) for start in starts):
@@ -85,11 +85,19 @@ def _report_unseen_flags(
             report.add_unchecked(on.call.span, label, hidden[0].reason)
 
 
-def _report_overrides(tree: Tree, targets: Sequence[FlagTarget], report: Report) -> None:
+def _report_overrides(
+    tree: Tree, call: Call, targets: Sequence[FlagTarget], report: Report
+) -> None:
     values: list[Value] = []
     for target in targets:
         for pieces in target.value.spellings:
             values += pieces
+    # Words that a variable holds may be replaced by any flags.
+    values += [
+        literal
+        for literal in literals(call.words)
+        if literal.split and literal.text.startswith("-")
+    ]
     for literal in literals(*values):
         loadings = tree.overridable.get((literal.span.source, literal.span.line), {})
         for span, text in loadings.items():

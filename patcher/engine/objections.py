@@ -13,7 +13,7 @@ from patcher.tree.leaves import literals
 from patcher.tree.nodes import Tree
 from patcher.tree.reliance import PickedWord, WrittenKeys
 from patcher.tree.spellings import spellings
-from patcher.tree.values import Value, concat, text_of, unknowns
+from patcher.tree.values import Literal, Value, concat, text_of, unknowns
 from patcher.tree.words import as_words, first_word
 
 Objection = tuple[Fix, str]  # with what follows "but" in the message
@@ -104,9 +104,26 @@ def _of_positions(picked: Sequence[PickedWord], index: FixIndex) -> Iterator[Obj
         problem = f"the words would move, and {span.place} uses one by its position"
         counted, followed = _counted_words(words, position)
         for literal in literals(counted):
-            yield from ((each.fix, problem) for each in index.on(literal.span))
+            for _, fix in index.on(literal.span):
+                if _moves_what_follows(fix, literal):
+                    yield fix, problem
         for literal in literals(followed):
-            yield from ((each.fix, problem) for each in index.after(literal.span))
+            for _, fix in index.after(_whole_word(literal)):
+                yield fix, problem
+
+
+def _whole_word(literal: Literal) -> Span:
+    if literal.is_among_words or not literal.word:
+        return literal.span
+    return literal.word.span
+
+
+def _moves_what_follows(fix: Fix, literal: Literal) -> bool:
+    """A fix inside a string's quotes leaves it one word, until it is split."""
+    word = _whole_word(literal)
+    if literal.is_among_words:
+        return True
+    return any(edit.span.start <= word.start or edit.span.end >= word.end for edit in fix.edits)
 
 
 def _counted_words(words: Value, position: int) -> tuple[Value, Value]:

@@ -10,7 +10,7 @@ from patcher.rules.targets import ToolCall, VariableTarget
 from patcher.rules.version_guards import Kept, VersionGuards
 from patcher.text.source import Span
 from patcher.tree.cursor import OwnWords
-from patcher.tree.guards import IGNORED, Fate, Guard, Ladder, arms
+from patcher.tree.guards import IGNORED, Fate, Guard, Ladder, arms, is_live
 from patcher.tree.leaves import LeafFinder, leaves
 from patcher.tree.values import Literal, Origin, Unknown, Value
 
@@ -168,7 +168,7 @@ class Verdicts:
         return list(filter(None, map(self._fault_in, found)))
 
     def _fault_in(self, found: Value | None) -> Span | None:
-        if isinstance(found, Literal) and found.quote and IGNORED not in found.guards:
+        if isinstance(found, Literal) and found.quote and is_live(found.guards):
             return next(iter(self._rule.action.faulty_values.in_literal(found)), None)
         return None
 

@@ -102,7 +102,7 @@ class RuleIndex:
         return bool(self._in_statements.search(_as_bytes(code)))
 
     def concerns_in_python(self, text: str) -> Callable[[str], bool]:
-        """For one file. A common name like `size` starts nothing unless its rule may apply there."""
+        """For one file. A common name like `size` counts only if its rule may apply there."""
         rules = self.rules_for(self.search_script(text))
         starts = [self._python_starts[rule] for rule in rules if rule in self._python_starts]
         mask = self._in_statements.mask([self._other_starts, *starts])

@@ -75,7 +75,7 @@ class KnownTool:
         needles: list[Needle] = []
         for name in (*self.programs, *self.variables):
             part = fixed_part(name)
-            is_short = len(part) <= _SHORT_NAME
+            is_short = len(part.removesuffix(".py")) <= _SHORT_NAME
             if is_short and part != name:  # a part of a glob is no word, so it says nothing
                 part = ""
             needles.append(needle(part, any_case=True, whole_word=is_short))

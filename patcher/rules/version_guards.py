@@ -10,7 +10,7 @@ from patcher.text.source import Span
 from patcher.tree.comparisons import Ordered, holds, orderings
 from patcher.tree.guards import Guard, Guards
 from patcher.tree.leaves import leaves, literals
-from patcher.tree.release_guards import ArmTest, Attempt, ReleaseGuard, Retried, TestedArm
+from patcher.tree.release_guards import ArmTest, Attempt, ReleaseGuard, Tested
 from patcher.tree.values import Literal, Origin, Unknown, Value
 
 _ASKS_THE_TOOL = r"version|(?<![a-z])(?:ver|major|minor|release)(?![a-z])|--help|\s-h\b"
@@ -60,11 +60,8 @@ class VersionGuards:
         return None
 
     def _judge(self, guard: ReleaseGuard) -> Kept | None:
-        if isinstance(guard, TestedArm):
+        if isinstance(guard, Tested):
             return self._judge_arm(guard)
-        tool = self._rule.selector.tool
-        if isinstance(guard, Retried) and not (tool and any(map(tool.is_run_by, guard.other_side))):
-            return None
         if isinstance(guard, Attempt) and not self._has_other_spelling(guard.other):
             return None
         return Kept(guard.span, is_sure=False)
@@ -81,7 +78,7 @@ class VersionGuards:
                 return True
         return False
 
-    def _judge_arm(self, guard: TestedArm) -> Kept | None:
+    def _judge_arm(self, guard: Tested) -> Kept | None:
         if holds(guard.reached, on_order=self._answer) is False:
             return Kept(guard.span, is_sure=True)
         for condition in guard.conditions:
@@ -120,7 +117,9 @@ class VersionGuards:
                 settled.update(*_origins(comparison.reads))
 
         def is_open(text: str) -> bool:
-            return text not in settled and not any(each in text for each in answered)
+            return text not in settled and not any(
+                each in text or text in each for each in answered
+            )
 
         origins = _Origins(*(list(filter(is_open, texts)) for texts in _origins(condition.reads)))
         return any(self._tests_version(test, origins) for test in tests)

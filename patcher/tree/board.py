@@ -37,6 +37,7 @@ class Board:
         self._branch = branch
         self.is_known = bool(labels or branch)
         self._written_values = written_values
+        self.names_several_chips = lru_cache(maxsize=4)(self._names_several_chips)
         self.is_chip = lru_cache(maxsize=50_000)(self._is_chip)
 
     @cached_property
@@ -51,6 +52,9 @@ class Board:
     def is_set_by_rules(self) -> bool:
         """Whether its name is itself a value that the recipe writes."""
         return any(map(self.is_named, self._written_values))
+
+    def _names_several_chips(self, text: str) -> bool:
+        return len(self.chips_in(text)) > 1
 
     def chips_in(self, text: str) -> list[str]:
         """Those that it names, also as a part of a longer name."""

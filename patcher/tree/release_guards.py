@@ -30,7 +30,7 @@ class ArmTest(NamedTuple):
     test: Test
 
 
-class TestedArm(ReleaseGuard):
+class Tested(ReleaseGuard):
     """In an arm that these conditions lead to. One may be about a tool's version."""
 
     def __init__(self, conditions: Sequence[ArmTest], reached: Test) -> None:
@@ -38,18 +38,18 @@ class TestedArm(ReleaseGuard):
         self.conditions = conditions
         self.reached = reached
 
-    def afterwards(self) -> "TestedArm":
-        return TestedArm(self.conditions, Not(self.reached))
+    def afterwards(self) -> "Tested":
+        return Tested(self.conditions, Not(self.reached))
 
 
-def tested_arms(conditions: Sequence[ArmTest]) -> list[TestedArm]:
+def tested_arms(conditions: Sequence[ArmTest]) -> list[Tested]:
     """A guard for the arm of each condition, and one for the `else`."""
     guards = []
     failed: list[Test] = []
     for count, condition in enumerate(conditions, 1):
-        guards.append(TestedArm(conditions[:count], AllOf([*failed, condition.test])))
+        guards.append(Tested(conditions[:count], AllOf([*failed, condition.test])))
         failed.append(Not(condition.test))
-    return [*guards, TestedArm(conditions, AllOf(failed))]
+    return [*guards, Tested(conditions, AllOf(failed))]
 
 
 class Probed(ReleaseGuard):
@@ -73,17 +73,3 @@ def attempts(span: Span) -> tuple[Attempt, Attempt]:
     first, second = Attempt(span), Attempt(span)
     first.other, second.other = second, first
     return first, second
-
-
-class Tested(TestedArm):
-    """Under a shell's tests, whichever way they went."""
-
-    def __init__(self, tests: Sequence[Span], reads: Sequence[Value]) -> None:
-        super().__init__([ArmTest(tests, reads, None)], None)
-        self.tests = tests
-
-
-class Retried(ReleaseGuard):
-    """On one side of a shell's `first || second`."""
-
-    other_side: Sequence[Call] = ()

@@ -125,8 +125,8 @@ def test_a_file_that_another_run_changed_first_is_not_recorded():
 def test_two_runs_at_once():
     before = {f"{n}.sh": b"ncc-tflite --arch=mvpu2.5; trtexec --buildOnly\n" for n in range(20)}
     write(before)
-    runs = [spawn("apply", recipe, "--jobs", "1", ".") for recipe in ("g520", "trt10")]
-    said = [run.communicate()[1] for run in runs]
+    runs = [spawn("apply", recipe, "--format", "json", ".") for recipe in ("g520", "trt10")]
+    said = [run.communicate()[0] for run in runs]
     for run, text, new in zip(runs, said, (b"tflite_cpu", b"--skipInference"), strict=True):
         lost = sum(new not in data for data in tree().values())
         assert lost == text.count(b"changed while patcher ran")

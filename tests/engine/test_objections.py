@@ -33,6 +33,37 @@ def test_a_lookup_that_still_works(code):
     check_python(f"{RUN}{code}\n", recipe="g520")
 
 
+@pytest.mark.parametrize(
+    ("script", "problem"),
+    [
+        ("declare -A T=([mdla3.0]=-O3); A=mdla3.0; x=${T[$A]}", "would then miss"),
+        ("declare -A T; T[mdla3.0]=-O3; A=mdla3.0; x=${T[$A]:--O0}", "would then miss"),
+        ("declare -A T=([mdla5.3]=1); A=mdla3.0; T[$A]=2", "would become one"),
+    ],
+)
+def test_keys_in_bash(script, problem):
+    check(f"{script}\nncc-tflite --arch=$A\n", f"1 unresolved: {problem}", recipe="g520")
+
+
+def test_a_key_that_changes_with_its_lookup():
+    check("declare -A T; A=FIX; T[$A]=1; x=${T[$A]}\nncc-tflite --arch=$A\n")
+
+
+@pytest.mark.parametrize(
+    "use", ["c[2]=x", "echo ${c[2]}", 'echo "${c[@]:2}"', "unset 'c[2]'", "echo ${c[-3]}"]
+)
+def test_an_arrays_words_that_are_used_by_position(use):
+    script = f'c=(trtexec --explicitBatch --onnx=a --fp16)\n"${{c[@]}}"\n{use}\n'
+    check(script, "1 unresolved: position", recipe="trt10")
+
+
+def test_a_functions_arguments_that_are_used_by_position():
+    function = 'f() { trtexec "$@"; echo $2; }\n'
+    check(f"{function}f --explicitBatch --onnx=a\n", "2 unresolved: position", recipe="trt10")
+    check(f"{function}f --fp16 --onnx=a« --explicitBatch|»\n", recipe="trt10")
+    check('f() { trtexec $1 $2; }\nf "«--explicitBatch |»--fp16" --onnx=a\n', recipe="trt10")
+
+
 LIST = "import subprocess\ncmd = ['trtexec', '--fp16', {}, '--onnx=a']\nsubprocess.run(cmd)\n"
 
 

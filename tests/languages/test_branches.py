@@ -103,6 +103,29 @@ def test_a_version_guard_in_python(head, tail):
     check_python(script, f"{line} warning: older release", recipe="trt10")
 
 
+@pytest.mark.parametrize(
+    "test",
+    [
+        '[ "$TRT_VERSION" -ge 8 ]',
+        "[[ 8 -le $TRT_MAJOR || -f m.onnx ]]",
+        '[ "$TRT_MAJOR" != 7 ]',
+        "(( TRT_MAJOR >= 8 ))",
+        "! [ $JETPACK_MAJOR -lt 5 ]",
+        '[ "$(trtexec --version | cut -d. -f1)" -gt 7 ]',
+        "[ $V -gt 7 ]",
+    ],
+)
+def test_the_releases_number_picks_the_arm_of_a_script(test):
+    start = "V=$(dpkg-query -W tensorrt | cut -d. -f1)\n"
+    arms = "trtexec «--buildOnly|--skipInference»\nelse trtexec --buildOnly; fi\n"
+    check(f"{start}if {test}; then {arms}", "3 warning: line 2 keeps", recipe="trt10")
+
+
+def test_a_script_that_tries_again_with_less():
+    flag = "«--workspace=|--memPoolSize=workspace:»"
+    check(f"trtexec {flag}4096 || trtexec {flag}1024\n", recipe="trt10")
+
+
 START = "import tensorrt as trt\nconfig = trt.Builder(log).create_builder_config()\n"
 MAJOR = "int(trt.__version__.split('.')[0])"
 OLD = "config.max_workspace_size = 1"

@@ -1,7 +1,7 @@
 """Functions, calls and rows that are each named for a chip."""
 
 import pytest
-from helpers import check_python
+from helpers import check, check_python
 
 HEAD = "import subprocess\ndef go(arch, out=''): subprocess.run(['ncc-tflite', '--arch', arch])\n"
 
@@ -28,6 +28,30 @@ HEAD = "import subprocess\ndef go(arch, out=''): subprocess.run(['ncc-tflite', '
 )
 def test_only_the_boards_sibling_changes_in_python(code):
     check_python(f"{HEAD}{code}\n", recipe="g520")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        'build_g1200() { go mdla2.0; }\nbuild_g520() { go FIX; }\n"build_$1"',
+        "function mt8395 { go mdla2.0; }\nfunction mt8371 { go FIX; }\nmt8395; mt8371",
+        "go mdla2.0 mt8395 || exit\ngo FIX mt8371 || exit",
+        "all() {\n go mdla2.0 out/g1200.dla\n go FIX out/g520.dla\n}",
+        "A_G1200=mdla2.0\nA_G520=FIX\ngo $A_G1200\ngo $A_G520",
+        'for row in "mt8395 mdla2.0" "mt8371 FIX"; do set -- $row; go $2; done',
+        # These are no siblings.
+        "compile_mt5() { go FIX; }\ncompile_mt0() { go FIX; }",
+        "build_g1200() { go FIX; }",
+        "mkdir mt8395\nmkdir mt8371\ngo FIX",
+    ],
+)
+def test_only_the_boards_sibling_changes_in_bash(script):
+    check(f"go() {{ ncc-tflite --arch=$1; }}\n{script}\n", recipe="g520")
+
+
+def test_calls_of_the_tool_itself():
+    script = "ncc-tflite --arch=mdla2.0 -o m_mt8395.dla\nncc-tflite --arch=FIX -o m_mt8371.dla\n"
+    check(script, recipe="g520")
 
 
 def test_with_no_sibling_for_the_board_it_asks():

@@ -57,7 +57,7 @@ class Interpreter(ABC):
         self.environment = Table(self.start).but(is_environment=True)
         self.options = Instance("the command line", None, Origin.OUTSIDE)  # what argparse is told
         self.star_imports: list[str] = []
-        self.names_several_chips = len(flow.context.board.chips_in(self.source.text)) > 1
+        self.names_several_chips = flow.context.board.names_several_chips(self.source.text)
         self.searched_for_siblings: set[cst.CSTNode] = set()
         self.sibling_arms: dict[Hashable, Arm] = {}  # by node
         self.bare_imports: set[str] = set()  # imported names that are used with no dot after them

@@ -104,7 +104,7 @@ def _is_there(path: str, context: Context) -> bool:
 def _possible_siblings(
     statements: Sequence[LinkedStatement], board: Board
 ) -> list[LinkedStatement]:
-    if len(board.chips_in("\n".join(each.words.text for each in statements))) < 2:
+    if not board.names_several_chips("\n".join(each.words.text for each in statements)):
         return []
     return [each for each in statements if board.chips_in(each.words.text)]
 

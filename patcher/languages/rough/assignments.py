@@ -1,4 +1,4 @@
-"""Assignments, as Makefiles, batch files, Dockerfiles, CMake and config files write them."""
+"""Assignments, as Makefiles, batch files, Dockerfiles, build files and config files write them."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -6,6 +6,7 @@ from patcher.languages.chip_tables import look_up
 from patcher.languages.flow.control import Flow
 from patcher.text.source import Span
 from patcher.tree.leaves import marked
+from patcher.tree.reliance import Lookup, PickedWord
 from patcher.tree.spellings import known_texts
 from patcher.tree.values import (
     BREAK,
@@ -25,17 +26,22 @@ class Associative(Unknown):
     def __init__(self) -> None:
         super().__init__("an associative array", Origin.TRANSFORMED)
         self.rows: dict[str | None, Value] = {}  # None stands for keys that are not known
+        self.keys: dict[str | None, Value] = {}  # as they were written
 
-    def with_row(self, key: str | None, value: Value) -> "Associative":
+    def with_row(
+        self, key: str | None, value: Value, written: Value | None = None
+    ) -> "Associative":
         if key is None and None in self.rows:
             value = either([self.rows[None], value])
         table = Associative()
         table.rows = {**self.rows, key: value}
+        table.keys = {**self.keys, key: written} if written else self.keys
         table.inputs = (self, value)
         return table
 
     def without_row(self, key: str | None, nothing: Value) -> "Associative":
         table = Associative()
+        table.keys = self.keys
         table.inputs = (self,)
         for name, value in self.rows.items():
             if key is None:
@@ -54,9 +60,20 @@ def known_key(text: str) -> str | None:
     return None if re.search("[$`\0]", text) else text.strip("'\"")
 
 
+def note_subscript(flow: Flow, array: Value, key: Value, span: Span) -> None:
+    """That the script counts on this key, or on this position."""
+    if isinstance(array, Associative):
+        flow.tree.lookups.append(Lookup(span, key, array.keys))
+    elif array.has_breaks:
+        for index in known_texts(key):
+            if re.fullmatch("-?[0-9]{1,9}", index):
+                flow.tree.picked_words.append(PickedWord(span, array, int(index)))
+
+
 def element(flow: Flow, array: Value, key: Value, span: Span, *, asks_if_set: bool) -> Value:
     """`asks_if_set`: that the element may be missing matters, as for `${A[$k]:-b}`."""
     nothing = Literal("", span)
+    note_subscript(flow, array, key, span)
     if isinstance(array, Associative):
         return look_up(flow, array.rows, key, span, nothing if asks_if_set else None) or nothing
     if isinstance(array, Unknown):
@@ -99,20 +116,26 @@ def without_element(old: Value, subscript: str, span: Span) -> Value:
     return either(results)
 
 
-def with_element(old: Value | None, key: str | None, value: Value) -> Value:
+def with_element(
+    old: Value | None, key: str | None, value: Value, written: Value | None = None
+) -> Value:
     """The array after `name[key]=value`."""
     if old is None or old is EMPTY:
         if key == "0":
             return concat([value, BREAK])
-        return Associative().with_row(key, value)
+        return Associative().with_row(key, value, written)
     if old.has_breaks and key and key.isdecimal() and len(key) < 4:
         return with_word(old, int(key), value)
-    return either([_with_unplaced_element(option, key, value) for option in options_of(old)])
+    results: list[Value] = []
+    for option in options_of(old):
+        if isinstance(option, Associative):
+            results.append(option.with_row(key, value, written))
+        else:
+            results.append(_with_unplaced_element(option, value))
+    return either(results)
 
 
-def _with_unplaced_element(array: Value, key: str | None, value: Value) -> Value:
-    if isinstance(array, Associative):
-        return array.with_row(key, value)
+def _with_unplaced_element(array: Value, value: Value) -> Value:
     # It may take the place of any element, so no position is certain any more.
     others = marked(array, doubtful=True, moved=True)
     return concat([either([concat([value, BREAK]), EMPTY]), others])

@@ -9,6 +9,7 @@ from patcher.languages.shell.arrays import (
     first_element,
     is_array,
     known_key,
+    note_subscript,
     with_element,
     with_first_element,
 )
@@ -16,6 +17,7 @@ from patcher.languages.shell.computed_names import note_astray, with_each_name
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.syntax import ASSIGNMENT, Parameter, Part, Text, Word, WordList
 from patcher.text.source import Span
+from patcher.tree.reliance import KeySet
 from patcher.tree.spellings import cut
 from patcher.tree.values import BREAK, EMPTY, Literal, Pieces, Value, concat, known_text, text_of
 
@@ -52,7 +54,7 @@ def assign(shell: Shell, word: Word, *, scope: str = "") -> str | None:
         if old and appends:
             old = variables.read(name)
         if key:
-            variables.write(name, with_element(old, known_text(shell.flow.select_by(key)), value))
+            variables.write(name, _with_subscript(shell, old, key, value, shell.word_span(word)))
         elif array and old and appends and not isinstance(value, Associative):
             variables.write(name, concat([old, EMPTY if old.has_breaks else BREAK, value]))
         elif array:
@@ -63,6 +65,15 @@ def assign(shell: Shell, word: Word, *, scope: str = "") -> str | None:
                 value = concat([first_element(old, span), value])
             assign_text(shell, name, value, span, extends=bool(appends) or _reads(right, name))
     return name
+
+
+def _with_subscript(shell: Shell, old: Value | None, key: Value, value: Value, span: Span) -> Value:
+    if old and old.has_breaks:
+        note_subscript(shell.flow, old, key, span)
+    new = with_element(old, known_text(shell.flow.select_by(key)), value, key)
+    if isinstance(new, Associative) and "$" in span.text.partition("]")[0]:
+        shell.flow.tree.key_sets.append(KeySet(span, new.keys))
+    return new
 
 
 def assign_text(
@@ -157,5 +168,5 @@ def _table(shell: Shell, array: WordList, old: Value | None) -> Value:
         key = expand.text(shell, word, _parts_between(word, word.span.start + 1, close))
         shell.flow.steer_by(key)
         value = expand.text(shell, Word(word.span, _right_side(word, close + 2)))
-        table = table.with_row(known_text(key), value)
+        table = table.with_row(known_text(key), value, key)
     return table

@@ -3,6 +3,7 @@
 import glob
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from patcher.languages.shell.syntax import (
     Block,
@@ -20,6 +21,7 @@ from patcher.tree.comparisons import AllOf, AnyOf, Is, Not, Test
 
 # The text of a word, if a function's argument settles it for the call at hand.
 KnownText = Callable[[Word], str | None]
+Compare = Callable[[Word, str, Word], Test]  # two operands, and the operator between them
 
 
 def test_words(statement: Statement) -> Sequence[Word] | None:
@@ -43,27 +45,31 @@ def is_test(statement: Statement) -> bool:
 
 
 def condition_test(statement: Statement, known: KnownText) -> Test:
+    return test_by(statement, partial(_comparison, known=known))
+
+
+def test_by(statement: Statement, compare: Compare) -> Test:
     words = test_words(statement)
     if words is not None:
-        return _expression(words, known)
+        return _expression(words, compare)
     match statement:
         case Block(body=[only]):
-            test = condition_test(only, known)
+            test = test_by(only, compare)
             return Not(test) if statement.negated else test
         case Chain():
-            return _chain_test(statement, known)
+            return _chain_test(statement, compare)
         case Pipeline():
-            return condition_test(statement.stages[-1], known)
+            return test_by(statement.stages[-1], compare)
         case Command(words=[first, *rest]) if first.written == "grep":
             patterns = [word for word in rest if not word.written.startswith("-")]
             return _regex("grep", patterns[0]) if patterns else None
     return None
 
 
-def _chain_test(chain: Chain, known: KnownText) -> Test:
-    test = condition_test(chain.links[0].statement, known)
+def _chain_test(chain: Chain, compare: Compare) -> Test:
+    test = test_by(chain.links[0].statement, compare)
     for operator, statement in chain.links[1:]:
-        sides = [test, condition_test(statement, known)]
+        sides = [test, test_by(statement, compare)]
         test = AllOf(sides) if operator == "&&" else AnyOf(sides)
     return test
 
@@ -76,18 +82,18 @@ def case_test(subject: Word, arm: CaseArm, known: KnownText) -> Test:
     return AnyOf([None if label is None else Is("case", label, text) for label in labels])
 
 
-def _expression(words: Sequence[Word], known: KnownText) -> Test:
+def _expression(words: Sequence[Word], compare: Compare) -> Test:
     words = [word for word in words if word.written not in ("(", ")", "\\(", "\\)")]
     alternatives = _parted_at(words, "||", "-o")
     if len(alternatives) > 1:
-        return AnyOf([_expression(each, known) for each in alternatives])
+        return AnyOf([_expression(each, compare) for each in alternatives])
     requirements = _parted_at(words, "&&", "-a")
     if len(requirements) > 1:
-        return AllOf([_expression(each, known) for each in requirements])
+        return AllOf([_expression(each, compare) for each in requirements])
     if words and words[0].written == "!":
-        return Not(_expression(words[1:], known))
+        return Not(_expression(words[1:], compare))
     if len(words) == 3:
-        return _comparison(words[0], words[1].written, words[2], known)
+        return compare(words[0], words[1].written, words[2])
     return None
 
 

@@ -7,6 +7,7 @@ from functools import cache, partial
 from patcher.languages.branches import branches_of
 from patcher.languages.shell import conditions, expand
 from patcher.languages.shell.assignments import assign_text
+from patcher.languages.shell.named_for_chips import note_rows
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.redirections import redirected
 from patcher.languages.shell.syntax import (
@@ -28,10 +29,12 @@ from patcher.languages.shell.syntax import (
     Word,
 )
 from patcher.languages.shell.variables import ARGUMENTS, IS_OFF, IS_ON, LAST_PIPE
+from patcher.languages.shell.version_tests import ordering_test
 from patcher.text.source import Span
 from patcher.tree.comparisons import Test
 from patcher.tree.guards import IGNORED, Guards
-from patcher.tree.release_guards import Retried, Tested
+from patcher.tree.nodes import Call
+from patcher.tree.release_guards import ArmTest, attempts, tested_arms
 from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, concat, options_of
 from patcher.tree.words import any_word, as_words, surely_has_words
 
@@ -143,29 +146,34 @@ def run_if(shell: Shell, statement: If) -> None:
     tests = [conditions.condition_test(arm.condition[-1], known) for arm in statement.arms]
 
     # In `if ! tool new; then tool old; fi`, each side is the other's second try.
-    first_try, second_try = Retried(span), Retried(span)
-    calls_before = len(calls)
-    with shell.flow.under(first_try):
-        shell.run(first_condition)
-    for arm in statement.arms[1:]:
-        shell.flow.maybe(partial(shell.run, arm.condition))
-    second_try.other_side = calls[calls_before:]
-
-    test_spans: list[Span] = []
+    first_try, second_try = attempts(span)
+    asked: list[ArmTest] = []
     for arm in statement.arms:
-        test_spans += map(shell.span, arm.condition)
-    tested = Tested(test_spans, [call.words for call in second_try.other_side])
-    guards: list[Guards] = [(tested,)] * (len(tests) + 1)
+        calls_before = len(calls)
+        if asked:
+            shell.flow.maybe(partial(shell.run, arm.condition))
+        else:
+            with shell.flow.under(first_try):
+                shell.run(arm.condition)
+            first_try.calls = calls[calls_before:]
+        asked.append(_arm_test(shell, arm, calls[calls_before:]))
+
+    guards: list[Guards] = [(guard,) for guard in tested_arms(asked)]
     is_negated = isinstance(first_condition[-1], Block) and first_condition[-1].negated
     arm_on_failure = 0 if is_negated else -1
-    guards[arm_on_failure] = (tested, second_try)
+    guards[arm_on_failure] += (second_try,)
 
     calls_before = len(calls)
     bodies = [*(arm.body for arm in statement.arms), statement.otherwise]
     _branch(shell, [*tests, True], bodies, guards, span)
     if not conditions.is_test(first_condition[-1]):
         in_arms = calls[calls_before : calls_before + _LONGEST_FALLBACK]
-        first_try.other_side = [call for call in in_arms if second_try in call.guards]
+        second_try.calls = [call for call in in_arms if second_try in call.guards]
+
+
+def _arm_test(shell: Shell, arm: IfArm, calls: Sequence[Call]) -> ArmTest:
+    test = ordering_test(shell, arm.condition[-1]) if shell.flow.context.has_releases else None
+    return ArmTest(list(map(shell.span, arm.condition)), [call.words for call in calls], test)
 
 
 def run_case(shell: Shell, case: Case) -> None:
@@ -186,7 +194,8 @@ def run_case(shell: Shell, case: Case) -> None:
     if True not in tests:
         tests.append(True)
         bodies.append([])
-    guards = [(Tested([span], [subject]),)] * len(tests)
+    tested = tested_arms([ArmTest([span], [subject], None)])[0]
+    guards = [(tested,)] * len(tests)
     _branch(shell, tests, bodies, guards, span)
 
 
@@ -230,6 +239,7 @@ def run_for(shell: Shell, loop: For) -> None:
     elif loop.words is None:
         words = shell.variables.read(ARGUMENTS)
     else:
+        note_rows(shell, loop.words)
         words = concat([_loop_words(shell, word) for word in loop.words])
 
     @cache

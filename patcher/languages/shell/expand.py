@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from patcher.languages.shell import arrays, braces
 from patcher.languages.shell.arrays import Associative
 from patcher.languages.shell.loadings import MAY_SET
+from patcher.languages.shell.named_for_chips import note_rows
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.syntax import (
     Arithmetic,
@@ -20,6 +21,7 @@ from patcher.languages.shell.syntax import (
 from patcher.languages.shell.variables import ARGUMENTS, worked_out_path
 from patcher.text.source import Span
 from patcher.tree.leaves import literals, marked
+from patcher.tree.reliance import PickedWord
 from patcher.tree.values import (
     BREAK,
     EMPTY,
@@ -135,11 +137,15 @@ def _unsplit(shell: Shell, part: Part, word: Word) -> Value:
         case Arithmetic():
             return _arithmetic(shell, part.inside)
         case WordList():
+            note_rows(shell, part.words)
             return words(shell, part.words)
 
 
 def _literal(shell: Shell, part: Text, word: Word) -> Value:
-    value = shell.code.literal(part, word, shell.flow.guards)
+    guards = shell.flow.guards
+    if word in shell.sibling_arms:
+        guards += (shell.sibling_arms[word],)
+    value = shell.code.literal(part, word, guards)
     if isinstance(value, Literal):
         shell.flow.tree.literals.append(value)
     else:
@@ -227,6 +233,8 @@ def _transformed(shell: Shell, part: Parameter, value: Value) -> Value:
     span = _span(shell, part)
     operand = text(shell, part.operand) if part.operand else EMPTY
     how = part.prefix + part.operator + (known_text(operand) or "")
+    if part.name == "@" or part.subscript:
+        _note_slice(shell, part, how, value)
     if how == "%/*" and isinstance(value, Literal) and value.solid:
         return worked_out_path(os.path.dirname(value.text), span)
     if part.name == "@" and re.fullmatch(":[1-9]", how):
@@ -237,6 +245,22 @@ def _transformed(shell: Shell, part: Parameter, value: Value) -> Value:
     reason = f"the expansion {shell.code.source.text[part.start : part.end][:60]}"
     many = value.has_breaks or is_many(value)
     return Unknown(reason, Origin.TRANSFORMED, span, inputs, shell.flow.guards, many)
+
+
+def _note_slice(shell: Shell, part: Parameter, how: str, words: Value) -> None:
+    """`${name[@]:2:3}` counts on the words before it, and on those in it."""
+    bounds = re.fullmatch(r": ?(-?[0-9]{1,3})(?::([0-9]{1,3}))?", how)
+    if not bounds:
+        return
+    start, length = int(bounds[1]), int(bounds[2] or 0)
+    if part.name == "@" and start > 0:
+        start -= 1
+    if start < 0:
+        shell.flow.tree.picked_words.append(PickedWord(_span(shell, part), words, start))
+    elif start + length:
+        shell.flow.tree.picked_words.append(
+            PickedWord(_span(shell, part), words, start + length - 1)
+        )
 
 
 def _with_default(

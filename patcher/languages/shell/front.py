@@ -7,6 +7,7 @@ from patcher.languages.context import Context
 from patcher.languages.flow.control import Flow
 from patcher.languages.shell.code import Code, parse_sourced_file
 from patcher.languages.shell.function_calls import call_from_outside
+from patcher.languages.shell.named_for_chips import note_block
 from patcher.languages.shell.process import ShellFunction
 from patcher.languages.shell.relevance import functions_that_matter, statements_that_matter
 from patcher.languages.shell.shortening import Shortened, idle_stretches, shortened_code
@@ -89,6 +90,7 @@ class _ScriptWalk:
         return self._wanted is not None and len(self._tree.sources) > 1
 
     def _walk_statements(self) -> None:
+        note_block(self._shell, self._code.statements)
         for index, each in enumerate(self._code.texts.statements):
             if self._wanted is not None and each not in self._wanted:
                 self._tree.inert += each.spans

@@ -114,7 +114,8 @@ def _is_only_tested_for(name: Literal) -> bool:
     tests: list[Span] = []
     for guard in name.guards:
         if isinstance(guard, Tested):
-            tests += guard.tests
+            for condition in guard.conditions:
+                tests += condition.spans
     return bool(tests) and all(re.search(_FILE_TEST, test.text) for test in tests)
 
 

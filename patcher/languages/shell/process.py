@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
 from functools import partial
@@ -21,6 +21,7 @@ from patcher.languages.shell.variables import (
 )
 from patcher.languages.uncalled import Uncalled
 from patcher.text.source import Source, Span
+from patcher.tree.guards import Arm
 from patcher.tree.nodes import Call
 from patcher.tree.values import EMPTY, Literal, Value, concat, options_of
 
@@ -51,6 +52,8 @@ class Shell(ABC):
         self.flow = flow
         self.variables = Variables(flow)
         self.uncalled: Uncalled[ShellFunction] = Uncalled(flow)
+        self.searched_for_siblings: set[Hashable] = set()
+        self.sibling_arms: dict[Hashable, Arm] = {}  # by statement or word
         self.traps: list[Walk] = []
         self.file = flow.tree.sources[0]  # in which that code is written
         self.position: Position | None = None  # None if no line of the script reaches this shell
@@ -69,6 +72,8 @@ class Shell(ABC):
         child = type(self)(self.flow)
         child.variables = Variables(self.flow, self.variables, passed, fresh=fresh)
         child.uncalled = self.uncalled
+        child.searched_for_siblings = self.searched_for_siblings
+        child.sibling_arms = self.sibling_arms
         child.file = self.file
         child.input = reads
         child.sinks, child._capture = dict(self.sinks), self._capture

@@ -132,6 +132,7 @@ class FileTexts:
 
     def __init__(self, scanner: Scanner, statements: Sequence[Statement]) -> None:
         text = _without_comments(scanner)
+        self._source = scanner.source
         self.statements: list[StatementText] = []
         for each in statements:
             span = Span(scanner.source, each.start, each.end)
@@ -154,9 +155,12 @@ class FileTexts:
         """Those that matter by their own text. It is remembered, for a file that many source."""
         if (concerns, board) not in self._starting_points:
             found = []
+            may_have_siblings = board.names_several_chips(self._source.text)
             for each in self.statements:
                 is_unread = isinstance(each.statement, Unread)
                 if is_unread or concerns(each.text) or each.may_branch_by_chip(board):
+                    found.append(each)
+                elif may_have_siblings and board.chips_in(each.text):
                     found.append(each)
             self._starting_points[concerns, board] = found
         return self._starting_points[concerns, board]

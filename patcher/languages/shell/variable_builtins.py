@@ -9,7 +9,7 @@ from patcher.languages.shell.invocation import Invocation, each_word, known_word
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.variables import ARGUMENTS
 from patcher.text.source import Span
-from patcher.tree.values import EMPTY, Origin, Pieces, Unknown, Value, known_text, text_of
+from patcher.tree.values import EMPTY, Literal, Origin, Pieces, Unknown, Value, known_text, text_of
 
 
 def declare_late(shell: Shell, call: Invocation) -> Value:
@@ -33,6 +33,7 @@ def _unset(shell: Shell, call: Invocation, options: str, pieces: Pieces) -> None
     name, bracket, key = text_of(pieces).partition("[")
     old = shell.variables.peek(name)
     if bracket and old:
+        arrays.note_subscript(shell.flow, old, Literal(key.removesuffix("]"), call.span), call.span)
         shell.variables.write(name, arrays.without_element(old, key.removesuffix("]"), call.span))
     elif not bracket:
         if "n" in options:

@@ -17,6 +17,7 @@ from patcher.languages.flow.journal import Writes
 from patcher.languages.shell.loadings import LONG_AGO, MAY_SET, UNKNOWN_NAME, Loadings, WrittenAt
 from patcher.text.source import Span
 from patcher.tree.leaves import transform
+from patcher.tree.reliance import PickedWord
 from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, either, options_of
 from patcher.tree.words import word_at, words_after
 
@@ -331,6 +332,7 @@ class Variables:
             return arguments.but(reason=reason, span=span, many=False)
         if self.ruled_out:
             return NOT_THIS_CALL
+        self._flow.tree.picked_words.append(PickedWord(span, arguments, number - 1))
         return word_at(arguments, number - 1, Literal("", span))
 
     def arguments_after(self, count: int) -> Value:

@@ -26,6 +26,7 @@ PIECE = shapes(
     "box.value",
     "box.get()",
     "same(<<name>>)",
+    "box.kept",
     "<<name>>.replace('x', '')",
     "os.environ.get('U', '<<item>>')",
     item=ITEM,
@@ -75,6 +76,14 @@ def statements(*calls):
         "T.update(j=<<v>>)",
         "box = Box(<<v>>)",
         "box.value = <<v>>",
+        "box.kept = <<v>>",
+        "setattr(box, *'value <<item>>'.split())",
+        "box.__dict__.update(value=<<v>>)",
+        'T.update(json.loads(\'{"k": "<<item>>"}\'))',
+        "operator.setitem(T, 'k', <<v>>)",
+        "with contextlib.suppress(AssertionError): <<name>> = <<v>>; assert <<test>>; <<name>> = <<v>>",
+        "G = (<<v>> for _ in 'x'); <<name>> = <<v>>; <<name>> = list(G)[0]",
+        "if KNOWN.get(<<name>>): subprocess.run(['other', '@LINE'])",
         "subprocess.run(['other', '@LINE', <<v>>])",
         "print('--arch', <<v>>)",
         *calls * 3,
@@ -82,6 +91,7 @@ def statements(*calls):
         v=VALUE,
         call=CALL,
         test=TEST,
+        item=ITEM,
     )
 
     def compound(inner):
@@ -103,14 +113,23 @@ def statements(*calls):
 
 
 PROGRAM = shapes(
-    """import os, shlex, subprocess
+    """import concurrent.futures, contextlib, functools, json, operator, os, shlex, subprocess
 class Box:
-    def __init__(self, value): self.value = value
+    def __init__(self, value): self.value = self._kept = value
+    @property
+    def kept(self): return self._kept
+    @kept.setter
+    def kept(self, value): self._kept = value
     def get(self): return self.value
 def same(value): return value
 X, Y, N = os.getenv('X'), os.getenv('Y'), '4'
 A, B, C, a = '<<item>>', '<<item>>', '<<item>>', 'a'
 F, L, T, box = [], ['<<item>>'], {'k': '<<item>>'}, Box('<<item>>')
+KNOWN = <<known>>
+def wrap(function):
+    def inner(*given, **named): return function(*given, **named)
+    return inner
+<<decorator>>
 def f(a, C='<<item>>'):
     global A, B, F, L, box
 <<f>>
@@ -118,8 +137,15 @@ def f(a, C='<<item>>'):
 <<call>>
 """,
     item=ITEM,
+    known=st.sampled_from(["{}", "{'mdla5.5': 'old', 'mvpu2.5': 'old'}"]),
+    decorator=st.sampled_from(["", "@wrap"]),
     f=statements("if <<test>>: return").map(indented),
-    main=statements("f(<<v>>)", "f(C=<<v>>, a=<<v>>)"),
+    main=statements(
+        "f(<<v>>)",
+        "f(C=<<v>>, a=<<v>>)",
+        "concurrent.futures.ThreadPoolExecutor().submit(f, <<v>>).result()",
+        "functools.partial(f, C=<<v>>)(<<v>>)",
+    ),
     call=CALL,
 ).map(with_line_numbers)
 # One interpreter takes the program down each of its paths, as starting one is slow.
