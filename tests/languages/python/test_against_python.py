@@ -81,7 +81,7 @@ def statements(*calls):
         "box.__dict__.update(value=<<v>>)",
         'T.update(json.loads(\'{"k": "<<item>>"}\'))',
         "operator.setitem(T, 'k', <<v>>)",
-        "with contextlib.suppress(AssertionError): <<name>> = <<v>>; assert <<test>>; <<name>> = <<v>>",
+        "with contextlib.suppress(Exception): <<name>> = <<v>>; assert <<test>>; <<name>> = <<v>>",
         "G = (<<v>> for _ in 'x'); <<name>> = <<v>>; <<name>> = list(G)[0]",
         "if KNOWN.get(<<name>>): subprocess.run(['other', '@LINE'])",
         "subprocess.run(['other', '@LINE', <<v>>])",
