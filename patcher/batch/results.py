@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from patcher.engine.findings import Finding
 from patcher.errors import PatcherError
 from patcher.text.changes import Change, apply_changes, one_for_each_line
+from patcher.text.source import Source
 
 
 @dataclass(repr=False, eq=False)
@@ -35,8 +36,13 @@ class FileResult:
 
     @property
     def edits(self) -> list[Change]:
-        """The changes, as a user counts them."""
+        """The changes, as they are listed: one for each rule on each line."""
         return one_for_each_line(self.text, self.changes)
+
+    @property
+    def edited_lines(self) -> int:
+        source = Source(self.path, self.text)
+        return len({source.line(edit.start) for edit in self.edits})
 
     def has(self, level: str) -> bool:
         return any(finding.level == level for finding in self.findings)

@@ -77,10 +77,11 @@ def _reasons_and_notes(recipe: Recipe, plan: Plan) -> Iterator[str]:
 
 def _tallies(plan: Plan, declined: int, *, writes: bool) -> list[str]:
     total = counts(plan)
+    edited_lines = sum(result.edited_lines for result in plan.results)
     exempt = sum(result.exempt for result in plan.results)
     changed = f"{counted(total['changed'], 'file')} {'changed' if writes else 'would change'}"
     tallies = [
-        (total["changed"], f"{changed} ({counted(total['edits'], 'edit')})"),
+        (total["changed"], f"{changed} ({counted(edited_lines, 'edit')})"),
         (declined, f"{counted(declined, 'change')} declined"),
         (total["already_right"], f"{counted(total['already_right'], 'file')} already right"),
         (exempt, f"{counted(exempt, 'file')} with `patcher: ignore`"),

@@ -10,7 +10,7 @@ from patcher.rules.rule import Rule
 from patcher.rules.targets import FlagTarget, ToolCall, flag_targets, tool_calls
 from patcher.rules.tools import KnownTool
 from patcher.tree.cursor import Cursor, word_starts
-from patcher.tree.guards import is_for_board
+from patcher.tree.guards import IGNORED, Fate, arms, is_for_board
 from patcher.tree.leaves import literals
 from patcher.tree.nodes import Call, Tree
 from patcher.tree.values import Origin, Unknown, Value
@@ -31,12 +31,13 @@ def report_blind_spots(tree: Tree, snapshot: Snapshot, report: Report) -> None:
     for tool in dict.fromkeys([*index.tools_named(snapshot.found_text), *of_rules]):
         if is_about_the_recipe or not tool.is_general_purpose:
             _report_slips(tree, tool, report)
+            _report_only_for_others(tree, tool, report)
         rules = index.by_tool[tool]
         if not tool.is_general_purpose and any(rule.selector.flags for rule in rules):
             flags = _flags_of([rule for rule in snapshot.rules if rule.selector.tool is tool], tool)
             for on in tool_calls(tree, tool):
                 if is_for_board(on.call.guards):
-                    _report_unseen_flags(tree, on, flags, rules[0], report)
+                    _report_unseen_flags(tree, on, flags, snapshot, report)
 
 
 def _flags_of(rules: Sequence[Rule], tool: KnownTool) -> list[Flag]:
@@ -55,6 +56,20 @@ def _report_slips(tree: Tree, tool: KnownTool, report: Report) -> None:
             report.add(span, "unresolved", f"{cause}.")
 
 
+def _report_only_for_others(tree: Tree, tool: KnownTool, report: Report) -> None:
+    """A function that is named for this board need not be one that builds for it."""
+    if not any(ladder.is_of_siblings for ladder in tree.ladders):
+        return
+    calls = list(filter(tool.is_run_by, tree.calls))
+    for call in calls:
+        is_theirs = any(arm.ladder.is_of_siblings for arm in arms(call.guards, Fate.OTHER))
+        if not is_theirs or IGNORED in call.guards:
+            return
+    if calls:
+        text = f"only code that is named for other chips runs {tool.programs[0]}, so it was left."
+        report.add(calls[0].span, "warning", f"{text} --branch LABEL mends one chip's.")
+
+
 def _has_false_space_after_name(call: Call, tool: KnownTool) -> bool:
     """The command's first word is then no longer the tool's name."""
     first_word = call.span.text.lstrip(" ").partition(" ")[0]
@@ -64,7 +79,7 @@ def _has_false_space_after_name(call: Call, tool: KnownTool) -> bool:
 
 
 def _report_unseen_flags(
-    tree: Tree, on: ToolCall, flags: Sequence[Flag], first_rule: Rule, report: Report
+    tree: Tree, on: ToolCall, flags: Sequence[Flag], snapshot: Snapshot, report: Report
 ) -> None:
     present: list[FlagTarget] = []
     for flag in flags:
@@ -76,13 +91,32 @@ def _report_unseen_flags(
     if any(_is_capped(start.value) for start in starts):
         text = "the arguments here are too many to follow. Check them by hand."
         report.add(on.call.span, "unresolved", text)
-    elif not first_rule.action.adds:  # `add` says so itself
-        hidden = _words_that_may_be_flags(starts, on)
-        if hidden and present:
-            report.unsure.add(on.call.span.source.path)
-        elif hidden:
-            label = f"any flag of {first_rule.selector.commands[0]}"
-            report.add_unchecked(on.call.span, label, hidden[0].reason)
+    else:
+        _report_hidden_words(on, _words_that_may_be_flags(starts, on), present, snapshot, report)
+
+
+def _report_hidden_words(
+    on: ToolCall,
+    hidden: Sequence[Unknown],
+    present: Sequence[FlagTarget],
+    snapshot: Snapshot,
+    report: Report,
+) -> None:
+    rules = snapshot.job.index.by_tool[on.tool]
+    if not hidden or rules[0].action.adds:  # `add` says so itself
+        return
+    # A value that is written out settles its flag, but a flag that is gone may be among any words.
+    is_settled = present and not any(map(_condemns_its_flag, rules))
+    if is_settled or (present and snapshot.has_changed(on.call.span)):
+        report.unsure.add(on.call.span.source.path)
+    else:
+        label = f"any flag of {rules[0].selector.commands[0]}"
+        report.add_unchecked(on.call.span, label, hidden[0].reason)
+
+
+def _condemns_its_flag(rule: Rule) -> bool:
+    fault = rule.selector.fault()
+    return fault is not None and fault.is_the_flag
 
 
 def _report_overrides(

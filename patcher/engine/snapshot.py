@@ -127,6 +127,11 @@ class Snapshot:
             return Place(path, span.start, span.end)
         return Place(path, *self._edited[path].original_range(span.start, span.end))
 
+    def has_changed(self, span: Span) -> bool:
+        """Whether this text differs from what stood in its place when the file was read."""
+        path, start, end = self.place(span)
+        return path in self._edited and self._edited[path].original.text[start:end] != span.text
+
     def places(self, fix: Fix) -> list[Place]:
         return [self.place(edit.span) for edit in fix.edits]
 

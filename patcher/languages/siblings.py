@@ -1,6 +1,6 @@
 """Functions, calls or rows that stand side by side, each named for another chip. They are arms too.
 
-One alone is not: `compile_mt5` may well compile a model of that name.
+One alone is not: its name may well be a model's.
 """
 
 import glob
@@ -13,14 +13,15 @@ from patcher.tree.board import Board
 from patcher.tree.comparisons import Is
 from patcher.tree.guards import Arm
 
+DEFINITION = "definition"
 _LONGEST_SIBLING = 3000
 
 
 class Sibling(NamedTuple):
     node: Hashable
     span: Span
-    kind: str  # siblings have the same, such as "def"
-    name: str  # and the same name, short of any chip in it
+    kind: str  # siblings have the same, such as DEFINITION
+    name: str  # and but for definitions the same name, short of any chip in it
     # Whether a chip in its text counts, and not only one in its name.
     is_named_by_text: bool = False
 
@@ -32,7 +33,7 @@ def sibling_arms(flow: Flow, candidates: Iterable[Sibling]) -> dict[Hashable, Ar
     for each in candidates:
         chip = _chip_of(each, board)
         if chip:
-            stem = each.name.lower().replace(chip, "")
+            stem = "" if each.kind == DEFINITION else each.name.lower().replace(chip, "")
             families.setdefault((each.kind, stem), {})[each] = chip
 
     arms: dict[Hashable, Arm] = {}

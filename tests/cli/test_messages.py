@@ -29,6 +29,16 @@ def test_one_rewritten_line_is_one_edit():
     assert "(1 edit)" in result.stderr
 
 
+def test_a_line_that_several_rules_change_is_one_edit():
+    write({"a.sh": "trtexec --workspace=1MB --buildOnly\ntrtexec --buildOnly\n"})
+    assert "(2 edits)" in patcher("apply", "trt10", "a.sh").stderr
+
+
+def test_words_that_may_be_a_flag_that_is_gone():
+    check('trtexec «--workspace=|--memPoolSize=workspace:»1 "$@"\n', recipe="trt10")
+    check('trtexec --memPoolSize=workspace:1 "$@"\n', "1 warning: any flag", recipe="trt10")
+
+
 def test_a_value_that_was_just_mended_is_not_called_unchecked():
     check("trtexec «--workspace=|--memPoolSize=workspace:»$1\n", recipe="trt10")
 

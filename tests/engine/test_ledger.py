@@ -131,6 +131,8 @@ def test_text_in_a_script_that_is_not_followed(recipe, script):
     [
         ("openvino-2026", "mock.patch('openvino.runtime.Core')"),
         ("openvino-2026", "BACKENDS = {'ov': 'openvino.runtime'}; BACKENDS['cpu'] = None"),
+        ("openvino-2026", "import openvino; getattr(openvino, 'runtime')"),
+        ("openvino-2026", "import importlib; importlib.import_module('.runtime', 'openvino')"),
         ("hailo8l", "out.write('hailomz compile yolo')"),
         ("trt10", "def f(engine): return engine.num_bindings"),
         ("trt10", "def f(engine): return getattr(engine, 'num_bindings')"),

@@ -38,6 +38,7 @@ def test_a_lookup_that_still_works(code):
     [
         ("declare -A T=([mdla3.0]=-O3); A=mdla3.0; x=${T[$A]}", "would then miss"),
         ("declare -A T; T[mdla3.0]=-O3; A=mdla3.0; x=${T[$A]:--O0}", "would then miss"),
+        ("A=mdla3.0; case $A in mdla3.0) x=1 ;; *) exit 2 ;; esac", "would then miss"),
         ("declare -A T=([mdla5.3]=1); A=mdla3.0; T[$A]=2", "would become one"),
     ],
 )

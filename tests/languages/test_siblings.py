@@ -19,6 +19,7 @@ HEAD = "import subprocess\ndef go(arch, out=''): subprocess.run(['ncc-tflite', '
         "go('mdla2.0', 'm_mt8395.dla')\ngo('FIX', 'm_mt8371.dla')",
         "def main():\n    go('mdla2.0', out='g1200')\n    go('FIX', out='g520')",
         "ARCH_G1200 = 'mdla2.0'\nARCH_G520 = 'FIX'\ngo(ARCH_G1200 if input() else ARCH_G520)",
+        "big = ('mt8395', 'mdla2.0')\nsmall = ('mt8371', 'FIX')\nfor b in (big, small): go(b[1])",
         # These are no siblings.
         "def build_g1200(): go('FIX')",
         "def compile_mt5(): go('FIX')\ndef compile_mt0(): go('FIX')",
@@ -39,6 +40,7 @@ def test_only_the_boards_sibling_changes_in_python(code):
         "all() {\n go mdla2.0 out/g1200.dla\n go FIX out/g520.dla\n}",
         "A_G1200=mdla2.0\nA_G520=FIX\ngo $A_G1200\ngo $A_G520",
         'for row in "mt8395 mdla2.0" "mt8371 FIX"; do set -- $row; go $2; done',
+        "build_genio_1200() { go mdla2.0; }\ncompile_g520() { go FIX; }",
         # These are no siblings.
         "compile_mt5() { go FIX; }\ncompile_mt0() { go FIX; }",
         "build_g1200() { go FIX; }",
@@ -47,6 +49,11 @@ def test_only_the_boards_sibling_changes_in_python(code):
 )
 def test_only_the_boards_sibling_changes_in_bash(script):
     check(f"go() {{ ncc-tflite --arch=$1; }}\n{script}\n", recipe="g520")
+
+
+def test_a_script_that_builds_only_for_another_chip():
+    script = "flash_g520() { adb push a b; }\nbuild_g1200() { ncc-tflite --arch=mdla2.0; }\n"
+    check(script, "2 warning: named for other chips", recipe="g520")
 
 
 def test_calls_of_the_tool_itself():

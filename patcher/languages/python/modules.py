@@ -16,7 +16,7 @@ from patcher.languages.python.syntax import dotted
 from patcher.text.source import Edit, Span
 from patcher.text.spacing import indentation
 from patcher.tree.nodes import ModuleUse, is_within
-from patcher.tree.values import Literal, Origin, Unknown, Value, options_of
+from patcher.tree.values import Literal, Origin, Unknown, Value, known_text, options_of
 
 _ALIAS = re.compile(r"\s+as\s")
 
@@ -53,6 +53,9 @@ def import_by_name(py: Interpreter, arguments: Arguments) -> Value | None:
     name = arguments.get(0, "name")
     if not isinstance(name, Literal):
         return None
+    package = known_text(arguments.get(1, "package"))
+    if package and name.text.startswith("."):
+        return by_name(py, arguments.span, package + name.text)
 
     def move(old: str, new: str) -> list[Edit]:
         return [name.rewrite(new + name.text[len(old) :])]
@@ -60,6 +63,16 @@ def import_by_name(py: Interpreter, arguments: Arguments) -> Value | None:
     py.flow.steer_by(name)
     _note_use(py, name.span, name.text, move)
     return _imported(name.text)
+
+
+def by_name(py: Interpreter, span: Span, name: str) -> Named:
+    """A module, or a name in one, whose parts are written apart."""
+
+    def move(old: str, new: str) -> list[Edit]:
+        raise CannotEdit("a part of its name is given as a string")
+
+    _note_use(py, span, name, move)
+    return _imported(name)
 
 
 def note_chain(

@@ -6,7 +6,7 @@ import libcst as cst
 
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.syntax import dotted, small_statements
-from patcher.languages.siblings import Sibling, sibling_arms
+from patcher.languages.siblings import DEFINITION, Sibling, sibling_arms
 
 _ROWS = (cst.Dict, cst.List, cst.Tuple, cst.Call)
 
@@ -40,11 +40,13 @@ def _statements(py: Interpreter, body: Sequence[cst.CSTNode]) -> Iterator[Siblin
             span = py.span(node)
             match node:
                 case cst.FunctionDef() | cst.ClassDef():
-                    yield Sibling(node, span, "definition", node.name.value)
+                    yield Sibling(node, span, DEFINITION, node.name.value)
                 case cst.Assign(targets=[only]) if _names_a_chip(py, dotted(only.target)):
                     yield Sibling(node, span, "variable", dotted(only.target))
                 case cst.Expr(value=cst.Call() as call) | cst.Assign(value=cst.Call() as call):
                     yield Sibling(node, span, "call", dotted(call.func), is_named_by_text=True)
+                case cst.Assign(value=cst.Dict() | cst.Tuple() | cst.List()):
+                    yield Sibling(node, span, "row", "", is_named_by_text=True)
 
 
 def _names_a_chip(py: Interpreter, name: str) -> bool:

@@ -1,6 +1,6 @@
 """Built-in functions that reach an object's attributes by name."""
 
-from patcher.languages.python import api, attributes, overrides
+from patcher.languages.python import api, attributes, modules, overrides
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.objects import Class, Instance, Named, Nothing, Probe, may_be, ways_to
@@ -25,6 +25,8 @@ def get_attribute(py: Interpreter, arguments: Arguments) -> Value | None:
     if not owner or not name:
         return None
     api.note_attribute_by_name(py, arguments.span, owner, name, is_assigned=False)
+    if isinstance(owner, Named) and owner.imported:
+        return modules.by_name(py, arguments.span, f"{owner.names[0]}.{name}")
     unknown = Unknown("what `getattr` returns", Origin.OUTPUT, arguments.span, (owner,))
     return Named(tuple(f"{way}.{name}" for way in ways_to(owner)), unknown)
 

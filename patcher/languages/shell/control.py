@@ -35,12 +35,23 @@ from patcher.tree.comparisons import Test
 from patcher.tree.guards import IGNORED, Guards
 from patcher.tree.nodes import Call
 from patcher.tree.release_guards import ArmTest, attempts, tested_arms
-from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, concat, options_of
+from patcher.tree.reliance import Lookup
+from patcher.tree.values import (
+    EMPTY,
+    Literal,
+    Origin,
+    Unknown,
+    Value,
+    concat,
+    known_text,
+    options_of,
+)
 from patcher.tree.words import any_word, as_words, surely_has_words
 
 _CANNOT_FAIL = (*DECLARATIONS, "echo", "cd", "pushd", ":", "true", "shift")
 _LONG_CHAIN = 30  # as nested `if`s, one with more links would cost their square
 _LONGEST_FALLBACK = 50  # calls that are looked at, for another try of the same tool
+_FAILS = re.compile(r"(?:exit|return) +[1-9]")
 _SHIFT = re.compile(r"\bshift\b")
 _GENERATES_WORDS = re.compile(r"[*?]")
 
@@ -187,6 +198,10 @@ def run_case(shell: Shell, case: Case) -> None:
 
     known = partial(_known_argument, shell)
     tests = [conditions.case_test(case.subject, arm, known) for arm in case.arms]
+    if tests and tests[-1] is True and _refuses(shell, case.arms[-1].body):
+        keys = {known_text(pattern): pattern for pattern in patterns}
+        if not any(_GENERATES_WORDS.search(key or "*") for key in list(keys)[:-1]):
+            shell.flow.tree.lookups.append(Lookup(span, subject, keys))
     bodies = [arm.body for arm in case.arms]
     for index in reversed(range(len(bodies) - 1)):
         if case.arms[index].falls_through:
@@ -197,6 +212,10 @@ def run_case(shell: Shell, case: Case) -> None:
     tested = tested_arms([ArmTest([span], [subject], None)])[0]
     guards = [(tested,)] * len(tests)
     _branch(shell, tests, bodies, guards, span)
+
+
+def _refuses(shell: Shell, body: Sequence[Statement]) -> bool:
+    return bool(body) and bool(_FAILS.match(shell.span(body[-1]).text))
 
 
 def _branch(

@@ -12,7 +12,7 @@ from patcher.languages.shell.syntax import (
     Statement,
     Word,
 )
-from patcher.languages.siblings import Sibling, sibling_arms
+from patcher.languages.siblings import DEFINITION, Sibling, sibling_arms
 
 _FIRST_WORD = re.compile(r"(?P<variable>\w+)\+?=|\S+")
 
@@ -45,7 +45,7 @@ def _statements(shell: Shell, statements: Sequence[Statement]) -> Iterator[Sibli
         span = shell.span(statement)
         first = _FIRST_WORD.match(shell.code.source.text, statement.start, statement.end)
         if isinstance(statement, FunctionDefinition):
-            yield Sibling(statement, span, "definition", statement.name)
+            yield Sibling(statement, span, DEFINITION, statement.name)
         elif not first or not isinstance(statement, Command | Chain | Pipeline):
             continue
         elif first["variable"]:
