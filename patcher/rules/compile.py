@@ -91,7 +91,7 @@ class _Compiler:
         sieve.check(selector_kind.target_kind, selector_kind.title(), trail)
 
         action = action_kind(written, ActionSetting(unfilled, self._params, sieve.read_value))
-        selector = selector_kind(written, SelectorSetting(self._tools, sieve, action))
+        selector = selector_kind(written, SelectorSetting(self._tools, sieve, action, [*release]))
         # These are written into Python as code.
         for name in (*selector.python_names, *action.python_names):
             if not self._is_for_display and not re.fullmatch(_PYTHON_NAME, name):

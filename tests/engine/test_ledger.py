@@ -45,6 +45,8 @@ def said(name, text, recipe="trt10", *options):
         ("a.ipynb", notebook("x = 1\n!trtexec --fp16 \\\n  --workspace=1\n"), 14),
         ("a.ipynb", notebook("n = engine.num_bindings\n"), 12),
         ("a.md", "```python\nimport tensorrt as trt\np = trt.UffParser()\n```\n", 3),
+        ("a.md", "```python\nparser = trt.UffParser()\n```\n", 2),
+        ("a.md", "pool = network.add_pooling_nd(x)\npool.stride = (2, 2)\n", 2),
     ],
 )
 def test_a_fault_in_a_file_that_is_not_parsed(name, text, line):
@@ -145,6 +147,9 @@ def test_text_in_a_script_that_is_not_followed(recipe, script):
         ("trt10", "def f(n): n.add_pooling_nd(1).stride = 2"),
         ("trt10", "def f(context): context.active_optimization_profile = 1"),
         ("trt10", "from tensorrt import ResizeMode"),
+        ("trt10", "from common import *; mode = trt.ResizeMode.LINEAR"),
+        ("trt10", "from common import trt; trt.Builder(log).max_batch_size = 1"),
+        ("openvino-2026", "from common import ov; ov.runtime.Core()"),
     ],
 )
 def test_a_name_in_python_is_reported(recipe, code):

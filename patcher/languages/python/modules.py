@@ -67,12 +67,12 @@ def import_by_name(py: Interpreter, arguments: Arguments) -> Value | None:
 
 def by_name(py: Interpreter, span: Span, name: str) -> Named:
     """A module, or a name in one, whose parts are written apart."""
-
-    def move(old: str, new: str) -> list[Edit]:
-        raise CannotEdit("a part of its name is given as a string")
-
-    _note_use(py, span, name, move)
+    _note_use(py, span, name, _not_written_out)
     return _imported(name)
+
+
+def _not_written_out(old: str, new: str) -> list[Edit]:
+    raise CannotEdit("its name is not written out here")
 
 
 def note_chain(
@@ -85,6 +85,11 @@ def note_chain(
             name = ".".join([module, *(link.attr.value for link in links)])
             move = partial(_move_chain, py, root.value, module, links)
             _note_use(py, py.span(links[-1]), name, move, module)
+        elif isinstance(option, Named) and option.names[0].endswith(
+            f".{root.value}"
+        ):  # by `import *`
+            name = ".".join([f"?.{root.value}", *(link.attr.value for link in links)])
+            _note_use(py, py.span(links[-1]), name, _not_written_out)
 
 
 def _note_use(

@@ -14,6 +14,7 @@ _LONGEST_CALL = 2000
 _IMPORT = r"import(?<![\w.]import)[ \t]+(\([\w\s,]{0,2000}\)|[\w., \t]{1,500}|\*)"
 _FROM = re.compile(r"\bfrom[ \t]+([\w.]+)[ \t]+\Z")
 _STARTS_A_STATEMENT = re.compile(r"""(?:\A|[\n;:"'>`])[ \t]*\Z""")
+_RESULT = r"(?<![\w.])(\w++) = [\w.]{0,200}\.(\w+)\("
 _ALIAS = re.compile(r"([\w.]+)(?:\s+as\s+(\w+))?")
 _CHAIN_BEFORE = re.compile(r"(?:(?<![\w.])[A-Za-z_]\w*(?:\.\w+)*|[)\]])\.\Z")
 _ARGUMENT = re.compile(
@@ -23,12 +24,15 @@ _ARGUMENT = re.compile(
 )
 
 
-def module_uses(rough: RoughText, modules: Sequence[str]) -> Tree:
+def module_uses(rough: RoughText, modules: Sequence[str], usual_aliases: Sequence[str]) -> Tree:
     tree = Tree(rough.source)
     roots = {module.partition(".")[0] for module in modules}
     aliases = _imports(rough, tree)
+    for alias in usual_aliases:  # an excerpt often leaves out its imports
+        if alias not in roots:
+            aliases.setdefault(alias, f"?.{alias}")
     for alias, module in aliases.items():
-        if module.partition(".")[0] not in roots:
+        if module.partition(".")[0] not in (*roots, "?"):
             continue
         for chain in rough.find(rf"{re.escape(alias)}(?<![\w./]{re.escape(alias)})((?:\.\w+)+)"):
             if rough.may_be_python(chain.start()):
@@ -74,7 +78,8 @@ def api_uses(rough: RoughText, last_steps: Sequence[str]) -> Tree:
     spelled = [name for name in spelled if rough.may_be_python(name.start())]
     if not spelled:
         return tree
-    aliases = _imports(rough, Tree(rough.source))
+    aliases = {made[1]: f"?.{made[2]}()" for made in rough.find(_RESULT)}
+    aliases |= _imports(rough, Tree(rough.source))
     for name in spelled:
         full_name = _full_name(rough.text, name, aliases)
         if not full_name:
@@ -92,7 +97,8 @@ def api_uses(rough: RoughText, last_steps: Sequence[str]) -> Tree:
 def _full_name(text: str, name: re.Match[str], aliases: dict[str, str]) -> str | None:
     chain = _CHAIN_BEFORE.search(text[max(name.start() - 200, 0) : name.start()])
     if not chain:
-        return aliases.get(name[0]) if text.startswith("(", name.end()) else None
+        is_called = text.startswith("(", name.end())
+        return aliases.get(name[0]) if is_called else None
     root, _, rest = chain[0].partition(".")
     if root in ("self", "args") and not rest:
         return None

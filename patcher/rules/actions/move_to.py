@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from patcher.errors import CannotEdit
 from patcher.recipe.keys import Key
 from patcher.rules.actions.base import Action, ActionSetting
 from patcher.rules.actions.proposals import Proposal, fix_or_remark
 from patcher.rules.targets import ModuleTarget
+from patcher.text.source import Edit
 
 
 class MoveTo(Action):
@@ -22,5 +24,10 @@ class MoveTo(Action):
 
     def propose(self, targets: Sequence[ModuleTarget]) -> Iterator[Proposal]:
         for target in targets:
-            edits = partial(target.use.move, target.label, self._new)
+            move = _not_imported_here if target.is_unsure else target.use.move
+            edits = partial(move, target.label, self._new)
             yield fix_or_remark(target, (), f"{target.label} should be {self._new}", edits)
+
+
+def _not_imported_here(old: str, new: str) -> list[Edit]:
+    raise CannotEdit("it seems to come through another module")

@@ -26,7 +26,8 @@ class MatchedUse(NamedTuple):
 
 
 class ApiNames:
-    def __init__(self, key: str, written: Mapping[str, Any]) -> None:
+    def __init__(self, key: str, written: Mapping[str, Any], aliases: Sequence[str]) -> None:
+        self._aliases = [f"{alias}." for alias in aliases]
         self._globs: Sequence[str] = written[key]
         self._is_library_only: bool | None = written["library-only"]
         self._globs_by_name: dict[str, list[str]] = {}
@@ -76,7 +77,7 @@ class ApiNames:
         if self._is_library_only is False or use.is_likely_own:
             return False
         is_an_object = name.startswith("?") or "()" in name
-        if is_an_object and library in use.span.source.text:
+        if is_an_object and any(each in use.span.source.text for each in (library, *self._aliases)):
             return True
         is_standard = not is_an_object and name.partition(".")[0] in sys.stdlib_module_names
         return bool(self._is_library_only) and not is_standard and not _OF_A_CLASS.search(name)
@@ -95,7 +96,9 @@ class ApiNames:
             is_a_member = "()" in glob or ".*." in glob
             if is_a_member and steps[-1].isidentifier():  # it follows a dot, or is a string
                 written = one_of(sign + steps[-1] for sign in ".\"'")
-            for_a_fault.append([one_of(first_texts[:1] or [""]), written])
+            for_a_fault.append(
+                [one_of([first_texts[0], *self._aliases] if first_texts else [""]), written]
+            )
         return NeededText(for_a_fault, for_a_fault, last_names)
 
     def shown(self) -> list[str]:

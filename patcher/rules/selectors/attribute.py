@@ -23,7 +23,7 @@ class AttributeSelector(Selector):
     is_on_python_names = True
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
-        self._attributes = ApiNames("attribute", written)
+        self._attributes = ApiNames("attribute", written, setting.release_names)
         self.names = self._attributes.parts
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:

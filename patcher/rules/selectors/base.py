@@ -28,6 +28,7 @@ class SelectorSetting(NamedTuple):
     tools: Toolbox
     conditions: Conditions
     action: Action
+    release_names: Sequence[str] = ()  # which scripts also use as short names of its module
 
     @property
     def reads_value(self) -> bool:

@@ -23,7 +23,7 @@ class CallSelector(Selector):
     is_on_python_names = True
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
-        self._callees = ApiNames("call", written)
+        self._callees = ApiNames("call", written, setting.release_names)
         self._needs_arguments = any(each.keyword for each in setting.conditions.all)
         self.names = self._callees.parts
 

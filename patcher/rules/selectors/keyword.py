@@ -28,7 +28,7 @@ class KeywordSelector(Selector):
     is_on_python_names = True
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
-        self._callees = ApiNames("call", written)
+        self._callees = ApiNames("call", written, setting.release_names)
         self._name: str = written["keyword"]
         self._separators = written["separator"]
         self._setting = setting
