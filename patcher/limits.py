@@ -20,6 +20,10 @@ DEEP_CALL_VISITS = 250
 # Statements that the analysis may visit: a base, and more for each character of input.
 BASE_STEPS = 60_000
 STEPS_PER_CHARACTER = 1
+# In text that is not parsed: the words of one tool's calls, or the uses of one rule's names.
+SIGHTINGS = 20_000
+# Variables and imports that stand for one tool or module there. Each takes a search of the text.
+OTHER_NAMES = 200
 # Python frames. Enough to recurse through the deepest value and the deepest nesting above.
 RECURSION = 60_000
 # Times that the rules run again on a file, each time without more of the fixes that conflict.

@@ -180,3 +180,26 @@ def test_a_users_rule_says_whether_a_name_is_the_librarys_alone():
     check_python(f"import lib\n{code}", "2 warning: gone", recipe=rule(keys))
     check_python(f"import lib\n{code}", recipe=rule(f"{keys} & library-only = false"))
     check_python(code, "1 warning: gone", recipe=rule(f"{keys} & library-only = true"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{TRT}\n" * 7000,
+        "import tensorrt\n" + "engine.num_bindings\n" * 20_001,
+        "".join(f"X{number}=/bin/trtexec\n" for number in range(201)) + "$X1 --workspace=1\n",
+        "".join(f"import tensorrt as t{number}\n" for number in range(201)) + "t1.UffParser\n",
+    ],
+    ids=["calls", "attributes", "variables", "aliases"],
+)
+def test_text_with_too_many_mentions_gets_one_warning(text):
+    write({"a.txt": text})
+    result = patcher("apply", "trt10", "--strict", ".")
+    assert result.exit_code == 1
+    assert "a.txt:1: warning: this file names what the recipe looks for too often" in result.stderr
+    assert "trt10: 1 warning." in result.stderr
+
+
+def test_a_notebook_that_is_cut_short_is_read_as_far_as_it_goes():
+    whole = notebook(f"!{TRT}\nprint(1)\n")
+    assert len(said("a.ipynb", whole[: whole.index("print")])) == 1

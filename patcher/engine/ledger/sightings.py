@@ -1,15 +1,24 @@
 """Faults that are known only from their text. They are warnings."""
 
 from patcher.engine.findings import Report
-from patcher.languages.rough.text import RoughText
+from patcher.languages.rough.text import RoughText, TooManyMentions
 from patcher.rules.actions.proposals import Remark, Unseen
 from patcher.rules.rule import Rule
 from patcher.tree.board import Board
 
+_TOO_MANY = (
+    "this file names what the recipe looks for too often to be checked in full. "
+    "Check it by hand, or leave it out with --exclude."
+)
+
 
 def report_sightings(rule: Rule, rough: RoughText, board: Board, why: str, report: Report) -> None:
     """`why` says why the place was not edited."""
-    sighted = list(rule.selector.sight(rough))
+    try:
+        sighted = list(rule.selector.sight(rough))
+    except TooManyMentions:
+        report.add(rough.span(0, 0), "warning", _TOO_MANY)
+        return
     if not sighted:
         return
     for proposal in rule.action.propose(rule.conditions.sift(sighted, board).targets):

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from patcher.languages.rough.text import RoughText
+from patcher import limits
+from patcher.languages.rough.text import RoughText, stop_beyond
 from patcher.tree.nodes import Binding, Tree
 
 # The name comes first in each pattern, as that is found many times faster.
@@ -28,6 +29,7 @@ def assignments(rough: RoughText, names: Sequence[str]) -> Tree:
             if rough.may_be_run(start) and not _EXPANSION.search(rough.text, start, end):
                 value = rough.literal(start, end)
                 tree.bindings.append(Binding(name, value.span, value, ()))
+                stop_beyond(limits.SIGHTINGS, len(tree.bindings))
     return tree
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 
+from patcher import limits
 from patcher.errors import CannotEdit
-from patcher.languages.rough.text import RoughText
+from patcher.languages.rough.text import RoughText, stop_beyond
 from patcher.text.source import Edit
 from patcher.tree.cursor import Cursor
 from patcher.tree.nodes import Call, Program, Tree
@@ -44,11 +45,15 @@ def commands(rough: RoughText, globs: tuple[str, ...], variables: tuple[str, ...
     reader = _CommandReader(rough)
     tree = Tree(rough.source)
     holders = [*variables, *reader.variables_that_hold(programs)]
+    stop_beyond(limits.OTHER_NAMES, len(set(holders)))
+    size = 0
     for name in dict.fromkeys([*programs, *holders]):
         for found in rough.find(re.escape(name)):
             call = reader.call_at(found, globs[0], is_variable=name not in programs)
             if call:
                 tree.calls.append(call)
+                size += call.words.size
+                stop_beyond(limits.SIGHTINGS, size)
     return tree
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from patcher import limits
 from patcher.errors import CannotEdit
-from patcher.languages.rough.text import RoughText, no_edit
+from patcher.languages.rough.text import RoughText, no_edit, stop_beyond
 from patcher.recipe.constants import Constant, as_text
 from patcher.text.source import Edit, Span
 from patcher.tree.nodes import ApiUse, Keyword, ModuleUse, Tree
@@ -31,9 +32,10 @@ def module_uses(rough: RoughText, modules: Sequence[str], usual_aliases: Sequenc
     for alias in usual_aliases:  # an excerpt often leaves out its imports
         if alias not in roots:
             aliases.setdefault(alias, f"?.{alias}")
-    for alias, module in aliases.items():
-        if module.partition(".")[0] not in (*roots, "?"):
-            continue
+    wanted = [alias for alias in aliases if aliases[alias].partition(".")[0] in (*roots, "?")]
+    stop_beyond(limits.OTHER_NAMES, len(wanted))
+    for alias in wanted:
+        module = aliases[alias]
         for chain in rough.find(rf"{re.escape(alias)}(?<![\w./]{re.escape(alias)})((?:\.\w+)+)"):
             if rough.may_be_python(chain.start()):
                 _add_module(tree, rough.span(*chain.span()), module + chain[1], imported=module)
@@ -47,6 +49,7 @@ def module_uses(rough: RoughText, modules: Sequence[str], usual_aliases: Sequenc
 
 def _add_module(tree: Tree, span: Span, name: str, imported: str = "") -> None:
     tree.module_uses.append(ModuleUse(span, name, (), no_edit, imported))
+    stop_beyond(limits.SIGHTINGS, len(tree.module_uses))
 
 
 def _imports(rough: RoughText, tree: Tree) -> dict[str, str]:
@@ -78,6 +81,7 @@ def api_uses(rough: RoughText, last_steps: Sequence[str]) -> Tree:
     spelled = [name for name in spelled if rough.may_be_python(name.start())]
     if not spelled:
         return tree
+    stop_beyond(limits.SIGHTINGS, len(spelled))
     aliases = {made[1]: f"?.{made[2]}()" for made in rough.find(_RESULT)}
     aliases |= _imports(rough, Tree(rough.source))
     for name in spelled:

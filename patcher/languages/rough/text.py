@@ -35,9 +35,18 @@ _PRINTS = re.compile(
 _GOES_TO_A_FILE = re.compile(r"[^\n]{0,2000}?(?:\s>|\|)")
 _EXEMPT = re.compile(r"patcher:[ \t]*ignore\b")
 _JSON_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_CELL_SOURCE = rf'"source"\s*:\s*(\[(?:\s*{_JSON_STRING}\s*,?)*+\s*\]|{_JSON_STRING})'
+_CELL_SOURCE = rf'"source"\s*:\s*(\[(?:\s*{_JSON_STRING}\s*,?)*+\s*\]?|{_JSON_STRING})'
 # Each with text of the same length, so that offsets hold.
 _JSON_ESCAPES = {r"\\": " \\", r"\"": ' "', r"\n": " \n", r"\t": "  ", r"\r": "  "}
+
+
+class TooManyMentions(Exception):
+    """The text names what a rule looks for more often than it is worth reading."""
+
+
+def stop_beyond(limit: int, count: int) -> None:
+    if count > limit:
+        raise TooManyMentions
 
 
 class RoughText:
