@@ -8,13 +8,13 @@ from patcher.rules.actions.proposals import Fix
 from patcher.rules.rule import Rule
 from patcher.rules.targets import FlagTarget, Rival
 from patcher.text.source import Span, keeps_the_words
-from patcher.tree.cursor import Cursor, word_leaves, word_starts
+from patcher.tree.cursor import Cursor, last_word_starts, word_leaves
 from patcher.tree.leaves import literals
 from patcher.tree.nodes import Tree
 from patcher.tree.reliance import PickedWord, WrittenKeys
 from patcher.tree.spellings import spellings
 from patcher.tree.values import Literal, Value, concat, text_of, unknowns
-from patcher.tree.words import as_words, first_word
+from patcher.tree.words import as_words, first_word, has_moved
 
 Objection = tuple[Fix, str]  # with what follows "but" in the message
 _FARTHEST_POSITION = 32  # beyond it, every word is taken to count
@@ -128,10 +128,10 @@ def _moves_what_follows(fix: Fix, literal: Literal) -> bool:
 
 def _counted_words(words: Value, position: int) -> tuple[Value, Value]:
     """The words that must all stay, and those after which no other may come."""
-    if abs(position) == _FARTHEST_POSITION:
+    if abs(position) == _FARTHEST_POSITION or has_moved(words):
         return words, words
     if position < 0:
-        last = concat(word_leaves(word_starts(Cursor(words))[position:]))
+        last = concat(word_leaves(last_word_starts(Cursor(words), -position)))
         return last, last
     heads = []
     for _ in range(position + 1):

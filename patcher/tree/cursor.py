@@ -144,6 +144,17 @@ def word_starts(cursor: Cursor, is_stop: Callable[[Cursor], bool] | None = None)
     return starts
 
 
+def last_word_starts(cursor: Cursor, count: int) -> list[Cursor]:
+    """Where the last `count` words may begin, as some words are there on only some paths."""
+    followers = {}
+    for start in word_starts(cursor):
+        followers[start] = set(reach(word_ends(start), _is_in_word))
+    last = {END}
+    for _ in range(count):
+        last |= {start for start, following in followers.items() if following & last}
+    return [start for start in followers if start in last]
+
+
 def match(cursor: Cursor, text: str) -> list[Spelling]:
     """The ways in which `text` is spelled from here. A space in it matches the end of a word."""
     found: list[Spelling] = []

@@ -82,6 +82,24 @@ def test_positions_that_do_not_move(use):
     check_python(f"{code}{use}\n", recipe="trt10")
 
 
+def test_positions_after_the_words_have_moved():
+    code = LIST.format("'--explicitBatch'")
+    check_python(f"{code}cmd.pop(0)\nprint(cmd[1])\n", "2 unresolved: position", recipe="trt10")
+
+
+def test_the_last_words_where_one_is_optional():
+    code = LIST.format("'--explicitBatch'") + "if input(): cmd.append('-v')\n"
+    check_python(f"{code}print(cmd[-2])\n", "2 unresolved: position", recipe="trt10")
+    code = code.replace("'--explicitBatch', ", "«'--explicitBatch', |»")
+    check_python(f"{code}print(cmd[-1])\n", recipe="trt10")
+
+
+def test_an_item_that_is_removed_twice():
+    code = LIST.format("'--explicitBatch', '--explicitBatch'")
+    code += "cmd.remove('--explicitBatch')\n" * 2
+    check_python(code, "2 unresolved: would then miss", recipe="trt10")
+
+
 def test_a_flag_is_not_added_where_the_last_word_is_used():
     recipe = rule('command = "cc" & flag = "-g" & add = true')
     code = "import subprocess\ncmd = ['cc', 'a.c'{}]\nsubprocess.run(cmd)\nprint(cmd[{}])\n"

@@ -17,7 +17,9 @@ FLAGS = st.lists(
 INDEX = st.sampled_from(["0", "1", "2", "3", "-1", "-2"])
 IN_BASH = shapes(
     *['"${c[@]}"', "c+=(--int8)"] * 3,
+    '[ -n "$UNSET" ] && c+=(--int8)',
     "c[<<i>>]=--best",
+    "unset 'c[<<i>>]'",
     'other "${c[<<i>>]}"',
     'other "${c[@]: <<i>>}"',
     'f() { other "$3"; "$@"; }; f "${c[@]}"',
@@ -25,6 +27,7 @@ IN_BASH = shapes(
 )
 IN_PYTHON = shapes(
     *["run(c)", "c.append('--int8')"] * 3,
+    "if __doc__: c.append('--int8')",
     "c[<<i>>] = '--best'",
     "run(['other', c[<<i>>]])",
     "run(['other', *c[<<i>>:]])",

@@ -75,8 +75,13 @@ def note_lookup(py: Interpreter, span: Span, container: Value, key: Value) -> No
         if isinstance(option, Table):
             py.flow.tree.lookups.append(Lookup(span, key, option.keys))
         elif isinstance(option, List):
-            items = items_in(py.heap.words(option))
-            keys = {known_text(item.value): item.value for item in items}
+            keys: dict[str | None, Value] = {}
+            for item in items_in(py.heap.words(option)):
+                text = known_text(item.value)
+                if text in keys:  # a repeated item may be looked up as often as it is there
+                    py.flow.tree.lookups.append(Lookup(span, key, {text: item.value}))
+                else:
+                    keys[text] = item.value
             py.flow.steer_by(key)
             py.flow.steer_by(py.heap.contents(option))
             py.flow.tree.lookups.append(Lookup(span, key, keys))
