@@ -6,10 +6,11 @@ during it is waste, and collecting right after it is cheap, as they are still in
 
 import atexit
 import gc
+import sys
 from functools import cache
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_JOBS_BETWEEN_FULL_COLLECTIONS = 100
+_BLOCKS_BETWEEN_FULL_COLLECTIONS = 200_000  # about 15 MB
 
 
 @cache  # once is enough
@@ -24,8 +25,13 @@ def keep_all_so_far() -> None:
     gc.freeze()
 
 
-def collect_after_job(jobs_done: int) -> None:
-    if jobs_done % _JOBS_BETWEEN_FULL_COLLECTIONS == 0:
-        gc.collect()
-    else:
+class Collector:
+    def __init__(self) -> None:
+        self._blocks_in_use = sys.getallocatedblocks()
+
+    def collect_after_job(self) -> None:
         gc.collect(generation=0)
+        # What outlived a collection, in a long job or in a cache, is freed only by a full one.
+        if sys.getallocatedblocks() > self._blocks_in_use + _BLOCKS_BETWEEN_FULL_COLLECTIONS:
+            gc.collect()
+            self._blocks_in_use = sys.getallocatedblocks()

@@ -29,7 +29,8 @@ class Runner:
         self._engine = engine
         self._selection = selection
         self._stdin = stdin
-        self._jobs_done = 0  # in this process
+        self._collector = garbage.Collector()
+        self._has_done_a_job = False  # in this process
 
     def run(
         self, groups: Sequence[Sequence[str]], jobs: int | None, progress: Progress
@@ -61,9 +62,9 @@ class Runner:
         return in_workers(self._do_job, groups, jobs, _died)
 
     def _do_job(self, scripts: Sequence[str]) -> GroupResult:
-        if self._jobs_done:
-            garbage.collect_after_job(self._jobs_done)
-        self._jobs_done += 1
+        if self._has_done_a_job:
+            self._collector.collect_after_job()
+        self._has_done_a_job = True
         return self._mend(scripts)
 
     def _read(self, path: str) -> tuple[str, bytes] | None:

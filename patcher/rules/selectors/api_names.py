@@ -89,17 +89,21 @@ class ApiNames:
         for glob in self._globs:
             steps = _written_steps(glob)
             last_names.append(_as_a_name(steps[-1]))
-            first_texts = list(filter(None, map(fixed_part, steps[:2])))
-            if self._is_library_only:
-                first_texts = []
             written = last_names[-1]
             is_a_member = "()" in glob or ".*." in glob
             if is_a_member and steps[-1].isidentifier():  # it follows a dot, or is a string
                 written = one_of(sign + steps[-1] for sign in ".\"'")
-            for_a_fault.append(
-                [one_of([first_texts[0], *self._aliases] if first_texts else [""]), written]
-            )
+            for_a_fault.append([self._text_of_origin(steps), written])
         return NeededText(for_a_fault, for_a_fault, last_names)
+
+    def _text_of_origin(self, steps: Sequence[str]) -> OneOf:
+        """The library's name or, where a glob leaves that open, the step after it."""
+        if self._is_library_only:
+            return one_of([""])
+        library = fixed_part(steps[0])
+        if library:
+            return one_of([library, *self._aliases])
+        return one_of(map(fixed_part, steps[1:2] or [""]))
 
     def shown(self) -> list[str]:
         return [glob for glob in self._globs if not glob.startswith("*")] or list(self._globs)
