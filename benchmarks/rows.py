@@ -121,7 +121,9 @@ def _apply(path: Path, changed: int, recipe: str = "genio-no-mvpu", name: str = 
 
 
 def _three_edits(path: Path) -> Command:
-    return _apply(path, 1, "g520")._replace(proof=b"(3 edits)")
+    """Only the JSON output counts each rule's edit on one line."""
+    words = [*_apply(path, 1, "g520").words, "--format", "json"]
+    return Command("", words, b'"edits": 3,', 1)
 
 
 def _finishes(path: Path) -> Command:

@@ -14,6 +14,7 @@ class Needle(NamedTuple):
     text: bytes
     any_case: bool
     whole_word: bool
+    as_code: bool = False  # a whole word that is neither in a path nor followed by prose
 
 
 OneOf = frozenset[Needle]
@@ -45,6 +46,12 @@ def needle(text: str, *, any_case: bool = False, whole_word: bool = False) -> Ne
 
 def one_of(texts: Iterable[str], *, whole_word: bool = False) -> OneOf:
     return frozenset(needle(text, whole_word=whole_word) for text in texts)
+
+
+def python_name(name: str) -> OneOf:
+    """A name that code must spell: a module where it is imported, a keyword where it is given."""
+    word = needle(name, whole_word=True)
+    return frozenset([word._replace(as_code=word.whole_word)])
 
 
 def fixed_part(glob: str) -> str:

@@ -11,6 +11,7 @@ from patcher.rules.needed_text import Clause, Needle, OneOf
 _SHORTEST = 3
 _BLOCK = 1 << 18  # bytes whose matches are listed at once
 _WORD_ACROSS_LINES = re.compile(rb"\\\r?\n(?<![ \t]\\\n)(?<![ \t]\\\r\n)\S")
+_NO_PATH_OR_PROSE = rb"(?!/|::| (?!import\b|as\b)[A-Za-z])"
 
 
 class TextSearch:
@@ -67,4 +68,7 @@ def _occurs(needle: Needle, data: bytes) -> bool:
         return needle.text in data
     text = re.escape(needle.text)
     # The text comes first, as such a pattern is found many times faster.
-    return bool(re.search(rb"%s(?<!\w%s)(?!\w)" % (text, text), data))
+    pattern = rb"%s(?<!\w%s)(?!\w)" % (text, text)
+    if needle.as_code:
+        pattern += _NO_PATH_OR_PROSE
+    return bool(re.search(pattern, data))

@@ -10,6 +10,7 @@ from patcher.text.source import Span
 from patcher.tree.comparisons import Is, Test, comparisons, holds
 from patcher.tree.guards import Arm, Fate, Ladder
 
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 # A word, also inside a_name or aName, with any number that follows it.
 _NAME_PART = re.compile(
     r"([A-Z]+(?![a-z])|[A-Z]?[a-z]+)([-_]?[0-9]+[A-Za-z]?(?![a-z0-9])|[-_]?[0-9]+)?"
@@ -38,6 +39,7 @@ class Board:
         self.is_known = bool(labels or branch)
         self._written_values = written_values
         self.names_several_chips = lru_cache(maxsize=4)(self._names_several_chips)
+        self._chips_in_name = lru_cache(maxsize=20_000)(self._find_chips_in_name)
         self.is_chip = lru_cache(maxsize=50_000)(self._is_chip)
 
     @cached_property
@@ -60,13 +62,19 @@ class Board:
         """Those that it names, also as a part of a longer name."""
         if not self.is_known:
             return []
-        chips: dict[str, None] = {}
-        for word, number in dict.fromkeys(_NAME_PART.findall(text)):
+        chips: list[str] = []
+        for name in dict.fromkeys(_NAME.findall(text)):
+            chips += self._chips_in_name(name)
+        return list(dict.fromkeys(chips))
+
+    def _find_chips_in_name(self, name: str) -> tuple[str, ...]:
+        chips = []
+        for word, number in _NAME_PART.findall(name):
             for label in (word, word + number):
                 if self.is_chip(label):
-                    chips[label.lower()] = None
+                    chips.append(label.lower())
                     break
-        return list(chips)
+        return tuple(chips)
 
     def is_named(self, label: str) -> bool:
         return bool(self._own_label.match(_name(label)))

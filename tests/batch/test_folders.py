@@ -70,6 +70,34 @@ def test_a_script_is_not_skipped_if_it_gets_the_call_from_outside_the_folder(lin
     assert tree()["kit/a.sh"].startswith(b"N=1\n")
 
 
+@pytest.mark.parametrize(
+    ("recipe", "code"),
+    [
+        ("trt10", "import tensorrt as trt\nprint(model.stride, trt.Logger())"),
+        ("trt10", "method.execute('the bindings are missing')"),
+        ("openvino-2026", "open('openvino/inference_engine/model.xml')"),
+    ],
+)
+def test_a_program_that_only_has_a_rules_words_is_not_parsed(recipe, code):
+    write({"a.py": f"{code}\nprint 'Python 2'\n"})
+    assert patcher("apply", recipe, "--check", "--strict", ".").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("recipe", "code"),
+    [
+        ("trt10", "network.add_pooling_nd(x).stride = 2"),
+        ("trt10", "context.execute(bindings  = x)"),
+        ("trt10", "context.execute(**{'bindings': x})"),
+        ("openvino-2026", "from openvino import inference_engine"),
+        ("openvino-2026", "import os, openvino as o; o.inference_engine.IECore()"),
+    ],
+)
+def test_a_program_that_has_them_as_code_is_parsed(recipe, code):
+    write({"a.py": f"{code}\n"})
+    assert "a.py:1: " in patcher("apply", recipe, "--check", ".").stderr
+
+
 def test_the_output_is_the_same_for_any_number_of_jobs():
     scripts = [FAULTY, "ncc-tflite --arch=$1\n", f"{FAULTY}fi", ". env.sh\nncc-tflite --arch=$A\n"]
     write({"env.sh": "A=mvpu2.5\n", **{f"{n}.sh": scripts[n % 4] for n in range(40)}})

@@ -6,7 +6,7 @@ from typing import Any
 from patcher.languages.rough.python_names import api_uses
 from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key
-from patcher.rules.needed_text import NeededText, one_of
+from patcher.rules.needed_text import NeededText, python_name
 from patcher.rules.selectors.api_names import ApiNames
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, Selector, SelectorSetting, any_file
 from patcher.rules.selectors.call import CallSelector
@@ -72,11 +72,10 @@ class KeywordSelector(Selector):
 
     def needed_text(self) -> NeededText:
         needed = self._callees.needed_text()
-        if (
-            self._setting.action.adds or self._setting.reads_value
-        ):  # it matters where it is not, too
+        # Such a rule also has a word to say on a call that does not spell the keyword.
+        if self._setting.action.adds or self._setting.reads_value:
             return needed
-        name = one_of([self._name], whole_word=True)
+        name = python_name(self._name)
         clauses = [[*clause, name] for clause in needed.for_a_fault]
         return NeededText(clauses, clauses, needed.in_a_statement)
 

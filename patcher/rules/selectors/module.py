@@ -7,7 +7,7 @@ from typing import Any
 from patcher.languages.rough.python_names import module_uses
 from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
-from patcher.rules.needed_text import Clause, NeededText, one_of
+from patcher.rules.needed_text import Clause, NeededText, one_of, python_name
 from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting, any_file
 from patcher.rules.targets import ModuleTarget, Target, TargetValue
 from patcher.tree.nodes import ModuleUse, Tree, is_within
@@ -51,7 +51,7 @@ class ModuleSelector(Selector):
         clauses: list[Clause] = []
         for module in self._modules:
             root, *parts = module.split(".")
-            roots = one_of([root], whole_word=True)
+            roots = python_name(root)
             if parts:
                 roots |= one_of(f"{alias}.{parts[0]}" for alias in self._aliases)
             clauses.append([roots, *(one_of([part], whole_word=True) for part in parts)])
