@@ -6,7 +6,7 @@ forty optional flags are forty nodes, not 2**40 lists.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum, auto
 from itertools import count
 from typing import Self
@@ -38,6 +38,10 @@ class Value:
         other = object.__new__(type(self))
         other.__dict__.update(self.__dict__, age=next(_clock), **changes)
         return other
+
+    def cells(self) -> dict[str | None, Hashable]:
+        """Where the walk keeps the parts of this leaf that can change, by their names."""
+        return {}
 
 
 class Break(Value):

@@ -1,12 +1,22 @@
 """Whether a loop needs another turn: whether one turn leaves a value that the next may use."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from patcher.languages.flow.journal import Writes
 from patcher.text.source import Span
 from patcher.tree.leaves import leaves
 from patcher.tree.values import Literal, Unknown, Value
+
+Lookup = Callable[[Hashable], Value | None]
+
+
+class Part(NamedTuple):
+    """A leaf of a value, by what stays the same from turn to turn."""
+
+    place: Span
+    row: str | None  # of the nearest record that holds it
+    is_followed: bool
 
 
 class LogMark(NamedTuple):
@@ -34,28 +44,47 @@ class LoopLog:
                 carried[key] = before[key]
         return carried
 
-    def selects_by(self, since: LogMark, carried: Writes) -> bool:
+    def selects_by(self, since: LogMark, carried: Writes, lookup: Lookup) -> bool:
         selecting = written_places(self.selectors[since.selectors :])
-        return not selecting.isdisjoint(written_places(carried.values()))
+        return any(part.place in selecting for part in held_parts(carried.values(), lookup))
 
 
 def written_places(values: Iterable[Value | None]) -> set[Span]:
-    """Where the known parts of these values were written."""
+    """Where the known parts of these values were written, and their objects were made."""
     places = set()
     for leaf in leaves(*filter(None, values)):
-        if leaf.is_followed and isinstance(leaf, Literal | Unknown) and leaf.span:
+        is_known = leaf.is_followed or bool(leaf.cells())
+        if is_known and isinstance(leaf, Literal | Unknown) and leaf.span:
             places.add(leaf.span)
     return places
 
 
-def is_copied(carried: Writes, written: Writes) -> bool:
+def held_parts(values: Iterable[Value | None], lookup: Lookup) -> Iterator[Part]:
+    """Also those inside lists and records."""
+    waiting: list[tuple[str | None, Value | None]] = [(None, value) for value in values]
+    opened = set()  # an object may hold itself
+    while waiting:
+        row, value = waiting.pop()
+        if not value:
+            continue
+        for leaf in leaves(value):
+            if isinstance(leaf, Literal | Unknown) and leaf.span:
+                yield Part(leaf.span, row, leaf.is_followed)
+            for name, cell in leaf.cells().items():
+                if cell not in opened:
+                    opened.add(cell)
+                    waiting.append((name or row, lookup(cell)))
+
+
+def is_copied(carried: Writes, written: Writes, lookup: Lookup) -> bool:
     """Whether a loop may put a value that it carries into another variable, as it is."""
     owners: dict[Span, Hashable] = {}
     for key, old in carried.items():
         # A key that the loop gives its first value has no old one to trace.
         if old is None and written_places([written[key]]):
             return True
-        owners.update(dict.fromkeys(written_places([old]), key))
+        for part in held_parts([old], lookup):
+            owners[part.place] = key
     if not owners:
         return False
     for key, value in written.items():

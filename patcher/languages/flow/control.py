@@ -9,7 +9,7 @@ from typing import NamedTuple
 from patcher import limits
 from patcher.languages.context import Context
 from patcher.languages.flow.call_stack import CallStack
-from patcher.languages.flow.carried_values import LoopLog, is_copied, written_places
+from patcher.languages.flow.carried_values import LoopLog, held_parts, is_copied
 from patcher.languages.flow.journal import Journal, Writes
 from patcher.text.source import Source, Span
 from patcher.tree.comparisons import Test
@@ -50,6 +50,11 @@ class _Landing(NamedTuple):
     kind: str
     mark: int
     arrivals: list[Effect]
+
+
+class _CallMark(NamedTuple):
+    calls: int
+    api_calls: int
 
 
 class Flow:
@@ -319,7 +324,7 @@ class Flow:
         outer_log = self._loop_log
         log = self._loop_log = outer_log or LoopLog()
         mark, log_mark = self._journal.mark(), log.mark()
-        first_call, first_api_call = len(self.tree.calls), len(self.tree.api_calls)
+        call_mark = self._call_mark()
         if at_least_once:
             turn()
         else:
@@ -330,25 +335,25 @@ class Flow:
         written = self._journal.written_since(mark)
         carried = log.carried(log_mark, self._journal.held_at(mark), written)
         if carried and not self._is_repeating:
-            calls = self.tree.calls[first_call:]
-            api_calls = self.tree.api_calls[first_api_call:]
             if (
-                any(map(self.context.watches, calls))
-                or any(map(self.context.watches, api_calls))
-                or is_copied(carried, written)
-                or log.selects_by(log_mark, carried)
+                self._watched_arguments(call_mark)
+                or is_copied(carried, written, self._journal.get)
+                or log.selects_by(log_mark, carried, self._journal.get)
             ):
-                self._repeat(turn, list(written), span)
+                self._repeat(turn, list(written), call_mark, span)
         self._loop_log = outer_log
 
-    def _repeat(self, turn: Walk, keys: Sequence[Hashable], span: Span) -> None:
-        """Until a turn brings no written value to a variable that did not have it."""
+    def _repeat(
+        self, turn: Walk, keys: Sequence[Hashable], first_turn: _CallMark, span: Span
+    ) -> None:
+        """Until a turn brings no value to a variable or a call that did not have it."""
         self._is_repeating = True
-        reached = self._places_in(keys)
+        reached = self._reached(keys, first_turn)
         while not self.is_exhausted:
+            this_turn = self._call_mark()
             self.maybe(turn)
             # A value that reaches a cap loses its places, so only gains are counted.
-            gained = self._places_in(keys) - reached
+            gained = self._reached(keys, this_turn) - reached
             if not gained:
                 break
             reached |= gained
@@ -356,12 +361,26 @@ class Flow:
             self.tree.gaps.append((span, "there is too much code to follow this loop's turns"))
         self._is_repeating = False
 
-    def _places_in(self, keys: Sequence[Hashable]) -> frozenset[tuple[Hashable, Span]]:
-        pairs = []
-        for key in keys:
-            for place in written_places([self._journal.get(key)]):
-                pairs.append((key, place))
-        return frozenset(pairs)
+    def _reached(self, keys: Sequence[Hashable], turn: _CallMark) -> frozenset[Hashable]:
+        """Each turn may make new objects, so these count as part of whatever has them."""
+        owners = [(key, self._journal.get(key)) for key in keys]
+        reached = []
+        for owner, value in [*owners, *self._watched_arguments(turn)]:
+            for part in held_parts([value], self._journal.get):
+                reached.append((owner, part))
+        return frozenset(reached)
+
+    def _call_mark(self) -> _CallMark:
+        return _CallMark(len(self.tree.calls), len(self.tree.api_calls))
+
+    def _watched_arguments(self, since: _CallMark) -> list[tuple[Span, Value]]:
+        arguments = []
+        for call in filter(self.context.watches, self.tree.calls[since.calls :]):
+            arguments.append((call.span, call.words))
+        for use in filter(self.context.watches, self.tree.api_calls[since.api_calls :]):
+            for keyword in use.keywords.values():
+                arguments.append((keyword.span, keyword.value))
+        return arguments
 
     # Calls.
 

@@ -1,11 +1,10 @@
 """What lists, dicts and instances hold. It is kept in the flow, so a branch can take it back."""
 
 from collections.abc import Hashable, Iterable
-from typing import NamedTuple
 
 from patcher.languages.flow.control import Flow
 from patcher.languages.flow.journal import Writes
-from patcher.languages.python.objects import List, Nothing, Object, Record, Table, may_be
+from patcher.languages.python.objects import List, Nothing, Object, Record, RecordKey, Table, may_be
 from patcher.text.source import Span
 from patcher.tree.leaves import guarded
 from patcher.tree.reliance import KeySet
@@ -18,14 +17,9 @@ _ABSENT = Value()
 _ITEMS_PER_STEP = 20
 
 
-class _RecordKey(NamedTuple):
-    cell: object
-    key: str | None
-
-
 def absent_value(key: Hashable) -> Value | None:
     """What marks a record's key on a path that does not set it."""
-    return _ABSENT if isinstance(key, _RecordKey) else None
+    return _ABSENT if isinstance(key, RecordKey) else None
 
 
 class Heap:
@@ -84,7 +78,7 @@ class Heap:
     # Dicts and instances.
 
     def get(self, record: Record, key: str | None) -> Value | None:
-        value = self._flow.get(_RecordKey(record.cell, key))
+        value = self._flow.get(RecordKey(record.cell, key))
         if not value:
             return None
         if _ABSENT in options_of(value):
@@ -92,7 +86,7 @@ class Heap:
         return guarded(value, record.guards)
 
     def surely_has(self, record: Record, key: str | None) -> bool:
-        value = self._flow.get(_RecordKey(record.cell, key))
+        value = self._flow.get(RecordKey(record.cell, key))
         return value is not None and _ABSENT not in options_of(value)
 
     def get_or(self, record: Record, key: str, otherwise: Value | None) -> Value | None:
@@ -108,7 +102,7 @@ class Heap:
             if isinstance(record, Table) and record.span and len(record.keys) == 2:
                 self._flow.tree.key_sets.append(KeySet(record.span, record.keys))
             self._flow.set((record.cell, _KEYS), Value())
-        place = _RecordKey(record.cell, key)
+        place = RecordKey(record.cell, key)
         earlier = self._flow.get(place) if key is None else None
         if earlier:
             value = either([earlier, value])
@@ -125,7 +119,7 @@ class Heap:
     def remove(self, record: Record, *keys: str) -> None:
         self.spend_on(len(keys))
         for key in keys:
-            self._flow.set(_RecordKey(record.cell, key), None)
+            self._flow.set(RecordKey(record.cell, key), None)
 
     def rows(self, record: Record) -> dict[str | None, Value]:
         self.spend_on(len(record.keys))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import libcst as cst
 
@@ -91,6 +92,14 @@ class List(Object):
         self.inputs = (words,)
         self.is_written = is_written  # its span is its own brackets
 
+    def cells(self) -> dict[str | None, Hashable]:
+        return {None: self.cell}
+
+
+class RecordKey(NamedTuple):
+    cell: object
+    key: str | None
+
 
 class Record(Object):
     """An object with a cell for each key. The key None stands for keys that are not known."""
@@ -98,6 +107,9 @@ class Record(Object):
     def __init__(self, reason: str, span: Span | None, origin: Origin = Origin.TRANSFORMED) -> None:
         super().__init__(reason, span, origin)
         self.keys: dict[str | None, Value] = {}  # as they were written
+
+    def cells(self) -> dict[str | None, Hashable]:
+        return {key: RecordKey(self.cell, key) for key in (None, *self.keys)}
 
 
 class Table(Record):

@@ -38,8 +38,32 @@ def test_it_is_followed(code):
 
 
 @pytest.mark.parametrize(
+    ("start", "turn", "end"),
+    [
+        ("L, C = ['1'], '1'", f"go(L[0]); L = [C]; C = {FOUR}", ""),
+        ("L, C = [['1']], '1'", f"go(L[0][0]); L = [[C]]; C = {FOUR}", ""),
+        ("T, C = dict(n='1'), '1'", f"go(T['n']); T = dict(n=C); C = {FOUR}", ""),
+        ("box, C = Box('1'), '1'", f"go(box.n); box = Box(C); C = {FOUR}", ""),
+        ("f, C = later('1'), '1'", f"go(f()); f = later(C); C = {FOUR}", ""),
+        ("L = ['1', '1', '1']", f"go(L[0]); L = [L[1], L[2], {FOUR}]", ""),
+        ("L, N = ['1'], '1'", f"N = L[0]; L = [{FOUR}]", "go(N)"),
+        ("T, U = {}, dict(n='1')", f"U = T; T = dict(n={FOUR})", "go(U['n'])"),
+        (
+            "T, N = dict(a='1', b='1', c='1'), '1'",
+            f"N = T['a']; T = dict(a=T['b'], b=T['c'], c={FOUR})",
+            "go(N)",
+        ),
+    ],
+)
+def test_an_object_carries_it_to_a_later_turn(start, turn, end):
+    makers = "class Box:\n    def __init__(self, n): self.n = n\ndef later(n): return lambda: n\n"
+    check_python(f"{HEAD}{makers}{start}\nwhile lib.more():\n    {turn}\n{end}\n", recipe="g520")
+
+
+@pytest.mark.parametrize(
     "code",
     [
+        "N = '1'\nL = [N, N, N, '4']\nwhile L:\n    go(L[0])\n    L = L[1:]",
         "go('1')\nlib.on_event(go)",
         "N = '1'\nfrom settings import *\ngo(N)",
         "N = '1'\nexec(open('settings').read())\ngo(N)",

@@ -153,6 +153,14 @@ def test_settings_that_env_is_given_may_replace_an_exported_value():
     check(f"export A=FIX\nenv $(cat .env) sh -c '{USE}'\n", "2 warning: not checked")
 
 
+def test_an_unknown_value_takes_two_turns_to_reach_the_call():
+    check(f"A=a B=b\nwhile more; do\n{USE}\nA=$B\nB=$(next)\ndone\n", "3 warning: not checked")
+
+
+def test_a_value_moves_down_an_array_turn_by_turn():
+    check('A=(a b c)\nwhile more; do\nncc-tflite --arch=$A\nA=(${A[1]} "${A[2]}" FIX)\ndone\n')
+
+
 def test_a_later_turn_of_a_loop_sees_what_was_loaded():
     check(f'A=a\nfor f in a b; do\n{USE}\neval "$(cat $f)"\ndone\n', "4 warning: not checked")
 
