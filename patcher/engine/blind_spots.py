@@ -155,6 +155,8 @@ def _words_that_may_be_flags(starts: Sequence[Cursor], on: ToolCall) -> list[Unk
         word = start.value
         if not isinstance(word, Unknown) or word.origin is Origin.NEVER:
             continue
+        if word.is_placeholder:
+            continue
         if (word.many or word.split) and start.rest.at_break and start not in values:
             hidden.append(word)
     return hidden

@@ -108,7 +108,7 @@ class Decision:
                 clashing.update((one, other))
         kept = []
         for fix in fixes:
-            if clashing.isdisjoint(fix.edits):
+            if clashing.isdisjoint(fix.edits_in_file):
                 kept.append(fix)
             else:
                 problem = "but other uses of that text need another change. Change it by hand."
@@ -130,7 +130,7 @@ def edits_of(rule: Rule, fixes: Sequence[Fix]) -> list[RuleEdit]:
 def _in_order(fixes: Sequence[Fix]) -> list[Edit]:
     edits: dict[Edit, None] = {}
     for fix in fixes:
-        edits.update(dict.fromkeys(fix.edits))
+        edits.update(dict.fromkeys(fix.edits_in_file))
     return sorted(edits, key=lambda edit: (edit.span.source.path, edit.span.start, edit.span.end))
 
 

@@ -9,7 +9,7 @@ from patcher.engine.findings import Report
 from patcher.engine.snapshot import Snapshot
 from patcher.rules.targets import ApiTarget, FlagTarget, Target
 from patcher.text.changes import Change
-from patcher.text.source import Source, Span
+from patcher.text.source import Span
 from patcher.tree.cursor import Cursor, word_leaves, word_starts
 from patcher.tree.guards import IGNORED, Fate, arms
 from patcher.tree.leaves import LeafFinder, literals
@@ -68,12 +68,7 @@ def _is_a_files_name(start: Cursor) -> bool:
 def _warn_of_first_outside(call: Call, found: Sequence[Value], report: Report) -> None:
     for leaf in found:
         span = _written_at(leaf)
-        if not span:
-            continue
-        is_inside = (
-            span.source is call.span.source and call.span.start <= span.start <= call.span.end
-        )
-        if not is_inside:
+        if span and not call.span.holds(span):
             text = f"this also reads the value that is changed at {span.place}."
             report.add_side_effect(call.span, f"{text} Check that it still works.")
             return
@@ -82,9 +77,9 @@ def _warn_of_first_outside(call: Call, found: Sequence[Value], report: Report) -
 def _written_at(leaf: Value) -> Span | None:
     """A literal's place or, for the end of a word, the place where a flag may be added."""
     if isinstance(leaf, Break) and leaf.word:
-        return leaf.word.span.at_end()
+        return leaf.word.span.in_file().at_end()
     if isinstance(leaf, Literal) and leaf.quote:
-        return leaf.span
+        return leaf.span.in_file()
     return None
 
 
@@ -104,7 +99,7 @@ def _is_changed(changes: ChangesByPath, leaf: Value) -> bool:
 def _other_words(targets: Sequence[Target]) -> list[Cursor]:
     """The words of a call's arguments, short of the flags that rules are about."""
     own_starts: set[Cursor] = set()
-    name_anchors: set[tuple[Source, int]] = set()  # a name can have two words, as `-D NAME` has
+    name_anchors: set[Span] = set()  # a name can have two words, as `-D NAME` has
     for target in targets:
         if isinstance(target, FlagTarget):
             own_starts.update((target.found.start, *target.found.value_starts))

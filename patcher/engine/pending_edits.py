@@ -76,7 +76,8 @@ class PendingEdits:
 
 def _place(span: Span) -> Place:
     """Here all spans are of one snapshot, so their offsets can be compared as they are."""
-    return Place(span.source.path, span.start, span.end)
+    source, start, end = span.in_file()
+    return Place(source.path, start, end)
 
 
 def _names_looked_for(rule: Rule) -> Iterator[str]:

@@ -122,6 +122,7 @@ class Snapshot:
         return {path: file.changes for path, file in self._edited.items() if file.changes}
 
     def place(self, span: Span) -> Place:
+        span = span.in_file()
         path = span.source.path
         if path not in self._edited:
             return Place(path, span.start, span.end)
@@ -130,10 +131,12 @@ class Snapshot:
     def has_changed(self, span: Span) -> bool:
         """Whether this text differs from what stood in its place when the file was read."""
         path, start, end = self.place(span)
-        return path in self._edited and self._edited[path].original.text[start:end] != span.text
+        if path not in self._edited:
+            return False
+        return self._edited[path].original.text[start:end] != span.in_file().text
 
     def places(self, fix: Fix) -> list[Place]:
-        return [self.place(edit.span) for edit in fix.edits]
+        return [self.place(edit.span) for edit in fix.edits_in_file]
 
     def after(self, edits: Sequence[RuleEdit]) -> "Snapshot | None":
         """None if the edits would break a file: it could not be saved, or not be read as well."""

@@ -51,7 +51,7 @@ class Verdicts:
             if place not in self._refused:
                 self._report_kept(proposal, kept)
         for warning in self._warnings:
-            if warning.span.at_start() not in self._refused:
+            if warning.span.anchor not in self._refused:
                 self._report.add(warning.span, "warning", warning.text)
         return self.not_refused(fixes)
 
@@ -63,7 +63,7 @@ class Verdicts:
         kept = []
         for fix in fixes:
             is_renamed = self._rule.action.condemns_target
-            if is_renamed and fix.target.span.at_start() in self._refused:
+            if is_renamed and fix.target.span.anchor in self._refused:
                 continue
             if fix.place not in self._refused:
                 kept.append(fix)
@@ -86,7 +86,7 @@ class Verdicts:
             self._report_unseen(proposal)
             return None
 
-        place = proposal.place if isinstance(proposal, Fix) else proposal.span.at_start()
+        place = proposal.place if isinstance(proposal, Fix) else proposal.span.anchor
         kept = versions.keeping(proposal.guards)
         if kept:
             self._kept.setdefault(place, (proposal, kept))
@@ -133,7 +133,7 @@ class Verdicts:
     def _report_unseen(self, unseen: Unseen) -> None:
         target, unknown = unseen.target, unseen.unknown
         span = target.span
-        if target.on and target.on.call.span.source is not span.source:
+        if target.on and target.on.call.span.source.path != span.source.path:
             span = target.on.call.span
         origin = unknown.reason
         if unknown.span and unknown.span.place != span.place:
@@ -145,6 +145,8 @@ class Verdicts:
             for fault in (faulty, *self._further_faults_in(unknown)):
                 text = f"{fault.text} {way}. It needs {unseen.advice}."
                 self._report.add(fault, "unresolved", text)
+        elif unknown.is_placeholder:
+            self._report.unsure.add(span.source.path)
         elif self._must_be_settled_here(unknown):
             text = f"{target.label} comes from {origin}, which cannot be edited. Check it by hand"
             self._report.add(span, "unresolved", f"{text}: it needs {unseen.advice or 'a look'}.")

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -42,6 +42,18 @@ class Source:
             return len(BOM)
         return start
 
+    # Text that lives inside other text has its own answers to these.
+
+    def in_file(self, span: "Span") -> "Span":
+        return span
+
+    def parts_in_file(self, span: "Span") -> "Iterable[Span]":
+        """Without what is written between them."""
+        return (span,)
+
+    def edit_in_file(self, edit: "Edit") -> "Edit":
+        return edit
+
 
 class Span(NamedTuple):
     source: Source
@@ -61,9 +73,17 @@ class Span(NamedTuple):
         return f"{self.source.path}:{self.line}"
 
     @property
-    def anchor(self) -> tuple[Source, int]:
-        """Where it begins. That is the same for a piece of text and for a longer one."""
-        return self.source, self.start
+    def anchor(self) -> "Span":
+        """Where it begins in the file, by whatever way the text was read."""
+        return self.in_file().at_start()
+
+    def in_file(self) -> "Span":
+        return self.source.in_file(self)
+
+    def holds(self, other: "Span") -> bool:
+        """Whether the other begins in it, or at its end."""
+        outer, inner = self.in_file(), other.anchor
+        return inner.source is outer.source and outer.start <= inner.start <= outer.end
 
     def at_start(self) -> "Span":
         return Span(self.source, self.start, self.start)
@@ -78,6 +98,14 @@ class Span(NamedTuple):
 class Edit(NamedTuple):
     span: Span
     text: str
+
+    def in_file(self) -> "Edit":
+        """Raises CannotEdit if the text around it cannot take it."""
+        return self.span.source.edit_in_file(self)
+
+
+# Spells a text so that it stays text at a place, or raises CannotEdit.
+Quoter = Callable[[str, Span], str]
 
 
 def keeps_the_words(edit: Edit) -> bool:

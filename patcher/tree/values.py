@@ -6,19 +6,17 @@ forty optional flags are forty nodes, not 2**40 lists.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from enum import Enum, auto
 from itertools import count
 from typing import Self
 
 from patcher import limits
 from patcher.errors import CannotEdit
-from patcher.text.source import Edit, Span
+from patcher.text.source import Edit, Quoter, Span
 from patcher.tree.guards import Guards
 from patcher.tree.written_words import WrittenWord
 
-# Spells a text so that it stays text at a place, or raises CannotEdit.
-Quoter = Callable[[str, Span], str]
 WORKED_OUT = "it is worked out by the script, not written in it"
 _clock = count()
 
@@ -136,6 +134,7 @@ class Unknown(Value):
     """What the analysis cannot know, with the reason that a message will give."""
 
     split = False
+    is_placeholder = False  # a reader of the text fills it in, so there is nothing to check
 
     def __init__(
         self,

@@ -79,7 +79,7 @@ def _as_elements(neighbour: Literal, words: Sequence[str]) -> Sequence[str]:
 
 
 def _meaning(word: WrittenWord) -> str:
-    return "".join(meaning for _, _, meaning in word.stretches())
+    return "".join(run.text for run in word.runs())
 
 
 def _inner_words(first: Literal, count: int) -> list[Span]:

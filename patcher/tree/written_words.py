@@ -5,16 +5,15 @@ This is all that an action knows of a language. Each front end says here how its
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from patcher.errors import CannotEdit
+from patcher.text.mapped import Run
 from patcher.text.source import Edit, Span
 
 APART = "its words are not written side by side"
 NO_PLACE = "there is no place for another word"
-# The start, end and meaning of some plain text, of one escape, or (as a NUL) of one expansion.
-Stretch = tuple[int, int, str]
 
 
 class WrittenWord:
@@ -22,17 +21,13 @@ class WrittenWord:
     siblings: Sequence[WrittenWord] = ()  # empty unless it is an element of a command or a list
     index = 0
 
-    def stretches(self) -> Iterator[Stretch]:
+    def runs(self) -> list[Run]:
+        """Its text, with a NUL for each expansion."""
         raise CannotEdit("it is not written as a string")
 
-    def characters(self) -> Iterator[Stretch]:
-        """The same as its stretches, with plain text taken apart."""
-        for start, end, meaning in self.stretches():
-            if len(meaning) == end - start:
-                for offset, character in enumerate(meaning, start):
-                    yield offset, offset + 1, character
-            elif meaning:
-                yield start, end, meaning
+    def line_break(self, place: Span) -> str | None:
+        """What starts a new line there, if the string has lines that are written as such."""
+        return None
 
     def sibling(self, distance: int) -> WrittenWord:
         if self.index + distance >= len(self.siblings):

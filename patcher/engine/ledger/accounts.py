@@ -13,14 +13,18 @@ from patcher.tree.values import Value
 
 
 class SpanSet:
+    """Places in files. Each may be given, and asked for, in any text that lies inside one."""
+
     def __init__(self, spans: Iterable[Span]) -> None:
         by_source: dict[Source, list[Range]] = {}
-        for source, start, end in spans:
-            by_source.setdefault(source, []).append((start, end))
+        for span in spans:
+            for source, start, end in span.source.parts_in_file(span):
+                by_source.setdefault(source, []).append((start, end))
         self._ranges = {source: Ranges(ranges) for source, ranges in by_source.items()}
 
     def hold(self, source: Source, offset: int) -> bool:
-        return source in self._ranges and self._ranges[source].hold(offset)
+        file, start, _ = Span(source, offset, offset).in_file()
+        return file in self._ranges and self._ranges[file].hold(start)
 
 
 def _written(values: Iterable[Value], *, deep: bool) -> SpanSet:
@@ -33,7 +37,7 @@ class Accounts:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         # Where the faults begin that a rule has seen, or that have been reported.
-        self.settled: set[tuple[Source, int]] = set()
+        self.settled: set[Span] = set()
 
     @cached_property
     def inert(self) -> SpanSet:

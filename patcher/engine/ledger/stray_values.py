@@ -139,6 +139,7 @@ def _printed_in_place(tree: Tree) -> set[Value]:
         if not call.passive or not call.programs:
             continue
         for literal in literals(call.words, call.reads):
-            if literal.span.source is call.span.source and literal.span.start >= call.span.start:
+            written, command = literal.span.anchor, call.span.anchor
+            if written.source is command.source and written.start >= command.start:
                 printed.add(literal)
     return printed

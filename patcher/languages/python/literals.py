@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import libcst as cst
 
 from patcher.errors import CannotEdit
+from patcher.languages.embedded import filled_in
 from patcher.languages.python import tables
 from patcher.languages.python.elements import NUMBER, Element, as_code
 from patcher.languages.python.formatting import AS_IT_IS
@@ -14,9 +15,9 @@ from patcher.languages.python.objects import Scalar, Table
 from patcher.languages.python.strings import Token
 from patcher.languages.python.syntax import inner_expressions
 from patcher.languages.python.written_nodes import StringNode, holes_in
+from patcher.text.mapped import Run
 from patcher.text.source import Span
 from patcher.tree.values import BREAK, Break, Literal, Value, concat
-from patcher.tree.written_words import Stretch
 
 _WHOLE_NUMBER = re.compile(r"0[xob][\da-f_]+|[1-9][\d_]*", re.IGNORECASE)
 
@@ -42,27 +43,25 @@ def _token_pieces(py: Interpreter, node: StringNode, token: Token) -> list[Value
         return [py.made_from(node)]
     _, position, end = token.body
     if position == end:
-        return [_literal(py, token, (end, end, ""))]
+        return [_literal(py, token, Run("", token.body))]
 
     pieces: list[Value] = []
     for hole, span in zip(holes_in(node), token.holes, strict=True):
-        pieces += _literals(py, token, token.stretches_between(position, span.start))
+        pieces += _literals(py, token, token.runs_between(position, span.start))
         pieces.append(_hole(py, hole, token))
         position = span.end
-    pieces += _literals(py, token, token.stretches_between(position, end))
+    pieces += _literals(py, token, token.runs_between(position, end))
     return pieces
 
 
-def _literals(py: Interpreter, token: Token, stretches: Iterable[Stretch]) -> list[Value]:
-    """An escaped line end stands for nothing, and has none."""
-    return [_literal(py, token, stretch) for stretch in stretches if stretch[2]]
+def _literals(py: Interpreter, token: Token, runs: Iterable[Run]) -> list[Value]:
+    return [_literal(py, token, run) for run in runs if run.text]
 
 
-def _literal(py: Interpreter, token: Token, stretch: Stretch) -> Literal:
-    start, end, text = stretch
-    literal = Literal(text, Span(py.source, start, end), token.quote, token, py.flow.guards)
+def _literal(py: Interpreter, token: Token, run: Run) -> Value:
+    literal = Literal(run.text, run.span, token.quote, token, py.flow.guards)
     py.flow.tree.literals.append(literal)
-    return literal
+    return filled_in(literal)
 
 
 def _hole(py: Interpreter, hole: cst.FormattedStringExpression, token: Token) -> Value:

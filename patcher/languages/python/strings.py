@@ -2,15 +2,16 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from patcher.errors import CannotEdit
 from patcher.languages.python.elements import Element, escaped
 from patcher.languages.shell.words_in_strings import ShellString
+from patcher.text.mapped import Run, unescaped
 from patcher.text.source import Edit, Span
 from patcher.text.spacing import indentation, with_spacing
-from patcher.tree.written_words import Stretch, WrittenWord
+from patcher.tree.written_words import WrittenWord
 
 _OPENING = re.compile(r"""([A-Za-z]*)('''|\"\"\"|'|")""")
 _ESCAPE = r"""\\(?:\r?\n|[\\'"abfnrtv]|[0-7]{1,3}|x\w\w|u\w{4}|U\w{8}|N\{[^}]*\})"""
@@ -54,23 +55,18 @@ class Token(ShellString):
         start = span.start + len(prefix) + len(self.quotes)
         self.body = Span(span.source, start, span.end - len(self.quotes))
 
-    def stretches_between(self, start: int, end: int) -> Iterator[Stretch]:
-        text = self.body.source.text
-        for special in _not_as_written(self._is_raw, self._is_formatted).finditer(text, start, end):
-            if start < special.start():
-                yield start, special.start(), text[start : special.start()]
-            yield special.start(), special.end(), _meaning(special[0])
-            start = special.end()
-        if start < end:
-            yield start, end, text[start:end]
+    def runs_between(self, start: int, end: int) -> list[Run]:
+        escape = _not_as_written(self._is_raw, self._is_formatted)
+        return unescaped(Span(self.body.source, start, end), escape, _meaning, self.quote)
 
-    def stretches(self) -> Iterator[Stretch]:
+    def runs(self) -> list[Run]:
+        runs = []
         position = self.body.start
         for hole in self.holes:
-            yield from self.stretches_between(position, hole.start)
-            yield hole.start, hole.end, "\0"
+            runs += self.runs_between(position, hole.start)
+            runs.append(Run("\0", hole))
             position = hole.end
-        yield from self.stretches_between(position, self.body.end)
+        return runs + self.runs_between(position, self.body.end)
 
     def quote(self, text: str, span: Span) -> str:
         spelling = text if self._is_raw else escaped(text, self.quotes[0])

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 
 from patcher.errors import CannotEdit
 from patcher.languages.shell import quoting
-from patcher.text.source import Edit, Span
+from patcher.text.mapped import as_it_is
+from patcher.text.source import Edit, Quoter, Span
 from patcher.tree.leaves import literals, transform
-from patcher.tree.values import Break, Literal, Quoter, Value
+from patcher.tree.values import Break, Literal, Value
 from patcher.tree.written_words import WrittenWord
 
 _BLANKS = frozenset(" \t")
@@ -56,7 +57,7 @@ def as_joined(words: Value) -> Value:
 
     def mark(leaf: Value) -> Value:
         if isinstance(leaf, Literal) and not leaf.quotings and not leaf.as_element:
-            return leaf.but(as_element=_as_it_is)
+            return leaf.but(as_element=as_it_is)
         return leaf
 
     return transform(words, mark) if stay_words(words) else words
@@ -99,10 +100,6 @@ def _layered(literal: Literal, quote: Quoter) -> Literal:
     if is_a_guard and not as_element and _is_plain(literal.text):
         as_element = quote
     return literal.but(quote=quoting.layered(quote, literal.quote), as_element=as_element)
-
-
-def _as_it_is(text: str, span: Span) -> str:
-    return text
 
 
 def _needing_no_quotes(text: str, span: Span) -> str:

@@ -16,8 +16,7 @@ from patcher.languages.shell.syntax import (
     Text,
     Word,
 )
-from patcher.text.source import Source, Span
-from patcher.tree.values import Quoter
+from patcher.text.source import Quoter, Source, Span
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
 _BRACED_NAME = re.compile(r"([!#](?=[\w@*]))?([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-]|)")

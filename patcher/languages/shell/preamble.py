@@ -10,10 +10,10 @@ from patcher.languages.shell.pieces import ScanError
 from patcher.languages.shell.scan import Scanner
 from patcher.languages.shell.syntax import Parameter, Region, Statement, Substitution, Text, Word
 from patcher.recipe.templates import PLACEHOLDER, fill
-from patcher.text.source import BOM, Edit, Source, Span
+from patcher.text.source import BOM, Edit, Quoter, Source, Span
 from patcher.tree.leaves import literals
 from patcher.tree.release_guards import Tested
-from patcher.tree.values import Choice, Concat, Literal, Quoter, Value
+from patcher.tree.values import Choice, Concat, Literal, Value
 
 _SHEBANG = rf"{BOM}?#![ \t]*(\S+(?:[ \t]+\S+)*)"
 _FILE_TEST = r"-[efrs]\s"

@@ -4,8 +4,7 @@ import re
 import shlex
 
 from patcher.errors import CannotEdit
-from patcher.text.source import Span
-from patcher.tree.values import Quoter
+from patcher.text.source import Quoter, Span
 
 _OPEN_NAME = re.compile(r"\$[A-Za-z_]\w*\Z")
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from patcher import limits
 from patcher.languages.shell import quoting
 from patcher.languages.shell.pieces import PieceReader, ScanError
-from patcher.languages.shell.syntax import Part, Region, Text, Word, WordList
+from patcher.languages.shell.syntax import HereText, Part, Region, Text, Word, WordList
 from patcher.text.source import BOM, Source, Span
 from patcher.tree.written_words import as_siblings
 
@@ -37,6 +37,7 @@ _WORD = re.compile(rb"\S+")
 _OPERATOR = re.compile(rb"[;&|<>()]")
 _BEFORE_COMMAND = tuple(b"if then else do while until { } fi done esac".split())
 _BARE_IN_BACKTICKS = quoting.layered(quoting.bare, quoting.in_backticks)
+_LEADING_TABS = re.compile(r"(?<=\n)\t+")
 _SEPARATORS = b" \t\n;&|<>()"
 
 
@@ -319,7 +320,9 @@ class _RegionScan:
             parts = self.scanner.heredoc_body(start, body_end)
         if not parts:
             parts = [Text(start, body_end, body.text, quoting.verbatim, quoted=True)]
-        self.scanner.heredocs[document.operator] = Word(body, parts)
+        word = HereText(body, _without_tabs(parts, self.text) if document.strips_tabs else parts)
+        word.strips_tabs = document.strips_tabs
+        self.scanner.heredocs[document.operator] = word
         self._write(start, b" " * (end - start))
         return end
 
@@ -334,3 +337,20 @@ class _RegionScan:
 
     def _write(self, start: int, shape: bytes) -> None:
         self.mask[start : start + len(shape)] = shape
+
+
+def _without_tabs(parts: list[Part], text: str) -> list[Part]:
+    """As `<<-` drops them from the start of each line."""
+    kept: list[Part] = []
+    for part in parts:
+        if not isinstance(part, Text) or len(part.text) != part.end - part.start:
+            kept.append(part)
+            continue
+        start = part.start
+        for tabs in _LEADING_TABS.finditer(text, part.start, part.end):
+            if start < tabs.start():
+                kept.append(Text(start, tabs.start(), text[start : tabs.start()], part.quote, True))
+            start = tabs.end()
+        if start < part.end:
+            kept.append(Text(start, part.end, text[start : part.end], part.quote, True))
+    return kept or parts

@@ -1,25 +1,25 @@
 """Shell code that is held in a value, as for `eval`, `bash -c` or Python's `os.system`."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, product
 from math import prod
 
 from patcher.errors import CannotEdit
+from patcher.languages.embedded import Filled, ValueText, hole
 from patcher.languages.shell import carried_words, quoting
 from patcher.languages.shell.code import Code
 from patcher.languages.shell.syntax import Text, Word
-from patcher.text.source import Edit, Source, Span
+from patcher.text.mapped import Run
+from patcher.text.source import Edit, Span
 from patcher.tree.guards import Guards
-from patcher.tree.leaves import LeafFinder, transform
+from patcher.tree.leaves import LeafFinder, leaves, transform
 from patcher.tree.values import Choice, Concat, Holder, Literal, Pieces, Value, concat, text_of
 from patcher.tree.word_edits import add_words
 from patcher.tree.words import split
 from patcher.tree.written_words import WrittenWord
 
-_STAND_IN = "\ue000"
 _SHELL_SYNTAX = re.compile(r"""['"\\$`;&|<>()#\n]""")
 _MOST_VARIANTS = 32
 
@@ -29,36 +29,20 @@ class StringCode(Code):
 
     def __init__(self, pieces: Pieces, site: Span) -> None:
         self._site = site
-        self._pieces: list[Value] = []
-        self._starts: list[int] = []
-        texts: list[str] = []
-        length = 0
-        for piece in pieces:
-            is_text = isinstance(piece, Literal) and not piece.quotings
-            text = text_of([piece]) if is_text else _STAND_IN
-            # An empty value after `=` is a place to write; elsewhere it would hide a keyword.
-            follows_equals = bool(texts) and texts[-1].endswith("=")
-            if text or follows_equals or isinstance(piece, Holder):
-                self._pieces.append(piece)
-                self._starts.append(length)
-                texts.append(text or _STAND_IN)
-                length += len(texts[-1])
-        super().__init__(Source(site.source.path, "".join(texts), lambda offset: site.line))
+        self._text = ValueText(_parts(pieces, site) or [Run("", site)])
+        self._pieces = [part.value for part in self._text.parts]
+        super().__init__(self._text)
 
     def _doubt(self, offset: int) -> None:
         """A string that does not parse is no error: it may never be run."""
 
     def _pieces_between(self, start: int, end: int) -> list[Value]:
         found: list[Value] = []
-        first = max(bisect_right(self._starts, start) - 1, 0)
-        for index in range(first, len(self._starts)):
-            piece, offset = self._pieces[index], self._starts[index]
-            if offset >= max(end, start + 1):
-                break
-            if isinstance(piece, Literal) and _is_parsed(piece):
-                found.append(piece.slice(max(start - offset, 0), end - offset))
-            elif start < end:
-                found.append(piece)
+        for part, low, high in self._text.parts_between(start, end):
+            if isinstance(part.value, Literal) and not part.is_hole:
+                found.append(part.value.slice(low, high))
+            elif part.value and start < end:
+                found.append(part.value)
         return found
 
     def _written_between(self, start: int, end: int) -> list[Literal]:
@@ -79,25 +63,10 @@ class StringCode(Code):
         if is_escape:
             return Literal(part.text, self.span(part.start, part.end), guards=guards)
 
-        def embed(leaf: Value) -> Value:
-            read = carried_words.read_by_shell(leaf, part.quote, in_quotes=part.quoted)
-            if not isinstance(read, Literal):
-                return read
-            if leaf.quotings or carried_words.is_element(read):
-                return read.but(guards=read.guards + guards)
-            return read.but(embedded=(*read.embedded, word), guards=read.guards + guards)
-
-        def embed_and_split(leaf: Value) -> Value:
-            is_element = isinstance(leaf, Literal) and leaf.text and carried_words.is_element(leaf)
-            if leaf.quotings or is_element:
-                return embed(leaf)
-            return split(embed(leaf))
-
-        pieces = []
-        for piece in self._pieces_between(part.start, part.end):
-            is_split = not _is_parsed(piece) and not part.quoted
-            pieces.append(transform(piece, embed_and_split if is_split else embed))
-        return concat(pieces)
+        pieces = self._pieces_between(part.start, part.end)
+        return concat(
+            read_as_code(piece, part, word, guards, is_parsed=_is_parsed(piece)) for piece in pieces
+        )
 
     def written_word(self, word: Word) -> WrittenWord:
         return _WordInString(self, word)
@@ -137,6 +106,40 @@ class StringCode(Code):
         return strings
 
 
+def _parts(pieces: Pieces, site: Span) -> list[Filled]:
+    parts: list[Filled] = []
+    for piece in pieces:
+        if isinstance(piece, Literal) and _is_parsed(piece):
+            parts.append(Filled(Run(piece.text, piece.span), piece))
+            continue
+        is_empty = isinstance(piece, Literal) and not piece.quotings
+        # An empty value after `=` is a place to write; elsewhere it would hide a keyword.
+        follows_equals = bool(parts) and parts[-1].run.text.endswith("=")
+        if not is_empty or follows_equals or isinstance(piece, Holder):
+            parts.append(hole(piece, site.at_start()))
+    return parts
+
+
+def read_as_code(piece: Value, part: Text, word: Word, guards: Guards, *, is_parsed: bool) -> Value:
+    """A value that lies in a word of the code. One that had a stand-in has yet to be split."""
+
+    def embed(leaf: Value) -> Value:
+        read = carried_words.read_by_shell(leaf, part.quote, in_quotes=part.quoted)
+        if not isinstance(read, Literal):
+            return read
+        if leaf.quotings or carried_words.is_element(read):
+            return read.but(guards=read.guards + guards)
+        return read.but(embedded=(*read.embedded, word), guards=read.guards + guards)
+
+    def embed_and_split(leaf: Value) -> Value:
+        is_element = isinstance(leaf, Literal) and leaf.text and carried_words.is_element(leaf)
+        if leaf.quotings or is_element:
+            return embed(leaf)
+        return split(embed(leaf))
+
+    return transform(piece, embed if is_parsed or part.quoted else embed_and_split)
+
+
 def _is_parsed(piece: Value) -> bool:
     """Whether its own text is in the code, not a stand-in."""
     return isinstance(piece, Literal) and bool(piece.text) and not piece.quotings
@@ -165,6 +168,11 @@ class _WordInString(WrittenWord):
 
     def insert_after(self, words: Sequence[str]) -> Edit:
         return self._code.insert_after(self._word, words)
+
+
+def has_syntax(value: Value) -> bool:
+    """Whether a shell that reads it as code finds more than plain words."""
+    return any(map(_has_syntax, leaves(value)))
 
 
 def code_variants(value: Value) -> list[Pieces]:

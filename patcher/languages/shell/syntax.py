@@ -2,17 +2,17 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from patcher.errors import CannotEdit
 from patcher.languages.shell.words_in_strings import ShellString
-from patcher.text.source import Edit, Span
+from patcher.text.mapped import Run
+from patcher.text.source import Edit, Quoter, Span
 from patcher.text.spacing import with_spacing
-from patcher.tree.values import Quoter
-from patcher.tree.written_words import Stretch, WrittenWord
+from patcher.tree.written_words import WrittenWord
 
 # The name, any subscript, and the + of +=.
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(?:\[(.*?)\])?(\+?)=", re.ASCII)
@@ -37,12 +37,15 @@ class Word(ShellString):
             return None
         return "".join(texts)
 
-    def stretches(self) -> Iterator[Stretch]:
+    def runs(self) -> list[Run]:
+        runs = []
         for part in self.parts:
+            span = Span(self.span.source, part.start, part.end)
             if isinstance(part, Text):
-                yield part.start, part.end, part.text
+                runs.append(Run(part.text, span, part.quote))
             else:
-                yield part.start, part.end, "\0"
+                runs.append(Run("\0", span))
+        return runs
 
     def element(self, words: Sequence[str]) -> str:
         return shlex.join(words)
@@ -60,6 +63,18 @@ class Word(ShellString):
 
     def join_next(self) -> Edit:
         return Edit(self.span.at_end().up_to(self.sibling(1).span.start), "")
+
+
+class HereText(Word):
+    """The body of a here-document."""
+
+    strips_tabs = False
+
+    def line_break(self, place: Span) -> str:
+        source = place.source
+        line = source.text[source.line_start(place.start) : place.start]
+        tabs = len(line) - len(line.lstrip("\t")) if self.strips_tabs else 0
+        return source.newline + "\t" * tabs
 
 
 class Region:

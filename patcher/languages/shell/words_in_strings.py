@@ -6,6 +6,7 @@ Python's strings are such strings too, once they are split or handed to a shell.
 from collections.abc import Iterator, Sequence
 
 from patcher.errors import CannotEdit
+from patcher.text.mapped import MappedText
 from patcher.text.source import Edit, Span
 from patcher.text.spacing import with_spacing
 from patcher.tree.written_words import APART, NO_PLACE, WrittenWord
@@ -35,7 +36,9 @@ class ShellString(WrittenWord):
         source = self.span.source
         word: Span | None = None
         open_quote = ""
-        for start, end, character in self.characters():
+        text = MappedText(self.runs())
+        for index, character in enumerate(text.text):
+            _, start, end = text.outer_span(index, index + 1)
             if start < offset:
                 continue
             if not open_quote and is_code and _ends_command(source.text, start, character):

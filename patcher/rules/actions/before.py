@@ -49,7 +49,11 @@ class Before(Action):
         preamble = target.on.call.preamble
         assert preamble
         missing = preamble.missing(self._code.splitlines(), self._params)
-        return preamble.insert(missing, self._shell) if missing else None
+        if not missing:
+            return None
+        edit = preamble.insert(missing, self._shell)
+        edit.in_file()  # raises if the text around a region has no room for more lines
+        return edit
 
     def shown(self) -> list[str]:
         lines = fill(self._code, self._params).split("\n")

@@ -25,9 +25,13 @@ class Fix(NamedTuple):
     about: Span | None = None  # where the fault is written, if that is not `span`
 
     @property
+    def edits_in_file(self) -> list[Edit]:
+        return [edit.in_file() for edit in self.edits]
+
+    @property
     def place(self) -> Span:
         """The same for each visit to the fault, whether it ends as a fix or as a remark."""
-        return (self.about or self.span).at_start()
+        return (self.about or self.span).anchor
 
 
 class Remark(NamedTuple):
@@ -65,6 +69,8 @@ def fix_or_remark(
     """A fix to these pieces or, if no safe edit exists, an unresolved remark that says why."""
     try:
         made = edits()
+        for edit in made:
+            edit.in_file()
     except CannotEdit as reason:
         text = f"{aim}, but {reason}. Change it by hand."
         return remark(target, pieces, "unresolved", text)._replace(aim=aim)

@@ -55,9 +55,10 @@ class Replace(Action):
 
 def _lost_choice(target: FlagTarget, replaced: Span) -> str:
     """A warning, if the value is written somewhere else and stays there."""
+    source, start, end = replaced.in_file()
+    with_its_quote = Span(source, start - 1, end)
     for pieces in target.value.spellings:
         for literal in literals(*pieces):
-            source, start, _ = literal.span
-            if source is not replaced.source or not replaced.start - 1 <= start <= replaced.end:
+            if not with_its_quote.holds(literal.span):
                 return f"the value at {literal.span.place} no longer decides this flag."
     return ""
