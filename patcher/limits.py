@@ -1,6 +1,11 @@
 """Every limit on input and on the analysis. docs/values.md states those that users can meet."""
 
 FILE_BYTES = 10_000_000
+# Most of a large notebook is pictures, which are only skipped over.
+NOTEBOOK_BYTES = 100_000_000
+CONFIG_NESTING = 200
+# Entries that one rule looks at in one config. Only YAML's merge keys make them repeat.
+KEY_VISITS = 2_000_000
 SHELL_NESTING = 200
 # Levels of Python's own syntax tree, where each `elif` and each `+` is one.
 PYTHON_NESTING = 600
@@ -26,5 +31,7 @@ SIGHTINGS = 20_000
 OTHER_NAMES = 200
 # Python frames. Enough to recurse through the deepest value and the deepest nesting above.
 RECURSION = 60_000
+# The same, for a parser that is written in C, whose frames would overflow the stack first.
+C_RECURSION = 2000
 # Times that the rules run again on a file, each time without more of the fixes that conflict.
 CONFLICT_ROUNDS = 10

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from patcher import limits
 from patcher.errors import PatcherError
+from patcher.text.file_kinds import is_notebook
 
 # How the system refuses a new file in an old one's place: the folder is not ours to write, the
 # owner is not ours to give (EINVAL in a container), or the file is mounted on its own.
@@ -45,8 +46,11 @@ def read(path: str) -> tuple[str, bytes] | None:
 
 
 def within_limit(size: int, path: str) -> int:
-    if size > limits.FILE_BYTES:
-        limit = f"{limits.FILE_BYTES // 1_000_000} MB"
+    if size <= limits.FILE_BYTES:
+        return size
+    most = limits.NOTEBOOK_BYTES if is_notebook(path) else limits.FILE_BYTES
+    if size > most:
+        limit = f"{most // 1_000_000} MB"
         raise PatcherError(f"this is over the limit of {limit}. Split it, or --exclude it.", path)
     return size
 

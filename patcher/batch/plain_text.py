@@ -10,6 +10,7 @@ from patcher.batch.runner import Progress
 from patcher.batch.skipping import SHARE, in_shares
 from patcher.engine.mending import Engine
 from patcher.errors import PatcherError
+from patcher.text.notebooks import searchable_bytes
 from patcher.text.source import Source
 
 _HEAD_BYTES = 8000  # as git does, it looks no further for the NUL that makes a file binary
@@ -45,7 +46,7 @@ def _results(engine: Engine, paths: Sequence[str]) -> Iterator[FileResult]:
         if data is None:
             continue
         result = FileResult(path)
-        if engine.index.may_have_fault(engine.index.search_file(data)):
+        if engine.index.may_have_fault(engine.index.search_file(searchable_bytes(path, data))):
             result.findings = engine.search(Source(path, data.decode("utf-8", "surrogateescape")))
         yield result
 

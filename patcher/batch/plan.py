@@ -8,11 +8,11 @@ from patcher.batch import files, plain_text
 from patcher.batch.results import FileResult
 from patcher.batch.runner import GroupResult, Progress, Runner
 from patcher.batch.selection import Selection
-from patcher.batch.skipping import scripts_to_parse
+from patcher.batch.skipping import skim
 from patcher.engine.findings import Finding
 from patcher.engine.mending import Engine
 from patcher.errors import PatcherError
-from patcher.text.file_kinds import STDIN, matches_glob
+from patcher.text.file_kinds import STDIN, host_language, matches_glob
 
 
 class RunOptions(NamedTuple):
@@ -45,9 +45,14 @@ def make_plan(
         selection.add(path, as_folder=options.as_folder)
     wanted = selection.named | {path for path in selection.found if matches_glob(path, globs)}
     scripts = sorted(selection.found - wanted)
-    wanted |= scripts_to_parse(
-        scripts, selection.others, engine.index, options.strict, options.jobs, progress
+    configs = engine.index.config_globs
+    hosts = {
+        path for path in selection.others if host_language(path) or matches_glob(path, configs)
+    }
+    skimmed = skim(
+        scripts, hosts, selection.others, engine.index, options.strict, options.jobs, progress
     )
+    wanted |= skimmed.wanted
 
     # Each script is tried alone, as only its analysis shows which files it sources.
     runner = Runner(engine, selection, options.stdin)
@@ -63,13 +68,13 @@ def make_plan(
 
     # A file that a script sources has been analysed with that script.
     unread = selection.others.difference(result.path for result in results)
-    searched = plain_text.search_all(engine, sorted(unread), options.jobs, progress)
+    unsearched = sorted(unread - skimmed.faultless)
+    searched = plain_text.search_all(engine, unsearched, options.jobs, progress)
+    text_count = searched.text_count + len(unread & skimmed.faultless)
     by_path = _one_for_each_file(results + searched.results)
     skipped = sorted(selection.found.difference(by_path))
     passed_over = selection.passed_over - Counter(other=len(selection.others.intersection(by_path)))
-    return Plan(
-        [by_path[path] for path in sorted(by_path)], skipped, passed_over, searched.text_count
-    )
+    return Plan([by_path[path] for path in sorted(by_path)], skipped, passed_over, text_count)
 
 
 def _entangled(alone: Sequence[GroupResult]) -> list[list[str]]:
@@ -114,8 +119,8 @@ def _one_for_each_file(results: Sequence[FileResult]) -> dict[str, FileResult]:
     return by_path
 
 
-def _reading_order(finding: Finding) -> tuple[int, str, str]:
-    return finding.line or 0, finding.level, finding.text
+def _reading_order(finding: Finding) -> tuple[int, int, str, str]:
+    return finding.line or 0, finding.cell, finding.level, finding.text
 
 
 def _refuse_if_read_only(result: FileResult) -> None:

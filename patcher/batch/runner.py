@@ -10,7 +10,7 @@ from patcher.batch.workers import core_count, in_workers
 from patcher.engine.mending import Engine, Mended
 from patcher.errors import PatcherError
 from patcher.languages.front_ends import load_parsers
-from patcher.text.file_kinds import STDIN, script_language
+from patcher.text.file_kinds import STDIN, language_by_name
 
 Progress = Callable[[str, int, int], None]  # what is being done, to how many, of how many
 # Starting workers costs about as much as analysing this many small shell scripts.
@@ -47,7 +47,7 @@ class Runner:
         weight = 0
         for group in groups:
             for path in group:
-                language = script_language(path) or "shell"
+                language = language_by_name(path)
                 languages.add(language)
                 weight += _PYTHON_WEIGHT if language == "python" else 1
         if jobs is None:
@@ -84,7 +84,13 @@ class Runner:
             text = f"patcher failed on this file ({error!r}). Please report that; mend it by hand."
             return _failed(scripts, PatcherError(text))
         writable = list(filter(self._selection.covers, mended.documents))
-        return GroupResult(scripts, results_of(mended, writable), writable)
+        results = results_of(mended, writable)
+        for failure in mended.unparsed:
+            if failure.path in self._selection.named:
+                results = [each for each in results if each.path != failure.path]
+                text = f"{failure.text} Mend that first, or change the key by hand."
+                results.append(FileResult.of(PatcherError(text, failure.path, failure.line)))
+        return GroupResult(scripts, results, writable)
 
 
 def results_of(mended: Mended, paths: Sequence[str]) -> list[FileResult]:

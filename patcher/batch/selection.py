@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _SHEBANG_BYTES = 200
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_CHECKPOINTS = ".ipynb_checkpoints"  # Jupyter's own copies
 
 
 class _Folder(NamedTuple):
@@ -89,6 +90,8 @@ class Selection:
             self._leave_out(path, "symlink")
         elif environment := _environment_around(real):
             self._leave_out(environment, "environment")
+        elif _CHECKPOINTS in real.split(os.sep):
+            self._leave_out(os.path.dirname(real), "checkpoints")
         else:
             self._take(real)
 
@@ -155,6 +158,8 @@ class Selection:
     def _reason_to_leave(self, path: str, entry: os.DirEntry[str], folder: _Folder) -> str:
         if entry.is_symlink():
             return "symlink"
+        if entry.name == _CHECKPOINTS:
+            return "checkpoints"
         if entry.is_dir():
             path += "/"
         if self._excludes:

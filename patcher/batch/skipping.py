@@ -14,9 +14,10 @@ from patcher.batch.workers import core_count, in_workers
 from patcher.errors import PatcherError
 from patcher.languages.front_ends import load_parsers
 from patcher.languages.shell.plain_values import values_are_plain
-from patcher.languages.shell.sourced_files import SourcedFile, sourced_files
+from patcher.languages.shell.sourced_files import SourcedFile, included_files, sourced_files
 from patcher.rules.index import RuleIndex
-from patcher.text.file_kinds import is_utf_16, script_language
+from patcher.text.file_kinds import has_lone_returns, host_language, is_utf_16, language_by_name
+from patcher.text.notebooks import searchable_bytes
 
 # Scripts that call the tool with plain values and no fault are parsed only to be called right.
 # That is not worth its time where they are this many, or in a folder of this many scripts.
@@ -37,6 +38,7 @@ class Glance(NamedTuple):
     found: int = 0  # as the index gives it
     sourced: Sequence[SourcedFile] = ()
     is_wanted: bool = False
+    is_unfit: bool = False  # it is too large, or not text that can be parsed
     is_plain: bool = False  # it calls the tool, with no fault and only values that are written out
 
 
@@ -53,15 +55,26 @@ def in_shares(
     return map(search, shares)
 
 
-def scripts_to_parse(
-    paths: Sequence[str],
+class Skim(NamedTuple):
+    wanted: set[str]
+    faultless: set[str]  # the hosts and configs that need no other search
+
+
+def skim(
+    scripts: Sequence[str],
+    hosts: Collection[str],
     other_files: Collection[str],
     index: RuleIndex,
     strict: bool,
     jobs: int | None,
     progress: Progress,
-) -> set[str]:
-    """`other_files` are the rest of the folder, which a script may source."""
+) -> Skim:
+    """`other_files` are all that are no scripts, and `hosts` those with code or keys inside.
+
+    A script that cannot be read is wanted, so that it is reported. A host is left to the search of
+    plain text.
+    """
+    paths = [*scripts, *sorted(hosts)]
     searcher = _Searcher(index, strict=strict)
     sourcing = _SourcingGraph(searcher, other_files)
     has_searchers = _searchers(paths, jobs) > 1
@@ -72,19 +85,22 @@ def scripts_to_parse(
             glances.append(glance)
             sourcing.add(glance, script=glance.path)
             if glance.is_wanted and has_searchers:  # this process would only wait for the searchers
-                load_parsers(script_language(glance.path) or "shell")
+                load_parsers(language_by_name(glance.path))
 
     sourcing.spread()
     wanted = set()
     plain = []
+    faultless = set(hosts)
     for glance in glances:
-        if glance.is_wanted or index.may_have_fault(sourcing.found_with(glance)):
+        if glance.is_unfit and glance.path in hosts:
+            faultless.discard(glance.path)
+        elif glance.is_wanted or index.may_have_fault(sourcing.found_with(glance)):
             wanted.add(glance.path)
-        elif glance.is_plain:
+        elif glance.is_plain and glance.path not in hosts:
             plain.append(glance.path)
-    if len(plain) < PLAIN_SCRIPTS and len(paths) < LARGE_FOLDER:
+    if len(plain) < PLAIN_SCRIPTS and len(scripts) < LARGE_FOLDER:
         wanted.update(plain)
-    return wanted
+    return Skim(wanted, faultless - wanted)
 
 
 class _Searcher:
@@ -102,13 +118,21 @@ class _Searcher:
         try:
             data = files.read_bytes(path) or b""
         except PatcherError:  # it is reported when the file is read again
-            return Glance(path, is_wanted=True)
+            return Glance(path, is_wanted=True, is_unfit=True)
         if is_utf_16(data):  # and so is this
-            return Glance(path, is_wanted=True)
+            return Glance(path, is_wanted=True, is_unfit=True)
 
+        glance = self._glance_at_text(path, searchable_bytes(path, data))
+        if b"\0" in data or has_lone_returns(data):
+            return (glance or Glance(path))._replace(is_unfit=True)
+        return glance
+
+    def _glance_at_text(self, path: str, data: bytes) -> Glance | None:
         index = self._index
         found = index.search_file(data)
         sourced = [] if path.endswith(".py") else sourced_files(data)
+        if b"include" in data and host_language(path) == "makefile":
+            sourced += included_files(data)
         if not found and not sourced:
             return None
         if index.may_have_fault(found):

@@ -26,5 +26,8 @@ def _of_file(result: FileResult) -> dict[str, object]:
         edits.append({"rule": rules[0], "line": source.line(start), "old": old, "new": new})
     messages = []
     for finding in result.findings:
-        messages.append({"level": finding.level, "line": finding.line, "text": finding.text})
+        message = {"level": finding.level, "line": finding.line, "text": finding.text}
+        if finding.cell:
+            message["cell"] = finding.cell
+        messages.append(message)
     return {"path": result.path, "status": result.status, "edits": edits, "messages": messages}

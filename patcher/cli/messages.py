@@ -17,9 +17,13 @@ def print_findings(results: Sequence[FileResult]) -> None:
             groups.setdefault((finding.level, _without_places(finding)), []).append(finding)
     for first, *others in groups.values():
         output.finding(first)
-        places = list(dict.fromkeys(finding.place for finding in (first, *others)))
+        places = list(dict.fromkeys(map(_place, (first, *others))))
         if len(places) > 1:
             output.say(output.visible(_also_at(places)))
+
+
+def _place(finding: Finding) -> str:
+    return f"{finding.place} (cell {finding.cell})" if finding.cell else finding.place
 
 
 def _without_places(finding: Finding) -> str:

@@ -55,7 +55,8 @@ def finding(found: Finding) -> None:
     level: str = found.level
     if is_coloured(sys.stderr):
         level = click.style(level, fg=_LEVEL_COLOURS[level], bold=True)
-    say(f"{visible(found.place or 'patcher')}: {level}: {visible(found.text)}")
+    cell = f"cell {found.cell}: " if found.cell else ""
+    say(f"{visible(found.place or 'patcher')}: {level}: {cell}{visible(found.text)}")
 
 
 def document(value: object) -> None:

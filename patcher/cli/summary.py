@@ -98,6 +98,7 @@ def _passed_over(by_reason: Counter[str]) -> list[str]:
         "ignored": f"{by_reason['ignored']:,} that git ignores (--no-ignore takes them in)",
         "excluded": f"{by_reason['excluded']:,} by --exclude",
         "environment": counted(by_reason["environment"], "virtual environment"),
+        "checkpoints": counted(by_reason["checkpoints"], "notebook checkpoint folder"),
         "symlink": counted(by_reason["symlink"], "symlink"),
     }
     return [text for reason, text in texts.items() if by_reason[reason]]

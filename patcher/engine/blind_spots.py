@@ -9,6 +9,7 @@ from patcher.rules.flags import find_flag
 from patcher.rules.rule import Rule
 from patcher.rules.targets import FlagTarget, ToolCall, flag_targets, tool_calls
 from patcher.rules.tools import KnownTool
+from patcher.text.notebooks import searchable
 from patcher.tree.cursor import Cursor, word_starts
 from patcher.tree.guards import IGNORED, Fate, arms, is_for_board
 from patcher.tree.leaves import literals
@@ -18,7 +19,8 @@ from patcher.tree.values import Origin, Unknown, Value
 
 def report_blind_spots(tree: Tree, snapshot: Snapshot, report: Report) -> None:
     index = snapshot.job.index
-    is_about_the_recipe = any(index.is_about(source.text) for source in tree.sources)
+    texts = [searchable(source.path, source.text) for source in tree.sources]
+    is_about_the_recipe = any(map(index.is_about, texts))
     # An analysis that gives up on values has still seen each import, and each use of one.
     needs_values = not snapshot.rules or any(
         rule.selector.follows_values for rule in snapshot.rules

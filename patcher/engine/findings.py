@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from patcher.errors import PatcherError
+from patcher.text.notebooks import cell_number
 from patcher.text.source import Span
 
 Level = Literal["warning", "unresolved", "error"]
@@ -13,10 +14,15 @@ class Finding(NamedTuple):
     line: int | None
     level: Level
     text: str
+    cell: int = 0  # of a notebook, counted from 1
 
     @property
     def place(self) -> str:
         return f"{self.path}:{self.line}" if self.line else self.path
+
+    @classmethod
+    def at(cls, span: Span, level: Level, text: str) -> "Finding":
+        return cls(span.source.path, span.line, level, text, cell_number(span))
 
     @classmethod
     def of(cls, error: PatcherError, path: str = "") -> "Finding":
@@ -30,12 +36,13 @@ class UncheckedValue(NamedTuple):
     line: int
     label: str
     origin: str
+    cell: int
 
 
 class Report:
     def __init__(self) -> None:
         self._findings: dict[Finding, None] = {}
-        self._lines_with_work: set[tuple[str, int]] = set()
+        self._lines_with_work: set[tuple[str, int | None, int]] = set()
         self._advice: dict[UncheckedValue, dict[str, None]] = {}
         self._on_variables: set[UncheckedValue] = set()
         self._origins_of_flags: set[str] = set()
@@ -44,22 +51,24 @@ class Report:
         self.exempt: set[str] = set()
 
     def add(self, span: Span, level: Level, text: str) -> None:
-        self._findings[Finding(span.source.path, span.line, level, text)] = None
-        self._lines_with_work.add((span.source.path, span.line))
+        finding = Finding.at(span, level, text)
+        self._findings[finding] = None
+        self._lines_with_work.add((finding.path, finding.line, finding.cell))
 
     def add_side_effect(self, span: Span, text: str) -> None:
         """A warning that comes with an edit."""
-        self._findings[Finding(span.source.path, span.line, "warning", text)] = None
+        self._findings[Finding.at(span, "warning", text)] = None
 
     def add_unless_said(self, span: Span, text: str) -> None:
         """A warning from the text alone, which is no news where the analysis has reported."""
-        if (span.source.path, span.line) not in self._lines_with_work:
-            self._findings[Finding(span.source.path, span.line, "warning", text)] = None
+        finding = Finding.at(span, "warning", text)
+        if (finding.path, finding.line, finding.cell) not in self._lines_with_work:
+            self._findings[finding] = None
 
     def add_unchecked(
         self, span: Span, label: str, origin: str, advice: str = ""
     ) -> UncheckedValue:
-        value = UncheckedValue(span.source.path, span.line, label, origin)
+        value = UncheckedValue(span.source.path, span.line, label, origin, cell_number(span))
         self._advice.setdefault(value, {})[advice] = None
         return value
 
@@ -95,5 +104,5 @@ class Report:
             wanted = "; ".join(filter(None, advice))
             if wanted:
                 text += f" It needs {wanted}."
-            findings.append(Finding(value.path, value.line, "warning", text))
+            findings.append(Finding(value.path, value.line, "warning", text, value.cell))
         return findings

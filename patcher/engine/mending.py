@@ -14,12 +14,14 @@ from patcher.engine.rule_pass import RulePass
 from patcher.engine.snapshot import Job, Snapshot
 from patcher.engine.trial import TrialFailed
 from patcher.engine.workspace import Reader, Workspace
+from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.rules.index import RuleIndex
 from patcher.rules.rule import Recipe
 from patcher.rules.selectors.base import IsNamed
 from patcher.text.changes import Change, apply_changes
 from patcher.text.documents import Document
+from patcher.text.notebooks import searchable
 from patcher.text.source import Source
 from patcher.tree.board import Board
 
@@ -30,6 +32,7 @@ class Mended(NamedTuple):
     findings: list[Finding]
     right: set[str]  # files whose every value was followed to the end
     exempt: set[str]
+    unparsed: Sequence[PatcherError] = ()  # of the files in which a rule on a key had to look
 
 
 class Engine:
@@ -44,6 +47,7 @@ class Engine:
             holders=self.index.holders,
             watches=self.index.watches,
             concerns=self.index.concerns,
+            config_formats=self.index.config_formats if self.index.config_globs else None,
             has_releases=any(rule.release for rule in recipe.rules),
         )
 
@@ -61,7 +65,7 @@ class Engine:
     def search(self, source: Source) -> list[Finding]:
         """The faults in a file that is only read as plain text."""
         report = Report()
-        rules = self.index.rules_for(self.index.search_script(source.text))
+        rules = self.index.rules_for(self.index.search_script(searchable(source.path, source.text)))
         review_plain_text(source, rules, self._context.board, report)
         return report.findings()
 
@@ -80,10 +84,10 @@ class Engine:
         findings = report.findings()
         with_findings = {finding.path for finding in findings}
         right = report.seen - report.unsure - report.exempt - with_findings
-        return Mended(documents, changes, findings, right, report.exempt)
+        return Mended(documents, changes, findings, right, report.exempt, _unparsed(start))
 
     def _first_snapshot(self, paths: Sequence[str], read: Reader, context: Context) -> Snapshot:
-        workspace = Workspace(read, self.index.file_globs)
+        workspace = Workspace(read, [*self.index.file_globs, *self.index.config_globs])
         return Snapshot(Job(paths, workspace, self.index, context))
 
     def _around_conflicts(self, start: Snapshot, read: Reader) -> RulePass | None:
@@ -113,6 +117,12 @@ def _reader_after(snapshot: Snapshot, read: Reader) -> Reader:
     return read_changed
 
 
+def _unparsed(start: Snapshot) -> list[PatcherError]:
+    if not any(rule.selector.config_globs for rule in start.rules):
+        return []
+    return [tree.failure for tree in start.trees if tree.failure]
+
+
 def _refusal(unsound: RulePass) -> list[Finding]:
     decision = unsound.breaking or unsound.unfinished[0]
     span = decision.fixes[0].span
@@ -120,13 +130,13 @@ def _refusal(unsound: RulePass) -> list[Finding]:
         f"the rule '{decision.rule.id}' conflicts here with so many other fixes that nothing was "
         "changed. Change this by hand, and run again."
     )
-    return [Finding(span.source.path, span.line, "unresolved", text)]
+    return [Finding.at(span, "unresolved", text)]
 
 
 def _report_what_is_left(snapshot: Snapshot, report: Report) -> None:
     for tree in snapshot.trees:
         document = snapshot.job.workspace.documents[tree.sources[0].path]
-        if document.language == "text":
+        if document.language == "text" and not tree.keyed and not tree.failure:
             board = snapshot.job.context.board
             review_plain_text(tree.sources[0], snapshot.rules, board, report)
         else:

@@ -7,10 +7,10 @@ from functools import partial
 
 from patcher.engine.findings import Report
 from patcher.engine.snapshot import Snapshot
-from patcher.rules.targets import ApiTarget, FlagTarget, Target
+from patcher.rules.targets import ApiTarget, FlagTarget, KeyTarget, Target
 from patcher.text.changes import Change
 from patcher.text.source import Span
-from patcher.tree.cursor import Cursor, word_leaves, word_starts
+from patcher.tree.cursor import END, Cursor, word_leaves, word_starts
 from patcher.tree.guards import IGNORED, Fate, arms
 from patcher.tree.leaves import LeafFinder, literals
 from patcher.tree.nodes import Call, Tree
@@ -37,6 +37,9 @@ def _report_in_tree(
     reading_calls = {call.span for call in tree.calls if not call.passive}
     changed = LeafFinder(partial(_is_changed, changes), sealed=reading_calls)
     api_calls = {target.use.span for target in targets if isinstance(target, ApiTarget)}
+    keys = [target for target in targets if isinstance(target, KeyTarget)]
+    api_calls.update(filter(None, [target.writer for target in keys]))
+    in_configs = _values_of(keys)
     meant: dict[Call, list[Target]] = {}
     for target in targets:
         if target.on and IGNORED not in target.guards:
@@ -57,7 +60,18 @@ def _report_in_tree(
             in_word = list(filter(None, map(changed.find, word_leaves([start]))))
             if in_word and not _is_a_files_name(start):
                 found += in_word
+        # A dict is there to be handed on.
+        if all(program.arguments is END for program in call.programs):
+            found = [leaf for leaf in found if _written_at(leaf) not in in_configs]
         _warn_of_first_outside(call, found, report)
+
+
+def _values_of(targets: Sequence[Target]) -> set[Span | None]:
+    pieces: list[Value] = []
+    for target in targets:
+        for spelling in target.value.spellings:
+            pieces += spelling
+    return set(map(_written_at, pieces))
 
 
 def _is_a_files_name(start: Cursor) -> bool:

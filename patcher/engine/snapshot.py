@@ -17,6 +17,7 @@ from patcher.rules.rule import Rule
 from patcher.rules.targets import Target
 from patcher.text.changes import Change
 from patcher.text.edited_file import EditedFile
+from patcher.text.notebooks import searchable
 from patcher.text.ranges import Ranges
 from patcher.text.source import Edit, Source, Span
 from patcher.tree.nodes import Tree
@@ -58,14 +59,14 @@ class Snapshot:
         self._edited = edited or {}
         self._targets: dict[tuple[Rule, Tree], list[Target]] = {}
         self.trees = self._analyse(revisions or {})
-        self.gap_count = sum(len(tree.gaps) for tree in self.trees)
+        self.gap_count = sum(len(tree.gaps) + tree.unread for tree in self.trees)
 
         self.found_text = 0  # as the index gives it
         sources: set[Source] = set()
         for tree in self.trees:
             sources.update(tree.sources)
         for source in sources:
-            self.found_text |= job.index.search_script(source.text)
+            self.found_text |= job.index.search_script(searchable(source.path, source.text))
         with_text = job.index.rules_for(self.found_text)
         self.idle = idle_rules(with_text, job.index, self.found_text, self._all_targets)
         self.rules = {rule: None for rule in with_text if rule not in self.idle}  # they may apply

@@ -34,6 +34,8 @@ class Context(NamedTuple):
     watches: Callable[[Call | ApiUse], bool] = _always  # whether a rule is about this call
     # Whether a piece of code has text from which a rule's work may start. None: walk all the code.
     concerns: Callable[[str], bool] | None = None
+    # The formats in which rules on keys read a file of this name. None: there is no such rule.
+    config_formats: Callable[[str], Sequence[str]] | None = None
     has_releases: bool = False  # a rule spares code that is kept for an older release
     may_try_less: bool = False  # it may leave out more, and say so in the tree's `only_sure_in`
     revision: Revision | None = None

@@ -4,18 +4,17 @@ A value that is not plain text has a stand-in, so the code can be parsed once fo
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from patcher.errors import CannotEdit
 from patcher.text.mapped import MappedText, Run
-from patcher.text.source import Quoter, Source, Span
-from patcher.tree.leaves import transform
+from patcher.text.source import Quoter, Span
+from patcher.tree.leaves import literals, transform
 from patcher.tree.values import Literal, Value, concat
-from patcher.tree.written_words import WrittenWord
 
-# A letter, so that it is a word to a shell and a name to Python.
-STAND_IN = "\u01c2"
+STAND_IN = "\ue000"
 
 _BEFORE_LINE_END = re.compile(r"\r(?=\n)")
 
@@ -52,13 +51,18 @@ class ValueText(MappedText):
 def text_of_pieces(pieces: Sequence[Value], site: Span) -> ValueText:
     """A string of one language, as the text that another reads. `site` is where it is used."""
     parts: list[Filled] = []
+    lengths: Counter[object] = Counter()
+    for literal in literals(*pieces):
+        lengths[literal.word] += len(literal.text)
+    own_word = max(lengths, key=lengths.__getitem__, default=None)
     for piece in pieces:
         if not isinstance(piece, Literal) or piece.quotings:
             parts.append(hole(piece, site.at_start()))
             continue
         for line in _with_plain_line_ends(piece):
             is_apart = bool(parts) and not _follows(parts[-1].run.span, line.span)
-            parts.append(Filled(Run(line.text, line.span, _quoter_of(line), is_apart), line))
+            run = Run(line.text, line.span, _quoter_of(line), is_apart, line.word is not own_word)
+            parts.append(Filled(run, line))
     with_text = [part for part in parts if part.run.text]
     return ValueText(with_text or parts[:1] or [Run("", site)])
 
@@ -92,8 +96,11 @@ def _quoter_of(literal: Literal) -> Quoter | None:
     return line_by_line
 
 
-def filled_in(literal: Literal) -> Value:
-    """A piece of a string that is written in such text, with the values that lie in it."""
+def filled_in(literal: Literal, fill: Callable[[Value], Value] | None = None) -> Value:
+    """A piece of a string that is written in such text, with the values that lie in it.
+
+    `fill` says what becomes of a value there, if that is more than to be a part of the string.
+    """
     source, start, end = literal.span
     if not isinstance(source, ValueText) or len(literal.text) != end - start or start == end:
         return literal
@@ -103,7 +110,7 @@ def filled_in(literal: Literal) -> Value:
         piece = literal.slice(position, position + high - low)
         position += high - low
         if part.value and part.is_hole:
-            values.append(_inside_string(part.value, piece))
+            values.append(fill(part.value) if fill else _inside_string(part.value, piece))
         elif part.value:
             values.append(piece.but(guards=tuple(dict.fromkeys(piece.guards + part.value.guards))))
         else:
@@ -129,6 +136,11 @@ def _inside_string(value: Value, stand_in: Literal) -> Value:
     return transform(value, carry)
 
 
-def written_value(text: Source, word: WrittenWord, quote: Quoter) -> Value:
-    """All of a text as one value."""
-    return filled_in(Literal(text.text, Span(text, 0, len(text.text)), quote, word))
+def is_put_together(span: Span) -> bool:
+    """Whether a value is filled in there."""
+    source, start, end = span
+    if not isinstance(source, ValueText):
+        return False
+    return any(
+        part.is_hole or part.run.is_borrowed for part, _, _ in source.parts_between(start, end)
+    )

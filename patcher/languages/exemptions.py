@@ -6,8 +6,11 @@ from collections.abc import Sequence
 
 from patcher.text.source import Source, Span
 from patcher.text.spacing import indentation
+from patcher.tree.guards import IGNORED, Guards
 
 _IGNORE = r"#[ \t]*patcher:[ \t]*ignore\b"
+_IN_ANY_COMMENT = r"(?:#|;|//)[ \t]*patcher:[ \t]*ignore\b"
+_LONGEST_COMMENT = 1000
 _COMMENT_LINES = r"\r?(?:\n[ \t]*#[^\n]*)*\n"
 
 
@@ -37,3 +40,14 @@ class Exemptions:
             return True
         index = bisect_left(self._trailing, start if from_inside else end)
         return index < len(self._trailing) and self._source.line_start(self._trailing[index]) <= end
+
+
+def exemption(span: Span) -> Guards:
+    """For a host's or a config's own line, by a comment above it or at the end of it."""
+    source, start, _ = span
+    line_start = source.line_start(start)
+    above = source.text[max(line_start - _LONGEST_COMMENT, 0) : line_start].splitlines()[-1:]
+    own_line = source.text[start : start + _LONGEST_COMMENT].partition("\n")[0]
+    if re.search(_IN_ANY_COMMENT, own_line):
+        return (IGNORED,)
+    return (IGNORED,) if above and re.match(_IN_ANY_COMMENT, above[0].lstrip()) else ()

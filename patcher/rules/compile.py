@@ -92,6 +92,7 @@ class _Compiler:
 
         action = action_kind(written, ActionSetting(unfilled, self._params, sieve.read_value))
         selector = selector_kind(written, SelectorSetting(self._tools, sieve, action, [*release]))
+        selector.check(trail)
         # These are written into Python as code.
         for name in (*selector.python_names, *action.python_names):
             if not self._is_for_display and not re.fullmatch(_PYTHON_NAME, name):
@@ -112,7 +113,7 @@ def _release(written: dict[str, str] | Strings) -> dict[str, str]:
 def _selector_kind(given: list[str], trail: Trail) -> type[Selector]:
     choosing = _CHOOSING_KEYS.intersection(given)
     for selector in SELECTORS:
-        if choosing == set(selector.chosen_by):
+        if choosing.issuperset(selector.chosen_by) and choosing.issubset(selector.keys):
             return selector
     choices = "; ".join(selector.title() for selector in SELECTORS)
     raise Invalid(trail, f"a rule selects one of: {choices}.")

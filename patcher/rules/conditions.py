@@ -18,7 +18,9 @@ from patcher.rules.targets import (
     tool_calls,
 )
 from patcher.rules.tools import Toolbox
-from patcher.text.source import BOM, Span
+from patcher.text.mapped import MappedText
+from patcher.text.notebooks import searchable
+from patcher.text.source import BOM, Source, Span
 from patcher.tree.board import Board
 from patcher.tree.list_items import items_of
 from patcher.tree.nodes import Tree, keyword_spellings
@@ -95,6 +97,7 @@ class _Sifting:
         self._conditions = conditions
         self._board = board
         self._passed: dict[tuple[Tree, str], set[tuple[object, ...]]] = {}
+        self._contained: dict[tuple[Source, str], bool] = {}
         self._not_kept: dict[Span, list[Value]] = {}  # the words of such calls
         self.result = Sifted([], [])
 
@@ -137,10 +140,8 @@ class _Sifting:
         return True
 
     def _holds(self, condition: Condition, target: Target, pieces: Pieces) -> Answer:
-        if condition.contains:
-            text = target.span.source.text.removeprefix(BOM).replace("\r\n", "\n")
-            if not re.search(condition.contains, text, re.MULTILINE):
-                return False
+        if condition.contains and not self._contains(target.span, condition.contains):
+            return False
         if condition.passed_to:
             passed = self._values_passed(target.tree, condition.passed_to)
             if _written_as(pieces) not in passed:
@@ -159,6 +160,18 @@ class _Sifting:
         for other in flag_targets(target.tree, target.on, target.on.tool.flag(condition.flag)):
             answers += [self._of_value(condition, other, each) for each in other.each_spelling()]
         return _any(answers)
+
+    def _contains(self, place: Span, pattern: str) -> bool:
+        """In the file, or in the code there as it is read, without indentation and escapes."""
+        for source in (place.source, place.in_file().source):
+            if (source, pattern) not in self._contained:
+                text = source.text
+                if not isinstance(source, MappedText):
+                    text = searchable(source.path, text).removeprefix(BOM).replace("\r\n", "\n")
+                self._contained[source, pattern] = bool(re.search(pattern, text, re.MULTILINE))
+            if self._contained[source, pattern]:
+                return True
+        return False
 
     def _of_keyword(self, condition: Condition, target: Target) -> Answer:
         assert isinstance(target, ApiTarget)

@@ -32,11 +32,13 @@ class RuleIndex:
         self._needs = {rule: rule.selector.needed_text() for rule in rules}
         self.by_tool: dict[KnownTool, list[Rule]] = {}
         self.file_globs: list[str] = []
+        self.config_globs: list[str] = []
         self._keywords: set[str] = set()
         for rule in rules:
             if rule.selector.tool:
                 self.by_tool.setdefault(rule.selector.tool, []).append(rule)
             self.file_globs += rule.selector.file_globs
+            self.config_globs += rule.selector.config_globs
             self._keywords.update(rule.selector.keywords)
         self._any_tool = KnownTool.union(self.by_tool)
         self.holders = self._any_tool.holders
@@ -95,6 +97,10 @@ class RuleIndex:
             if flags.isdisjoint(flag[cut:] for cut in range(1, len(flag))):
                 shortest.append(flag.encode())
         return shortest
+
+    def config_formats(self, path: str) -> list[str]:
+        formats = [rule.selector.config_format(path) for rule in self._needs]
+        return list(dict.fromkeys(filter(None, formats)))
 
     # Which statements to walk.
 

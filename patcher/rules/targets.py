@@ -120,12 +120,25 @@ class AttributeTarget(ApiTarget):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class KeywordTarget(ApiTarget, ValueTarget):
+    holder: ClassVar[str] = "the call"  # as messages name these two
+    unseen_others: ClassVar[str] = HIDDEN_ARGUMENTS
+
     keyword: Keyword | None  # None if the call does not visibly have it
 
     def written_keyword(self) -> Keyword:
         if self.keyword is None:
             raise CannotEdit(f"it is among {HIDDEN_ARGUMENTS}")
         return self.keyword
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class KeyTarget(KeywordTarget):
+    """A key of a config. Its `use` stands for the mapping that holds it."""
+
+    holder = "its section"
+    unseen_others = "entries that are not written out here"
+
+    writer: Span | None = None  # the command that writes the config
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -10,7 +10,7 @@ from tokenize import detect_encoding
 from typing import NamedTuple
 
 from patcher.errors import PatcherError
-from patcher.text.file_kinds import Language, is_utf_16, language_of
+from patcher.text.file_kinds import Language, has_lone_returns, is_utf_16, language_of
 from patcher.text.source import Source
 
 
@@ -30,7 +30,7 @@ def decode(path: str, data: bytes, text_globs: Sequence[str] = ()) -> Document:
     encoding = "utf-8"
     if language == "python":
         encoding = _declared_encoding(path, data)
-    elif b"\n" not in data and b"\r" in data.rstrip():
+    elif has_lone_returns(data):
         raise PatcherError("its lines end in a lone CR, so it is one line. Save it with LF.", path)
 
     source = Source(path, data.decode(encoding, "surrogateescape"))

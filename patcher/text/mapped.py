@@ -7,6 +7,7 @@ reads it like any file. Its edits are then carried outward, through as many laye
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -25,6 +26,9 @@ class Run(NamedTuple):
     span: Span
     quote: Quoter | None = None  # None if the text is made up, and cannot be edited
     is_apart: bool = False  # what stands between it and the run before has to stay
+    is_borrowed: bool = (
+        False  # it is a variable's text, so what is written beside it goes elsewhere
+    )
 
     def start_of(self, offset: int) -> int:
         """Where the character at this offset of its text is written."""
@@ -89,6 +93,15 @@ class MappedText(Source):
         first = bisect_right(self.starts, start) - 1
         return range(first, max(bisect_left(self.starts, end), first + 1))
 
+    def runs_of(self, start: int, end: int) -> list[Run]:
+        """The runs of a part of the text, cut to fit."""
+        runs = []
+        for index in self.runs_between(start, end) if start < end else ():
+            run, offset = self.runs[index], self.starts[index]
+            text = run.text[max(start - offset, 0) : end - offset]
+            runs.append(run._replace(text=text, span=self._written(index, start, end)))
+        return runs
+
     def _written(self, index: int, start: int, end: int) -> Span:
         run, offset = self.runs[index], self.starts[index]
         low = run.start_of(max(start - offset, 0))
@@ -127,9 +140,13 @@ class MappedText(Source):
         run = self.runs[index]
         if index and self.starts[index] == offset:
             before = self.runs[index - 1]
-            if before.quote and not (before.text.endswith("\n") and run.quote):
+            ends_there = before.text.endswith("\n") or (before.is_borrowed and run.is_apart)
+            if before.quote and not (ends_there and run.quote):
                 return before, before.span.at_end()
-        return run, self._written(index, offset, offset)
+        place = self._written(index, offset, offset)
+        if run.is_borrowed and place.start in (run.span.start, run.span.end):
+            raise CannotEdit(_IN_SEVERAL_PLACES)
+        return run, place
 
     def _place_to_replace(self, start: int, end: int, *, is_deletion: bool) -> tuple[Run, Span]:
         indexes = self.runs_between(start, end)
@@ -170,6 +187,7 @@ def excerpt(span: Span) -> MappedText:
     return MappedText([plain_run(span)])
 
 
+@lru_cache(maxsize=4)  # so that a file that is read twice has one set of spans
 def plain_lines(source: Source) -> Source:
     """Without a byte-order mark, and with LF at the end of each line."""
     if "\r\n" not in source.text and not source.text.startswith(BOM):
@@ -178,5 +196,5 @@ def plain_lines(source: Source) -> Source:
     def with_own_line_ends(text: str, span: Span) -> str:
         return text.replace("\n", source.newline)
 
-    whole = Span(source, source.line_start(0), len(source.text))
-    return MappedText(unescaped(whole, _WINDOWS_LINE_END, lambda end: "\n", with_own_line_ends))
+    lines = Span(source, source.line_start(0), len(source.text))
+    return MappedText(unescaped(lines, _WINDOWS_LINE_END, lambda end: "\n", with_own_line_ends))

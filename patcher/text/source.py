@@ -95,6 +95,10 @@ class Span(NamedTuple):
         return Span(self.source, self.start, end)
 
 
+def whole(source: Source) -> Span:
+    return Span(source, 0, len(source.text))
+
+
 class Edit(NamedTuple):
     span: Span
     text: str

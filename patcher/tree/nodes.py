@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from patcher.errors import PatcherError
 from patcher.recipe.constants import Constant
 from patcher.text.ranges import Range
 from patcher.text.source import Edit, Source, Span
 from patcher.tree.cursor import Cursor
+from patcher.tree.entries import Config
 from patcher.tree.guards import Guards, Ladder
 from patcher.tree.reliance import KeySet, Lookup, PickedWord
 from patcher.tree.values import EMPTY, Literal, Pieces, Value, options_of
@@ -121,17 +123,31 @@ def is_within(name: str, module: str) -> bool:
     return f"{name}.".startswith(f"{module}.")
 
 
+class CodeRegion(NamedTuple):
+    """Code inside other text, which was read."""
+
+    text: Source
+    is_python: bool
+    is_nested: bool = False  # the text around it is code too
+
+
 class Tree:
     """A node is listed once for each time that the walk came to it, with that visit's values."""
 
     def __init__(self, script: Source) -> None:
         self.sources = [script]  # then the files that it sources
+        self.hosts: set[Source] = set()  # those of them that are no scripts, but have code inside
+        self.regions: list[CodeRegion] = []
+        self.unread = 0  # how many regions, hosts and configs did not parse. No edit may add one.
+        self.failure: PatcherError | None = None  # why the file itself did not
         self.calls: list[Call] = []
         self.bindings: list[Binding] = []
         self.api_calls: list[ApiUse] = []
         self.api_attributes: list[ApiUse] = []
         self.own_uses: set[Span] = set()  # calls and attributes that an object of this file reaches
         self.module_uses: list[ModuleUse] = []
+        self.configs: list[Config] = []
+        self.keyed: list[Span] = []  # the text that they were read from
         self.ladders: list[Ladder] = []
         self.literals: list[Literal] = []  # every one that was evaluated
         self.inert: list[Span] = []  # comments, and code that cannot matter to a rule
@@ -147,3 +163,7 @@ class Tree:
         self.steering: list[Value] = []
         # Lines whose values are read after code that may replace them; that code, with a warning.
         self.overridable: dict[tuple[Source, int], dict[Span, str]] = {}
+
+    def note_failure(self, error: PatcherError) -> None:
+        self.failure = error
+        self.unread += 1

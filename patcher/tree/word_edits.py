@@ -25,6 +25,13 @@ def remove_words(first: Literal, count: int) -> Edit:
     return word.remove_inner(_inner_words(first, count), keeps_position=first.pinned)
 
 
+def remove_leading_word(first: Literal) -> Edit:
+    """Take out a word, where all those before it go too."""
+    if _is_element(first) and not first.pinned:
+        return _word_of(first).remove_leading()
+    return remove_words(first, 1)
+
+
 def remove_element(only: Literal) -> Edit:
     """Take out the element of a list that holds this literal and nothing else."""
     word = _word_of(only)

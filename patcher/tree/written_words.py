@@ -43,6 +43,10 @@ class WrittenWord:
     def remove_elements(self, last: WrittenWord) -> Edit:
         raise NotImplementedError
 
+    def remove_leading(self) -> Edit:
+        """Where all the elements before it go too."""
+        return self.remove_elements(self)
+
     def insert_after(self, words: Sequence[str]) -> Edit:
         raise NotImplementedError
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from patcher.languages.rough.text import RoughText
+from patcher.text.notebooks import without_outputs
 from patcher.text.ranges import Range, Ranges
-from patcher.text.source import Source, Span
+from patcher.text.source import Source, Span, whole
 from patcher.tree.guards import is_for_board
 from patcher.tree.leaves import literals
-from patcher.tree.nodes import Tree
+from patcher.tree.nodes import CodeRegion, Tree
 from patcher.tree.values import Value
 
 
@@ -44,6 +45,22 @@ class Accounts:
         return SpanSet(self.tree.inert)
 
     @cached_property
+    def keyed(self) -> SpanSet:
+        return SpanSet(self.tree.keyed)
+
+    @cached_property
+    def in_regions(self) -> SpanSet:
+        return SpanSet(whole(region.text) for region in self.tree.regions)
+
+    @cached_property
+    def in_nested_regions(self) -> SpanSet:
+        return SpanSet(whole(region.text) for region in self.tree.regions if region.is_nested)
+
+    def is_left_to_another(self, code: CodeRegion, offset: int) -> bool:
+        """Whether other code lies inside this code there."""
+        return not code.is_nested and self.in_nested_regions.hold(code.text, offset)
+
+    @cached_property
     def evaluated(self) -> SpanSet:
         return SpanSet(literal.span for literal in self.tree.literals)
 
@@ -70,22 +87,31 @@ class Accounts:
         return _written(values, deep=True)
 
 
-class ScriptText(RoughText):
-    """A script that was parsed. Only what the analysis leaves open is read again."""
-
-    is_a_script = True
-
-    def __init__(self, source: Source, accounts: Accounts, seen: SpanSet, language: str) -> None:
+class _AnalysedText(RoughText):
+    def __init__(self, source: Source, accounts: Accounts, seen: SpanSet) -> None:
         """`seen` is what the rule has looked at."""
         super().__init__(source)
-        self.text = source.text
-        self.is_python = language == "python" and source is accounts.tree.sources[0]
         self._accounts = accounts
         self._seen = seen
 
+    def keyed(self, offset: int) -> bool:
+        return self._accounts.keyed.hold(self.source, offset)
+
+
+class ScriptText(_AnalysedText):
+    """A script or a region that was parsed. Only what the analysis leaves open is read again."""
+
+    is_a_script = True
+
+    def __init__(self, code: CodeRegion, accounts: Accounts, seen: SpanSet) -> None:
+        super().__init__(code.text, accounts, seen)
+        self.text = code.text.text
+        self.is_python = code.is_python
+        self._code = code
+
     def may_be_run(self, offset: int) -> bool:
         accounts, place = self._accounts, (self.source, offset)
-        if self._seen.hold(*place) or accounts.inert.hold(*place):
+        if self._is_accounted_for(offset) or accounts.inert.hold(*place):
             return False
         if not accounts.evaluated.hold(*place):  # in Python it is then code, and not text
             return not self.is_python
@@ -93,11 +119,34 @@ class ScriptText(RoughText):
 
     def may_be_python(self, offset: int) -> bool:
         accounts, place = self._accounts, (self.source, offset)
-        if self._seen.hold(*place) or not accounts.for_board.hold(*place):
+        if self._is_accounted_for(offset) or not accounts.for_board.hold(*place):
             return False
         return accounts.handed_on.hold(*place) or (self.is_python and self._is_a_name(offset))
+
+    def _is_accounted_for(self, offset: int) -> bool:
+        if self._seen.hold(self.source, offset):
+            return True
+        return self._accounts.is_left_to_another(self._code, offset)
 
     def _is_a_name(self, offset: int) -> bool:
         """One that is only kept in a table may still be looked up."""
         is_at_start = self.text[offset - 1] in "\"'"
         return is_at_start and not self._accounts.printed.hold(self.source, offset)
+
+
+class HostText(_AnalysedText):
+    """What a host has around its regions: prose, its own variables, and code that did not parse."""
+
+    def __init__(self, source: Source, accounts: Accounts, seen: SpanSet) -> None:
+        super().__init__(without_outputs(source), accounts, seen)
+
+    def may_be_run(self, offset: int) -> bool:
+        accounts, place = self._accounts, (self.source, offset)
+        for settled in (self._seen, accounts.in_regions, accounts.inert):
+            if settled.hold(*place):
+                return False
+        if accounts.evaluated.hold(*place):
+            is_only_printed = accounts.printed.hold(*place) and not accounts.handed_on.hold(*place)
+            if is_only_printed or not accounts.for_board.hold(*place):
+                return False
+        return super().may_be_run(offset)

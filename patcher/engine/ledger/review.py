@@ -3,22 +3,24 @@
 from collections.abc import Iterable
 
 from patcher.engine.findings import Report
-from patcher.engine.ledger.accounts import Accounts, ScriptText, SpanSet
+from patcher.engine.ledger.accounts import Accounts, HostText, ScriptText, SpanSet
 from patcher.engine.ledger.sightings import report_sightings
 from patcher.engine.ledger.stray_flags import StrayFlags
 from patcher.engine.ledger.stray_values import StrayValues
 from patcher.engine.snapshot import Snapshot
 from patcher.engine.values_read import spans_read, written_spans
+from patcher.languages.context import Context
 from patcher.languages.rough.text import RoughText
 from patcher.rules.rule import Rule
 from patcher.rules.targets import tool_calls
+from patcher.text.notebooks import without_outputs
 from patcher.text.source import Source, Span
 from patcher.tree.board import Board
-from patcher.tree.nodes import Tree
+from patcher.tree.nodes import CodeRegion, Tree
 
 
 def review_plain_text(source: Source, rules: Iterable[Rule], board: Board, report: Report) -> None:
-    rough = RoughText(source)
+    rough = RoughText(without_outputs(source))
     for rule in rules:
         report_sightings(rule, rough, board, "this kind of file is not edited", report)
 
@@ -35,15 +37,38 @@ def review_script(tree: Tree, snapshot: Snapshot, language: str, report: Report)
         values.report()
 
     context = snapshot.job.context
-    named = [source for source in tree.sources if context.is_named(source.path)]
-    texts: dict[object, list[ScriptText]] = {}  # the rules on one tool share theirs
+    why = _why_not_edited(tree)
+    hosts = [each for each in tree.sources if each in tree.hosts and context.is_named(each.path)]
+    codes = _codes(tree, language, context)
+    texts: dict[object, list[RoughText]] = {}  # the rules on one tool share theirs
     for rule in snapshot.rules:
         reader = rule.selector.tool or rule
         if reader not in texts:
             seen = SpanSet(_looked_at(rule, tree, snapshot))
-            texts[reader] = [ScriptText(source, accounts, seen, language) for source in named]
+            texts[reader] = [ScriptText(code, accounts, seen) for code in codes]
+            texts[reader] += [HostText(host, accounts, seen) for host in hosts]
         for rough in texts[reader]:
-            report_sightings(rule, rough, context.board, "this text was not followed", report)
+            report_sightings(rule, rough, context.board, why, report)
+
+
+def _why_not_edited(tree: Tree) -> str:
+    if tree.failure:
+        return "this file does not parse"
+    if tree.hosts and not tree.regions and not tree.configs:
+        return "this is not written where patcher looks for code"
+    return "this text was not followed"
+
+
+def _codes(tree: Tree, language: str, context: Context) -> list[CodeRegion]:
+    """The scripts, and the regions in which a rule may find something."""
+    codes = []
+    for source in tree.sources:
+        if source not in tree.hosts:
+            codes.append(CodeRegion(source, language == "python" and source is tree.sources[0]))
+    for region in tree.regions:
+        if not context.concerns or context.concerns(region.text.text):
+            codes.append(region)
+    return [code for code in codes if context.is_named(code.text.path)]
 
 
 def _looked_at(rule: Rule, tree: Tree, snapshot: Snapshot) -> list[Span]:

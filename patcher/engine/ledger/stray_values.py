@@ -7,7 +7,7 @@ from patcher.engine.findings import Level, Report
 from patcher.engine.ledger.accounts import Accounts
 from patcher.rules.rule import Rule
 from patcher.rules.targets import FlagTarget, Target
-from patcher.text.source import Span
+from patcher.text.source import Source, Span
 from patcher.tree.guards import is_for_board
 from patcher.tree.leaves import leaves, literals
 from patcher.tree.nodes import Call, Tree
@@ -68,7 +68,8 @@ class StrayValues:
             self._lost_from_sight()
             self._through_other_code()
         if self._fault:
-            self._in_unread_text(self._fault.tool.mention.pattern)
+            for code in _first_code(self.tree):
+                self._in_unread_text(code, self._fault.tool.mention.pattern)
 
     def _by_unseen_ways(self) -> None:
         """The value comes from somewhere unseen, and a faulty one stands in live code."""
@@ -103,9 +104,9 @@ class StrayValues:
             for span in self.open_in(leaves(call.words, seen=seen)):
                 self.may_reach(span, f"through {call.programs[0].name}", "warning")
 
-    def _in_unread_text(self, tool_names: str) -> None:
+    def _in_unread_text(self, source: Source, tool_names: str) -> None:
         """Text that the walk neither evaluated nor knows to be harmless."""
-        source, accounts = self.tree.sources[0], self._accounts
+        accounts = self._accounts
         found = self.pattern.in_text(source.text)
         if not found or not re.search(tool_names, source.text, re.IGNORECASE):
             return
@@ -113,6 +114,13 @@ class StrayValues:
             place = source, word.start()
             if not accounts.evaluated.hold(*place) and not accounts.inert.hold(*place):
                 self.may_reach(Span(source, *word.span()), "from code that was not followed")
+
+
+def _first_code(tree: Tree) -> list[Source]:
+    """The script itself, or a host's regions."""
+    if tree.sources[0] in tree.hosts:
+        return [region.text for region in tree.regions if not region.is_nested]
+    return tree.sources[:1]
 
 
 def _goes_to_unseen_code(call: Call) -> bool:

@@ -122,6 +122,13 @@ class Flow:
             return value
         return concat([value, Holder(name.upper(), span)])
 
+    @contextmanager
+    def in_another_language(self, unset: Callable[[Hashable], Value | None]) -> Iterator[None]:
+        outer = self._unset
+        self._unset = lambda key: unset(key) or outer(key)
+        yield
+        self._unset = outer
+
     # The budget.
 
     def spend(self, steps: int) -> None:

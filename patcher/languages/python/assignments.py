@@ -117,6 +117,8 @@ def _set_item(py: Interpreter, target: cst.Subscript, value: Value) -> None:
         else:
             processes.release(py, [value], py.span(target), py.written(target))
             overrides.through_namespace(py, option, py.span(target), value)
+            if py.dicts.is_on:
+                tables.store_in_loaded(py, target, value)
             if isinstance(option, Named) and "builtins.globals()" in option.names:
                 py.flow.tree.astray.append((value, "`globals()`"))
 

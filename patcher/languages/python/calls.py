@@ -33,11 +33,21 @@ _CANNOT_PASS_ON = ("builtins.len", "builtins.isinstance", "builtins.type", "buil
 
 
 def evaluate(py: Interpreter, node: cst.Call) -> Value:
+    if py.inserts and dotted(node.func) in py.inserts:
+        texts = [_text_if_bound(py, argument.value) for argument in node.args]
+        return py.inserts[dotted(node.func)](py.shell, texts)
     callees = options_of(py.flow.select_by(_callee(py, node.func)))
     name = _name(node.func)
     arguments = evaluate_arguments(py, node, _first_word(callees[0], name))
     api.note_call(py, node, callees, arguments)
     return py.one_of([partial(_apply, py, callee, arguments, name) for callee in callees])
+
+
+def _text_if_bound(py: Interpreter, node: cst.BaseExpression) -> Value | None:
+    root = dotted(node).partition(".")[0]
+    if root and not py.flow.get(py.key(root)):
+        return None
+    return py.heap.text(py.evaluate(node))
 
 
 def _name(node: cst.BaseExpression) -> str:

@@ -8,8 +8,10 @@ from functools import partial
 import libcst as cst
 
 from patcher.languages.branches import NOT_THIS_CALL
-from patcher.languages.flow.control import Branch, Flow, Walk
+from patcher.languages.flow.control import Branch, Walk
+from patcher.languages.python.dict_log import DictLog
 from patcher.languages.python.heap import Heap
+from patcher.languages.python.inserts import Inserts
 from patcher.languages.python.objects import (
     Class,
     Frame,
@@ -22,10 +24,11 @@ from patcher.languages.python.objects import (
     is_text,
     may_be,
 )
+from patcher.languages.python.parsing import FILLED_IN
 from patcher.languages.python.scopes import Scope
 from patcher.languages.python.syntax import Parsed
 from patcher.languages.python.written_nodes import WrittenNodes
-from patcher.languages.shell.walker import ShellWalker
+from patcher.languages.shell.process import Shell
 from patcher.languages.uncalled import Uncalled
 from patcher.text.source import Span
 from patcher.tree.comparisons import Test
@@ -37,15 +40,18 @@ _REASON_LENGTH = 60
 
 
 class Interpreter(ABC):
-    def __init__(self, parsed: Parsed, flow: Flow) -> None:
-        self.flow = flow
+    def __init__(self, parsed: Parsed, shell: Shell, inserts: Inserts) -> None:
+        """The program's commands start from `shell`."""
+        self.flow = flow = shell.flow
+        self.shell = shell
+        self.inserts = inserts
         self.parsed = parsed
         self.source = parsed.source
         self.span = parsed.span
         self.start = Span(parsed.source, 0, 0)
         self.nodes = WrittenNodes(parsed)
         self.heap = Heap(flow)
-        self.shell = ShellWalker(flow)  # from which the program's commands start
+        self.dicts = DictLog(is_on=flow.context.config_formats is not None)
 
         self.module = Frame(Scope())
         self.frame = self.module
@@ -109,7 +115,10 @@ class Interpreter(ABC):
         if hasattr(builtins, name):
             modules = ["builtins"]
         names = tuple(f"{module}.{name}" for module in modules)
-        return Named(names, Unknown(f"{name}, which is set elsewhere", Origin.OUTSIDE))
+        reason = (
+            "text that is filled in" if FILLED_IN in name else f"{name}, which is set elsewhere"
+        )
+        return Named(names, Unknown(reason, Origin.OUTSIDE))
 
     def write(self, name: str, value: Value, span: Span | None = None) -> None:
         """With a span, it is an assignment that a rule on a variable may select."""

@@ -18,18 +18,12 @@ from patcher.tree.values import Literal, Pieces, Value, options_of
 from patcher.tree.words import spell_all_words
 
 
-class KeywordArgument:
-    def __init__(self, py: Interpreter, call: cst.Call, name: str, value: Value) -> None:
+class NamedValue:
+    """What a keyword argument and an entry of a dict have in common."""
+
+    def __init__(self, py: Interpreter, value: Value) -> None:
         self._py = py
-        self._call = call
         self.value = value
-        self.span = py.span(call)
-        self._index: int | None = None  # None if it is passed with **
-        for index, argument in enumerate(call.args):
-            if argument.keyword and argument.keyword.value == name:
-                self._index = index
-                self.span = py.span(argument)
-                break
         # A list may change after the call, so its words are taken now.
         lists = [option for option in options_of(value) if isinstance(option, List)]
         self._list_words: dict[Value, Value] = {each: py.heap.words(each) for each in lists}
@@ -79,6 +73,19 @@ class KeywordArgument:
         words = [literal.word for literal in literals(option, deep=True)]
         quote = usual_quote([word.written for word in words if isinstance(word, Token)])
         return [Edit(self._expression(option), as_code(constant, quote))]
+
+
+class KeywordArgument(NamedValue):
+    def __init__(self, py: Interpreter, call: cst.Call, name: str, value: Value) -> None:
+        super().__init__(py, value)
+        self._call = call
+        self.span = py.span(call)
+        self._index: int | None = None  # None if it is passed with **
+        for index, argument in enumerate(call.args):
+            if argument.keyword and argument.keyword.value == name:
+                self._index = index
+                self.span = py.span(argument)
+                break
 
     def _element(self) -> Element:
         if self._index is None:

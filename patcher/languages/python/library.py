@@ -103,6 +103,8 @@ def _enumerate(py: Interpreter, arguments: Arguments) -> Value | None:
 
 def _dict(py: Interpreter, arguments: Arguments) -> Value:
     table = methods.fill_table(py, Table(arguments.span), arguments)
+    if arguments.node and not arguments.positional:
+        py.dicts.of(table, py.flow.guards).written = arguments.node
     py.heap.note_inputs(table)
     return table
 

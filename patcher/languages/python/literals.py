@@ -118,10 +118,13 @@ def sequence(py: Interpreter, node: cst.List | cst.Tuple | cst.Set) -> Value:
 
 def dictionary(py: Interpreter, node: cst.Dict) -> Value:
     table = Table(py.span(node))
-    for child in node.elements:
+    py.dicts.of(table, py.flow.guards).written = node
+    for index, child in enumerate(node.elements):
         if isinstance(child, cst.DictElement):
             key = tables.key_of(py, child.key)
-            tables.store(py, table, key, py.evaluate(child.value), py.span(child.key))
+            tables.store(
+                py, table, key, py.evaluate(child.value), py.span(child.key), (node, index)
+            )
         else:
             tables.update(py, table, py.evaluate(child.value))
     py.heap.note_inputs(table)

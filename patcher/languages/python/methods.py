@@ -118,6 +118,13 @@ def fill_table(py: Interpreter, table: Table, arguments: Arguments) -> Table:
     """As `dict(...)` and `update(...)` do."""
     for other in (*arguments.positional, *arguments.hidden):
         tables.update(py, table, other)
+    call = arguments.node
+    rows = {}
+    for index, argument in enumerate(call.args if call else ()):
+        if call and argument.keyword:
+            rows[argument.keyword.value] = call, index
     for name, value in arguments.keywords.items():
-        tables.store(py, table, Literal(name, arguments.span), value, arguments.span)
+        tables.store(
+            py, table, Literal(name, arguments.span), value, arguments.span, rows.get(name)
+        )
     return table

@@ -133,13 +133,18 @@ def _check_roots(py: Interpreter, old: str, new: str) -> None:
     if py.module.imports.get(new_root) != new_root and new_root in py.parsed.bound_names:
         raise CannotEdit(f"the name `{new_root}` means something else in this file")
     is_still_used = old_root in py.bare_imports
-    for use in py.flow.tree.module_uses:
+    for use in _own_uses(py):
         if is_within(use.name, old_root) and not is_within(use.name, old):
             if _is_plain_import(use):
                 return
             is_still_used |= use.imported == old_root
     if is_still_used:
         raise CannotEdit(f"the name `{old_root}`, which the file also uses, would be left unbound")
+
+
+def _own_uses(py: Interpreter) -> list[ModuleUse]:
+    """One file may hold several programs."""
+    return [use for use in py.flow.tree.module_uses if use.span.source is py.source]
 
 
 def _is_plain_import(use: ModuleUse) -> bool:
@@ -184,7 +189,7 @@ def _move_chain(
     if is_within(new, module):
         return [Edit(span, alias + new[len(module) :])]
     # `import old` becomes `import new`, which binds the new root.
-    for use in py.flow.tree.module_uses:
+    for use in _own_uses(py):
         if alias == module and _is_plain_import(use) and is_within(use.name, old):
             _check_roots(py, old, new)
             return [Edit(span, new)]

@@ -8,25 +8,32 @@ from collections.abc import Iterable
 
 from patcher import limits
 from patcher.errors import PatcherError
+from patcher.languages.embedded import STAND_IN
+from patcher.text.recursion import shallow_recursion
 from patcher.text.source import BOM, Source
 
-_SAFE_C_RECURSION = 2000
+FILLED_IN = "\u01c2"  # a letter, so that a stand-in can be a name
 
 
 def parse(source: Source) -> ast.Module:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(_SAFE_C_RECURSION)  # it also bounds the C code that builds the tree
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source.text.removeprefix(BOM))
+        with shallow_recursion(), warnings.catch_warnings(action="ignore"):
+            return ast.parse(parsable(source.text).removeprefix(BOM))
+    except ValueError:
+        raise PatcherError("Python cannot parse a NUL character.", source.path) from None
     except SyntaxError as error:
         version = f"{sys.version_info.major}.{sys.version_info.minor}"
         problem = f"Python {version} cannot parse this file ({error.msg}). Mend that first."
         raise PatcherError(problem, source.path, error.lineno) from None
     except (RecursionError, MemoryError):
         raise _too_deep(source, None) from None
-    finally:
-        sys.setrecursionlimit(limit)
+
+
+def parsable(text: str) -> str:
+    """Code inside another file may have stand-ins, and a comment in any encoding. Offsets hold."""
+    if text.isascii():
+        return text
+    return re.sub("[\ud800-\udfff]", "\ufffd", text.replace(STAND_IN, FILLED_IN))
 
 
 def check_nesting(source: Source, nodes: Iterable[ast.AST]) -> None:

@@ -10,7 +10,7 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 
 from patcher.errors import PatcherError
 from patcher.languages.exemptions import Exemptions
-from patcher.languages.python.parsing import line_offsets
+from patcher.languages.python.parsing import line_offsets, parsable
 from patcher.languages.python.scopes import (
     Definition,
     Scope,
@@ -59,7 +59,7 @@ class Parsed:
         return Span(self.source, self._lines[first], self._lines[last + 1])
 
     def _parse(self, left_out: Sequence[Range]) -> cst.Module:
-        text = self.source.text
+        text = parsable(self.source.text)
         parts = []
         position = self._lines[1]
         for first, last in left_out:

@@ -7,9 +7,11 @@ from functools import partial
 import libcst as cst
 
 from patcher.languages.chip_tables import look_up, rows_for_board
+from patcher.languages.python.dict_log import Store
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.items import items_in
 from patcher.languages.python.objects import List, Record, Scalar, Table
+from patcher.languages.python.syntax import subscript_parts
 from patcher.text.source import Span
 from patcher.tree.leaves import marked
 from patcher.tree.reliance import Lookup
@@ -24,7 +26,43 @@ def key_of(py: Interpreter, node: cst.BaseExpression) -> Value:
     return key
 
 
-def store(py: Interpreter, table: Table, key: Value, value: Value, span: Span) -> None:
+def store(
+    py: Interpreter,
+    table: Table,
+    key: Value,
+    value: Value,
+    span: Span,
+    row: tuple[cst.Dict | cst.Call, int] | None = None,
+) -> None:
+    """`row` is the display or the call that it is written in, and its position there."""
+    if py.dicts.is_on:
+        py.dicts.of(table, py.flow.guards).stores.append(
+            Store(key, value, span, py.flow.guards, row)
+        )
+    _put(py, table, key, value, span)
+
+
+def store_in_loaded(py: Interpreter, target: cst.Subscript, value: Value) -> None:
+    """`config["a"]["b"] = value`, where the config comes from elsewhere."""
+    span = py.span(target)
+    node: cst.BaseExpression = target
+    while isinstance(node, cst.Subscript):
+        parts = list(subscript_parts(node))
+        if len(parts) != 1:
+            return
+        is_written_out = isinstance(parts[0], cst.SimpleString | cst.Integer)
+        if not is_written_out and node is target:
+            return
+        # Any index may be one that a path's * stands for.
+        key = py.evaluate(parts[0]) if is_written_out else Literal("*", span)
+        table = Table(span)
+        logged = py.dicts.of(table, py.flow.guards)
+        logged.is_loaded = True
+        logged.stores.append(Store(key, value, span, py.flow.guards))
+        value, node = table, node.value
+
+
+def _put(py: Interpreter, table: Table, key: Value, value: Value, span: Span) -> None:
     name = known_text(key)
     if name in table.keys and isinstance(key, Scalar) != isinstance(table.keys[name], Scalar):
         both = py.heap.inside(py.heap.get(table, name) or value, value)
@@ -36,6 +74,8 @@ def store(py: Interpreter, table: Table, key: Value, value: Value, span: Span) -
 
 
 def update(py: Interpreter, table: Table, other: Value) -> None:
+    if py.dicts.is_on:
+        py.dicts.of(table, py.flow.guards).copied.append(other)
     options = options_of(other)
     rows: dict[str | None, list[Value]] = {}
     keys: dict[str | None, Value] = {}
@@ -53,7 +93,7 @@ def update(py: Interpreter, table: Table, other: Value) -> None:
                 surely_in[name] += 1
 
     for name, values in rows.items():
-        put = partial(store, py, table, keys[name], either(values), table.span or py.start)
+        put = partial(_put, py, table, keys[name], either(values), table.span or py.start)
         if surely_in[name] == len(options):
             put()
         else:
@@ -113,8 +153,16 @@ def _from_environment(
         given = either([given, default])
     if not name:
         return given
+    if py.shell.variables.may_be_exported(name) and not py.heap.get(py.environment, name):
+        given = _exported(py.shell.variables.read(name), default)
     given = py.flow.held(name, given, span)
     return py.heap.get_or(table, name, given) or given
+
+
+def _exported(value: Value, default: Value | None) -> Value:
+    """By the script or the notebook that holds this program."""
+    may_be_unset = any(isinstance(option, Unknown) for option in options_of(value))
+    return either([value, default]) if default and may_be_unset else value
 
 
 def entries(py: Interpreter, table: Table) -> Iterator[tuple[Value, Value]]:

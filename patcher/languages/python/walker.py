@@ -1,6 +1,6 @@
 """The walk over a Python file: it runs nothing, and notes each call with its values."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import libcst as cst
@@ -9,16 +9,20 @@ from patcher.languages.context import Context
 from patcher.languages.flow.control import Flow
 from patcher.languages.python import (
     assignments,
+    dicts,
     expressions,
     named_for_chips,
     processes,
     statements,
 )
 from patcher.languages.python.heap import absent_value
+from patcher.languages.python.inserts import Inserts
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.outside_calls import call_from_outside
 from patcher.languages.python.syntax import Parsed
+from patcher.languages.shell.process import Shell
 from patcher.languages.shell.variables import unset_value
+from patcher.languages.shell.walker import ShellWalker
 from patcher.tree.nodes import Tree
 from patcher.tree.values import Value
 
@@ -36,16 +40,20 @@ class PythonWalker(Interpreter):
 
 def walk(parsed: Parsed, context: Context) -> Tree:
     tree = Tree(parsed.source)
-    tree.inert += [*parsed.comments, *parsed.left_out]
-    py = PythonWalker(parsed, Flow(tree, context, _unset))
-    py.flow.enter(parsed.source, py.start, partial(_run_module, py))
-    py.uncalled.call_all(partial(call_from_outside, py))
-    _note_exports(py)
+    walk_from(ShellWalker(Flow(tree, context, unset_value)), parsed, inserts={})
     return tree
 
 
-def _unset(key: Hashable) -> Value | None:
-    return absent_value(key) or unset_value(key)
+def walk_from(shell: Shell, parsed: Parsed, inserts: Inserts) -> None:
+    """The program has this shell's environment."""
+    flow = shell.flow
+    flow.tree.inert += [*parsed.comments, *parsed.left_out]
+    py = PythonWalker(parsed, shell, inserts)
+    with flow.in_another_language(absent_value):
+        flow.enter(parsed.source, py.start, partial(_run_module, py))
+        py.uncalled.call_all(partial(call_from_outside, py))
+        _note_exports(py)
+        dicts.note_configs(py)
 
 
 def _run_module(py: Interpreter) -> None:

@@ -39,10 +39,10 @@ class WrittenNodes:
                 return
         self._adders[added] = AddingStatement(self._parsed.span(node), is_whole_block, takes_one)
 
-    def row(self, owner: cst.Call | cst.List | cst.Tuple | cst.Set) -> list[Element]:
-        """A list's elements, or a call's arguments."""
+    def row(self, owner: cst.Call | cst.List | cst.Tuple | cst.Set | cst.Dict) -> list[Element]:
+        """A list's elements, a dict's entries, or a call's arguments."""
         if owner not in self._rows:
-            nodes: Sequence[cst.Arg | cst.BaseElement]
+            nodes: Sequence[cst.Arg | cst.BaseElement | cst.BaseDictElement]
             nodes = owner.args if isinstance(owner, cst.Call) else owner.elements
             self._rows[owner] = elements.row(
                 [self._element_span(node) for node in nodes],
@@ -51,11 +51,13 @@ class WrittenNodes:
             )
         return self._rows[owner]
 
-    def _element_span(self, node: cst.Arg | cst.BaseElement) -> Span:
-        """With its keyword or star, and without its comma."""
+    def _element_span(self, node: cst.Arg | cst.BaseElement | cst.BaseDictElement) -> Span:
+        """With its key, keyword or star, and without its comma."""
         value = self._parsed.outer_span(node.value)
+        if isinstance(node, cst.DictElement):
+            return self._parsed.outer_span(node.key).up_to(value.end)
         has_prefix = isinstance(node, cst.Arg) and bool(node.keyword or node.star)
-        if has_prefix or isinstance(node, cst.StarredElement):
+        if has_prefix or isinstance(node, cst.StarredElement | cst.StarredDictElement):
             return self._parsed.span(node).up_to(value.end)
         return value
 

@@ -9,7 +9,8 @@ from patcher.languages.rough.text import RoughText, no_edit, stop_beyond
 from patcher.recipe.constants import Constant, as_text
 from patcher.text.source import Edit, Span
 from patcher.tree.nodes import ApiUse, Keyword, ModuleUse, Tree
-from patcher.tree.values import Literal, Origin, Pieces, Unknown, Value
+from patcher.tree.values import Origin, Pieces, Unknown, Value, text_of
+from patcher.tree.words import as_words, spell_all_words
 
 _LONGEST_CALL = 2000
 _IMPORT = r"import(?<![\w.]import)[ \t]+(\([\w\s,]{0,2000}\)|[\w., \t]{1,500}|\*)"
@@ -119,7 +120,7 @@ def _read_arguments(rough: RoughText, start: int, use: ApiUse) -> None:
         if token[0] in (")", "]", "}") and depth == 0:
             break
         if depth == 0 and is_at_start and token["name"]:
-            keywords[token["name"]] = _RoughKeyword(rough, token)
+            keywords[token["name"]] = RoughKeyword(rough, token)
         elif depth == 0 and is_at_start:
             use.hidden = (_not_written_out(),)
         if token[0] in ("(", "[", "{"):
@@ -134,22 +135,27 @@ def _not_written_out() -> Unknown:
     return Unknown("code that is not parsed", Origin.OUTSIDE)
 
 
-class _RoughKeyword:
+class RoughKeyword:
     def __init__(self, rough: RoughText, token: re.Match[str]) -> None:
         self.span = rough.span(*token.span())
         self.value: Value = _not_written_out()
+        self.is_list = False
         self._is_text = token["text"] is not None
         if self._is_text or token["word"]:
             self.value = rough.literal(*token.span("text" if self._is_text else "word"))
+
+    def hold_items(self, items: Sequence[Value]) -> None:
+        self.value = as_words(items)
+        self.is_list = True
 
     def is_text(self, option: Value) -> bool:
         return self._is_text
 
     def spellings(self, option: Value) -> tuple[list[Pieces], bool]:
-        return [(option,)], True
+        return spell_all_words(option)
 
     def equals(self, option: Value, constant: Constant) -> bool:
-        return isinstance(option, Literal) and option.text.lower() == as_text(constant).lower()
+        return text_of(self.spellings(option)[0][0]).lower() == as_text(constant).lower()
 
     def assign(self, option: Value, constant: Constant) -> list[Edit]:
         return no_edit()

@@ -1,31 +1,18 @@
 """The text to read, and which places in it may be code."""
 
-import os
 import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from patcher.errors import CannotEdit
-from patcher.text.file_kinds import extension
+from patcher.text.file_kinds import extension, host_language, is_a_record
+from patcher.text.mapped import as_it_is
 from patcher.text.source import Edit, Source, Span
 from patcher.tree.values import Literal
 
 _LONGEST_PREFIX = 500
-_RECORDS = (".diff", ".patch", ".rej", ".orig", ".log")
-_CHANGELOG = re.compile(r"(?i)(?:change_?log|changes|history|news|release[-_ ]?notes?)(?:[-_.]|\Z)")
 _DOCUMENTS = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc")
-_MAY_HOLD_PYTHON = (
-    ".ipynb",
-    ".pyi",
-    ".pyw",
-    ".pyx",
-    ".in",
-    ".j2",
-    ".yml",
-    ".yaml",
-    "",
-    *_DOCUMENTS,
-)
+_MAY_HOLD_PYTHON = (".pyi", ".pyw", ".pyx", ".in", ".j2", "", *_DOCUMENTS)
 _COMMENT = re.compile(r"(?i)(?:\A|[\s\"])(?:#+|//+)\s|\A[\s\"]*(?:#|//|::|@?rem\s)|<!--(?!.*-->)")
 _IN_BLOCK_COMMENT = re.compile(r"\A\s*/?\*")
 _PRINTS = re.compile(
@@ -34,10 +21,6 @@ _PRINTS = re.compile(
 )
 _GOES_TO_A_FILE = re.compile(r"[^\n]{0,2000}?(?:\s>|\|)")
 _EXEMPT = re.compile(r"patcher:[ \t]*ignore\b")
-_JSON_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_CELL_SOURCE = rf'"source"\s*:\s*(\[(?:\s*{_JSON_STRING}\s*,?)*+\s*\]?|{_JSON_STRING})'
-# Each with text of the same length, so that offsets hold.
-_JSON_ESCAPES = {r"\\": " \\", r"\"": ' "', r"\n": " \n", r"\t": "  ", r"\r": "  "}
 
 
 class TooManyMentions(Exception):
@@ -60,14 +43,12 @@ class RoughText:
 
     @cached_property
     def text(self) -> str:
-        """As long as the source's, with all that is no code blanked or unescaped."""
+        """Empty if nothing in this kind of file is a fault."""
         path, text = self.source.path, self.source.text
-        if extension(path) in _RECORDS or _CHANGELOG.match(os.path.basename(path)):
+        if is_a_record(path):
             return ""
         if extension(path) == ".toml" and re.search(r"(?m)^\[\[(?:rule|example)\]\]", text):
             return ""  # a recipe, whose examples are faulty on purpose
-        if extension(path) == ".ipynb":
-            return _cell_sources(text)
         return text
 
     def may_be_run(self, offset: int) -> bool:
@@ -82,7 +63,16 @@ class RoughText:
         return not _PRINTS.search(before) or bool(_GOES_TO_A_FILE.match(text, offset))
 
     def may_be_python(self, offset: int) -> bool:
-        return extension(self.source.path) in _MAY_HOLD_PYTHON and self.may_be_run(offset)
+        path = self.source.path
+        may_hold_it = extension(path) in _MAY_HOLD_PYTHON or host_language(path)
+        return bool(may_hold_it) and self.may_be_run(offset)
+
+    def may_have_key(self, offset: int) -> bool:
+        return not self.keyed(offset) and self.may_be_run(offset)
+
+    def keyed(self, offset: int) -> bool:
+        """Whether the text there was parsed as a config."""
+        return False
 
     def _is_exempt(self, line_start: int, offset: int) -> bool:
         """By a comment on this line, or on one of the two above, which leaves room for a fence."""
@@ -96,31 +86,11 @@ class RoughText:
         return Span(self.source, start, end)
 
     def literal(self, start: int, end: int) -> Literal:
-        return Literal(self.text[start:end], self.span(start, end), _as_it_is)
+        return Literal(self.text[start:end], self.span(start, end), as_it_is)
 
     def find(self, pattern: str) -> Iterator[re.Match[str]]:
         return re.finditer(pattern, self.text)
 
 
-def _as_it_is(text: str, span: Span) -> str:
-    return text
-
-
 def no_edit(*wanted: object) -> list[Edit]:
     raise CannotEdit("this text is not parsed")
-
-
-def _cell_sources(notebook: str) -> str:
-    parts = []
-    position = 0
-    for cell in re.finditer(_CELL_SOURCE, notebook):
-        start, end = cell.span(1)
-        parts.append("\n".rjust(start - position))
-        parts.append(re.sub(r'\\n",\s*"|\\.', _unescaped, cell[1]))
-        position = end
-    return "".join(parts)
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    """The end of one of a cell's lines takes the quotes and the comma around it too."""
-    return _JSON_ESCAPES.get(escape[0][:2], escape[0]).ljust(len(escape[0]))

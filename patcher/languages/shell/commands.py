@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from patcher.languages.flow.control import Walk
-from patcher.languages.shell import carried_words, expand, function_calls
+from patcher.languages.shell import (
+    carried_words,
+    expand,
+    function_calls,
+    python_code,
+    written_files,
+)
 from patcher.languages.shell.assignments import assign, assign_pieces, assigned_name
 from patcher.languages.shell.builtins import ACTIVE, BUILTINS
 from patcher.languages.shell.conditions import test_words
@@ -149,6 +155,9 @@ def _unknown_output(shell: Shell, call: Call, launch: Launch) -> Value:
 
 
 def _follow_program(shell: Shell, call: Call, launch: Launch, passed: list[str]) -> Value | None:
+    if any(code.is_python for code in launch.code):
+        python_code.follow_command(shell, call, launch.code, passed)
+        return None
     if launch.code:
         followed = [_run_code(shell, launch, code, call.span, passed) for code in launch.code]
         return EMPTY if all(followed) else None
@@ -157,7 +166,10 @@ def _follow_program(shell: Shell, call: Call, launch: Launch, passed: list[str])
     if name not in BUILTINS:
         return None
     program = [each for each in launch.programs if each.name == name][-1]
-    return BUILTINS[name](shell, Invocation(name, program.arguments.remainder(), call.span))
+    invocation = Invocation(name, program.arguments.remainder(), call.span)
+    if name in ("cat", "echo", "tee"):
+        written_files.follow(shell, invocation, call)
+    return BUILTINS[name](shell, invocation)
 
 
 def _call_functions(shell: Shell, call: Call, otherwise: Walk) -> bool:

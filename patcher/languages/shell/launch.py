@@ -16,11 +16,12 @@ from patcher.languages.shell.wrappers import PHRASES, WRAPPERS
 from patcher.tree.cursor import Cursor, OwnWords, is_word, next_words, word_ends, word_starts
 from patcher.tree.nodes import Program
 from patcher.tree.spellings import spell, spell_next_word
-from patcher.tree.values import Holder, Pieces, Value, text_of
+from patcher.tree.values import Holder, Pieces, Value, text_of, unknowns
 from patcher.tree.words import vanishes
 
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 _PYTHON = re.compile(r"python[0-9.]*")
+_HOLDS_PYTHON = re.compile(r"(?i)\$\(?(?:\w*python\w*|py3?)\b")
 _FOLDER_END = re.compile(r"[/\\\0]")
 
 
@@ -92,7 +93,8 @@ class Launch:
         if not self._is_first_visit("unknown", after):
             return
         following = [text_of(word.pieces) for word in spell_next_word(after)]
-        if any(text == "-m" or text.endswith(".py") for text in following):
+        is_called_so = any(_HOLDS_PYTHON.match(each.reason) for each in unknowns(pieces))
+        if is_called_so or any(text == "-m" or text.endswith(".py") for text in following):
             self._phrase("python", OwnWords(after), after, guess=True)
 
     def _phrase(self, phrase: str, own: OwnWords, cursor: Cursor, *, guess: bool) -> None:

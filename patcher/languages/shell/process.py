@@ -60,6 +60,10 @@ class Shell(ABC):
         self.input: Value = EMPTY
         # By descriptor: a Sink, or the token of a capture. Those that are left out are only shown.
         self.sinks: dict[str, object] = {}
+        self.output_file: tuple[Value, bool] | None = (
+            None  # its name, and whether it is appended to
+        )
+        self.written: list[tuple[Value, Value]] = []  # each file that gets text, and that text
         self._capture: object = None  # the innermost
         self.split_values: dict[str, dict[Value, Value]] = {}  # by separators, so as to split once
 

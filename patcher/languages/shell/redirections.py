@@ -6,8 +6,7 @@ from contextlib import contextmanager
 
 from patcher.languages.shell import expand
 from patcher.languages.shell.process import Shell, Sink
-from patcher.languages.shell.syntax import Redirect, Statement
-from patcher.text.source import Span
+from patcher.languages.shell.syntax import Command, Redirect, Statement
 from patcher.tree.values import Origin, Unknown, known_text
 from patcher.tree.words import as_words
 
@@ -18,12 +17,12 @@ _NOWHERE = ("/dev/null", "/dev/tty", "-")
 
 @contextmanager
 def redirected(shell: Shell, redirects: Sequence[Redirect], statement: Statement) -> Iterator[None]:
-    outer = shell.input, shell.sinks
+    outer = shell.input, shell.sinks, shell.output_file
     shell.sinks = dict(shell.sinks)
     for redirect in redirects:
-        _redirect(shell, redirect, shell.span(statement))
+        _redirect(shell, redirect, statement)
     yield
-    shell.input, shell.sinks = outer
+    shell.input, shell.sinks, shell.output_file = outer
 
 
 def redirect_for_good(shell: Shell, redirects: Sequence[Redirect], statement: Statement) -> None:
@@ -35,7 +34,8 @@ def redirect_for_good(shell: Shell, redirects: Sequence[Redirect], statement: St
             shell.sinks[descriptor] = sink
 
 
-def _redirect(shell: Shell, redirect: Redirect, span: Span) -> None:
+def _redirect(shell: Shell, redirect: Redirect, statement: Statement) -> None:
+    span = shell.span(statement)
     operator, target = redirect
     value = expand.text(shell, target)
     if "<<" in operator:
@@ -49,6 +49,10 @@ def _redirect(shell: Shell, redirect: Redirect, span: Span) -> None:
 
     sink = _sink(shell, known_text(value), is_copy=operator.endswith("&"))
     descriptor = operator.partition(">")[0] or "1"
+    if descriptor == "1":
+        # Each command of a block writes only a part of the file.
+        appends = ">>" in operator or not isinstance(statement, Command)
+        shell.output_file = value, appends
     for each in ("1", "2") if descriptor == "&" else (descriptor,):
         shell.sinks.pop(each, None)
         if sink:

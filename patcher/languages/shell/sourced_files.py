@@ -37,6 +37,17 @@ def sourced_files(data: bytes) -> list[SourcedFile]:
     return files
 
 
+def included_files(data: bytes) -> list[SourcedFile]:
+    """The same for a Makefile."""
+    files = []
+    for words in re.findall(rb"(?m)^[ \t]*[-s]?include[ \t]+((?:\\\r?\n|[^#\n])*)", data):
+        for word in os.fsdecode(words).replace("\\", " ").split():
+            tail = re.sub(_UP_TO_LAST_EXPANSION, "", word, count=1)
+            path = tail.lstrip("/") if tail == word or "/" in tail else ""
+            files.append(SourcedFile(path, is_computed=tail != word))
+    return files
+
+
 def _guess(spelling: str, data: bytes) -> SourcedFile | None:
     """None if the name comes from outside, so that the analysis could not find the file either."""
     tail = re.sub(_UP_TO_LAST_EXPANSION, "", spelling, count=1)

@@ -24,12 +24,13 @@ _SHELL_LETTERS = re.compile(r"[-+][A-Za-z]+")
 
 
 class StartedCode(NamedTuple):
-    """Shell code that a command runs."""
+    """Code that a command runs."""
 
     code: Pieces | None  # None: it is read from standard input, or is the words joined
     after: Cursor
     is_fresh: bool
     is_joined: bool = False
+    is_python: bool = False
 
 
 class StartedCommand(NamedTuple):
@@ -85,7 +86,7 @@ class WrapperWords:
     def _end(self, state: _Progress, cursor: Cursor) -> bool:
         lacks_operand = state.operands and not self._wrapper.for_operand
         if self._wrapper.reads and not lacks_operand:
-            self.code.append(StartedCode(None, cursor, self.is_fresh))
+            self._start_code(None, cursor)
         return not state.guess
 
     def _word(self, state: _Progress, start: Cursor, pieces: Pieces, after: Cursor) -> bool:
@@ -96,6 +97,10 @@ class WrapperWords:
             if text == "--" or (text == "-" and self._name in SHELLS):
                 self._own.operands.add(start)
                 return self._words(state._replace(takes_options=False), after)
+            if text == "-" and self._name == "python":
+                self._end_options(start)
+                self._start_code(None, after)
+                return True
             if self._name in SHELLS and _SHELL_LETTERS.fullmatch(text):
                 return self._note_as_own(start, self._shell_letters(state, text, after))
             if is_option(self._wrapper, text):
@@ -110,6 +115,9 @@ class WrapperWords:
         self._end_options(start)
         self._command(state, start, pieces, after)
         return True
+
+    def _start_code(self, code: Pieces | None, after: Cursor) -> None:
+        self.code.append(StartedCode(code, after, self.is_fresh, is_python=self._name == "python"))
 
     def _note_as_own(self, start: Cursor, is_whole: bool) -> bool:
         if is_whole:
@@ -207,7 +215,7 @@ class WrapperWords:
     def _value(self, state: _Progress, option: OptionWord, value: Pieces, after: Cursor) -> bool:
         wrapper = self._wrapper
         if option.has(wrapper.code):
-            self.code.append(StartedCode(value, after, self.is_fresh))
+            self._start_code(value, after)
             return True
         if option.has(wrapper.assigns) and ASSIGNS.match(text_of(value)):
             self.assignments.append(value)

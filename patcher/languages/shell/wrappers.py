@@ -190,7 +190,8 @@ WRAPPERS = {
         "-c -m -W -X --check-hash-based-pycs",
         "-B -b -d -E -I -i -O -P -q -S -s -u -v -x",
         module="-m",
-        idle="-c",
+        code="-c",
+        reads=True,
     ),
     "script": Wrapper(
         """-B -c -E -I -m -O -o -T --command --echo --log-in --log-io --log-out --log-timing

@@ -13,7 +13,7 @@ from patcher.rules.actions.base import Action, Reach
 from patcher.rules.actions.proposals import Proposal, Unseen, fix_or_remark, remark
 from patcher.rules.actions.whole_values import several_words
 from patcher.rules.flags import LOOKS_LIKE_FLAG, find_flag, option_starts
-from patcher.rules.targets import HIDDEN_ARGUMENTS, CommandTarget, FlagTarget, KeywordTarget
+from patcher.rules.targets import CommandTarget, FlagTarget, KeywordTarget
 from patcher.text.source import Edit
 from patcher.tree.cursor import END, Cursor, OwnWords, is_word, next_words, reach, word_starts
 from patcher.tree.spellings import spell_next_word
@@ -56,10 +56,12 @@ class Add(Action):
 def _add_keyword(target: KeywordTarget, value: Constant) -> Proposal:
     use, name = target.use, target.label
     if use.hidden:
-        unknown = Unknown(HIDDEN_ARGUMENTS, Origin.OUTSIDE)
+        unknown = Unknown(target.unseen_others, Origin.OUTSIDE)
         return Unseen(target, target.guards, unknown, f"{name}={value!r}")
     assert use.add
-    return fix_or_remark(target, (), f"the call should have {name}", partial(use.add, name, value))
+    return fix_or_remark(
+        target, (), f"{target.holder} should have {name}", partial(use.add, name, value)
+    )
 
 
 def _add_flag(target: CommandTarget, value: Constant) -> Iterator[Proposal]:

@@ -10,7 +10,7 @@ from patcher.rules.actions.base import Action, Reach
 from patcher.rules.actions.lists import SpelledList, lists_of
 from patcher.rules.actions.proposals import Proposal, fix_or_remark, too_many_values, unseen
 from patcher.rules.actions.respell import literals_only, respell
-from patcher.rules.targets import KeywordTarget, ValueTarget
+from patcher.rules.targets import KeyTarget, KeywordTarget, ValueTarget
 from patcher.text.source import Edit
 from patcher.tree.list_items import ListItem
 from patcher.tree.values import text_of, unknowns
@@ -76,6 +76,9 @@ def _written_items(whole: SpelledList) -> list[ListItem]:
 
 
 def _fill(empty: SpelledList, new: str) -> list[Edit]:
+    if isinstance(empty.target, KeyTarget) and not empty.pieces:
+        entry = empty.target.written_keyword()
+        return entry.assign(entry.value, (new,))
     if isinstance(empty.target, KeywordTarget) and not empty.pieces:
         raise CannotEdit("the list is empty")
     return respell(empty.pieces, new)

@@ -16,7 +16,7 @@ from patcher.rules.targets import Target
 from patcher.text.source import Edit
 from patcher.tree.list_items import ListItem, items_of
 from patcher.tree.values import Literal, Pieces
-from patcher.tree.word_edits import remove_element, remove_words
+from patcher.tree.word_edits import remove_element, remove_leading_word, remove_words
 
 
 class SpelledList(NamedTuple):
@@ -69,7 +69,8 @@ def _without_item(item: ListItem, staying: Sequence[ListItem]) -> list[Edit]:
         sides.append(item.after)
     for side in sides:
         if any(piece.has_breaks for piece in side):
-            return [remove_words(written[0], 1)]
+            is_leading = item.number < staying[0].number
+            return [remove_leading_word(written[0]) if is_leading else remove_words(written[0], 1)]
         going = [*literals_only(side), *written]
         if all(piece.quote and piece.words_around == written[0].words_around for piece in going):
             return [piece.erase() for piece in going]

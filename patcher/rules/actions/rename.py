@@ -51,9 +51,9 @@ class Rename(Action):
     def _edits(self, target: FlagTarget | KeywordTarget) -> list[Edit]:
         if isinstance(target, FlagTarget):
             return self._rename_flag(target)
-        if self._new_name in target.use.keywords:
-            raise CannotEdit(f"the call has {self._new_name} already")
-        return [target.written_keyword().rename(self._new_name)]
+        if self._new in target.use.keywords:
+            raise CannotEdit(f"{target.holder} has {self._new} already")
+        return [target.written_keyword().rename(self._new)]
 
     def _rename_flag(self, target: FlagTarget) -> list[Edit]:
         found, first = target.found, first_literal(target)

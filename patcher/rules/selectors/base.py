@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from patcher.languages.rough.text import RoughText
-from patcher.recipe.keys import Key, Strings
+from patcher.recipe.keys import Key, Strings, Trail
 from patcher.rules.actions.base import Action
 from patcher.rules.conditions import Conditions
 from patcher.rules.fault_patterns import FlagFault
@@ -15,6 +15,8 @@ from patcher.rules.tools import KnownTool, Toolbox
 from patcher.tree.nodes import Tree
 
 SEPARATOR = Key(Strings, "What parts the items of the list", ())
+FILES = Key(Strings, "Globs of files: those that have the `key`, or else plain text", ())
+
 IsNamed = Callable[[str], bool]  # whether the run may write the file at this path
 
 
@@ -37,7 +39,7 @@ class SelectorSetting(NamedTuple):
 
 class Selector(ABC):
     keys: ClassVar[dict[str, Key]]
-    chosen_by: ClassVar[Strings]  # a rule that gives just these of all such keys has this selector
+    chosen_by: ClassVar[Strings]  # a rule that gives these, and no other selector's, has this one
     target_kind: ClassVar[type[Target]]
 
     # The names by which it finds things. An edit that writes or removes one may change its targets.
@@ -47,6 +49,7 @@ class Selector(ABC):
     flags: Sequence[str] = ()  # of that tool
     keywords: Sequence[str] = ()  # of API calls, whose values must be followed through loops
     file_globs: Sequence[str] = ()  # files that a folder run must open, though they are no scripts
+    config_globs: Sequence[str] = ()  # files whose keys it reads, if they have its text
     python_names: Sequence[str] = ()  # that must be valid as Python code
     is_on_python_names = False  # all the text that it needs is then in the file that it is used in
     follows_values = True  # so where values were not followed to the end, it may have missed one
@@ -56,6 +59,10 @@ class Selector(ABC):
     @abstractmethod
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
         """`written` has every key of a rule, checked, with its default if it was not given."""
+
+    def check(self, trail: Trail) -> None:
+        """Raises Invalid if its keys make no sense together, or with the action."""
+        return
 
     @classmethod
     def title(cls) -> str:
@@ -72,6 +79,10 @@ class Selector(ABC):
     @abstractmethod
     def sight(self, rough: RoughText) -> Iterator[Target]:
         """Its targets in text that no analysis has followed. The ledger reports the faulty ones."""
+
+    def config_format(self, path: str) -> str | None:
+        """The format in which it reads the keys of a file."""
+        return None
 
     def fault(self) -> FlagFault | None:
         """For a rule on a flag: how the ledger knows it on a command that is not the tool's."""

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from patcher.languages.rough.text import RoughText
-from patcher.recipe.keys import Key, Strings
 from patcher.rules.needed_text import NeededText
-from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting
+from patcher.rules.selectors.base import FILES, IsNamed, Selector, SelectorSetting
 from patcher.rules.targets import FileTarget, Target
 from patcher.text.file_kinds import matches_glob
 from patcher.text.source import Span
@@ -14,7 +13,7 @@ from patcher.tree.nodes import Tree
 
 
 class FilesSelector(Selector):
-    keys = {"files": Key(Strings, "Globs of files that are treated as plain text", ())}
+    keys = {"files": FILES}
     chosen_by = ("files",)
     target_kind = FileTarget
 

@@ -6,6 +6,7 @@ from patcher.rules.selectors.call import CallSelector
 from patcher.rules.selectors.command import CommandSelector
 from patcher.rules.selectors.files import FilesSelector
 from patcher.rules.selectors.flag import FlagSelector
+from patcher.rules.selectors.key import KeySelector
 from patcher.rules.selectors.keyword import KeywordSelector
 from patcher.rules.selectors.module import ModuleSelector
 from patcher.rules.selectors.variable import VariableSelector
@@ -18,5 +19,6 @@ SELECTORS: list[type[Selector]] = [
     CallSelector,
     AttributeSelector,
     ModuleSelector,
+    KeySelector,
     FilesSelector,
 ]

@@ -1,0 +1,267 @@
+"""make's variables, and the expansion of its references."""
+
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from patcher import limits
+from patcher.errors import CannotEdit
+from patcher.languages.embedded import Filled, ValueText
+from patcher.languages.hosts.make_syntax import MakeAssignment, masked, references, trimmed_span
+from patcher.languages.hosts.walk import HostWalk, with_holes_at
+from patcher.languages.shell.variables import unset_value
+from patcher.text.mapped import Run
+from patcher.text.source import Quoter, Span
+from patcher.tree.guards import Guards
+from patcher.tree.leaves import leaves, transform
+from patcher.tree.nodes import Call
+from patcher.tree.spellings import known_texts
+from patcher.tree.values import (
+    EMPTY,
+    Literal,
+    Origin,
+    Unknown,
+    Value,
+    capped,
+    concat,
+    either,
+    known_text,
+    options_of,
+)
+from patcher.tree.words import any_word, as_words, split
+
+_NOT_SET = Value()
+_FUNCTION = re.compile(r"\$[({]([a-z-]+)[ \t]+")
+_IN_A_VALUE = re.compile(r"(?<![ \t])[ \t]*+\\\n\s*+|\\#|(?<![^\s=,])[-+]?@(?=[\w$./]|\s*\Z)")
+_IN_A_RECIPE = re.compile(r"(?<=\\\n)\t")
+_KEEP_THE_WORDS = ("strip", "abspath", "realpath")
+_PRINT = ("info", "warning", "error")
+
+
+class MakeKey(NamedTuple):
+    make_variable: str
+
+
+class Deferred(Value):
+    """The text of a variable that is expanded each time that it is used."""
+
+    def __init__(self, assignment: MakeAssignment, guards: Guards) -> None:
+        super().__init__()
+        self.assignment = assignment
+        self.guards = guards
+
+
+def unset_in_make(key: Hashable) -> Value | None:
+    return _NOT_SET if isinstance(key, MakeKey) else unset_value(key)
+
+
+class MakeVariables:
+    def __init__(self, walk: HostWalk) -> None:
+        self._walk = walk
+        self._flow = walk.flow
+        self._locals: Mapping[str, Value] = {}  # a call's arguments, and automatic variables
+        self._expanding: list[Deferred] = []
+        self._expanded: dict[Deferred, Value] = {}  # within one expansion
+        self._depth = 0
+        self.unused_defines: dict[MakeAssignment, Deferred] = {}
+
+    def assign(self, name: str, assignment: MakeAssignment) -> None:
+        operator = assignment.operator
+        olds = options_of(self._flow.get(MakeKey(name)) or _NOT_SET)
+        deferred = Deferred(assignment, self._flow.guards)
+        if assignment.is_define:
+            self.unused_defines[assignment] = deferred
+        if operator == "=":
+            value: Value = deferred
+        elif operator == "?=":
+            value = either(deferred if old is _NOT_SET else old for old in olds)
+        elif operator == "+=":
+            value = self._appended(olds, deferred)
+        elif operator == "!=":
+            value = self._output_of(assignment.value)
+        else:
+            value = self._expand_now(deferred)
+        self._flow.set(MakeKey(name), value)
+
+    def _appended(self, olds: Sequence[Value], more: Deferred) -> Value:
+        """It is expanded now only if what it is appended to was."""
+        set_ones = [old for old in olds if old is not _NOT_SET]
+        if not set_ones:
+            return more
+        old = either(set_ones)
+        is_lazy = any(isinstance(leaf, Deferred) for leaf in leaves(old))
+        self._flow.spend(old.size // 20)
+        added = more if is_lazy else self._expand_now(more)
+        if known_text(old) == "":
+            return added
+        with_blank = concat([old, Literal(" ", more.assignment.span)])
+        return concat([either([with_blank, EMPTY]) if _NOT_SET in olds else with_blank, added])
+
+    def read(self, name: str, place: Span) -> Value:
+        if name in self._locals:
+            return self._locals[name]
+        if name == "MAKE":
+            return Literal("make", place)
+
+        def expanded(leaf: Value) -> Value:
+            if leaf is _NOT_SET:
+                return Unknown(f"$({name}), which is set elsewhere", Origin.OUTSIDE)
+            return self._expand_now(leaf) if isinstance(leaf, Deferred) else leaf
+
+        value = transform(self._flow.get(MakeKey(name)) or _NOT_SET, expanded)
+        return self._flow.held(name, value, place)
+
+    def _expand_now(self, deferred: Deferred) -> Value:
+        if deferred in self._expanded:
+            return self._expanded[deferred]
+        assignment = deferred.assignment
+        if deferred in self._expanding:
+            return Unknown(f"$({assignment.name.text}), which refers to itself", Origin.OUTSIDE)
+        self.unused_defines.pop(assignment, None)
+        self._expanding.append(deferred)
+        with self._flow.under(*deferred.guards):
+            value = self.value(
+                assignment.value, _in_a_define if assignment.is_define else _in_a_value
+            )
+        self._expanding.pop()
+        self._expanded[deferred] = value
+        if not self._depth:
+            self._expanded = {}
+        return value
+
+    @contextmanager
+    def with_locals(self, names: Mapping[str, Value]) -> Iterator[None]:
+        outer = self._locals, self._expanded
+        self._locals, self._expanded = {**self._locals, **names}, {}
+        yield
+        self._locals, self._expanded = outer
+
+    def value(self, span: Span, quote: Quoter | None = None) -> Value:
+        return self._walk.value(self._parts(span, _IN_A_VALUE, quote or _in_an_argument))
+
+    def recipe_text(self, span: Span) -> ValueText:
+        return ValueText(self._parts(span, _IN_A_RECIPE, _in_a_recipe))
+
+    def _parts(self, span: Span, special: re.Pattern[str], quote: Quoter) -> list[Run | Filled]:
+        places = []
+        position = span.start
+        for reference in [*references(span), span.at_end()]:
+            for found in special.finditer(span.source.text, position, reference.start):
+                places.append(Span(span.source, *found.span()))
+            places.append(reference)
+            position = reference.end
+        self._depth += 1
+        parts = with_holes_at(span, places[:-1], self._meaning, quote)
+        self._depth -= 1
+        if not self._depth:
+            self._expanded = {}
+        return parts
+
+    def _meaning(self, written: Span) -> Value | str:
+        text = written.text
+        if text in ("$$", "\\#"):
+            return text[1]
+        if not text.startswith("$"):
+            return " " if "\n" in text else ""  # an @ only keeps make from printing the line
+        self._flow.spend(1)
+        if self._flow.is_exhausted or self._depth > limits.CALL_DEPTH:
+            return capped()
+        if len(text) == 2:
+            return self.read(text[1], written)
+        inside = Span(written.source, written.start + 2, written.end - 1)
+        function = _FUNCTION.match(text)
+        if function:
+            arguments = inside._replace(start=written.start + function.end())
+            return self._function(function[1], arguments, written)
+        name_length = len(masked(inside).partition(":")[0])
+        value = self._named(inside.up_to(inside.start + name_length), written)
+        if name_length == len(inside.text):
+            return value
+        return self._made_from(
+            written, value, self.value(inside._replace(start=inside.start + name_length))
+        )
+
+    def _named(self, name: Span, place: Span) -> Value:
+        """Its name may be put together, as in $(FLAGS_$(CHIP))."""
+        if "$" not in name.text:
+            return self.read(name.text, place)
+        computed = self._flow.select_by(self.value(name))
+        names = known_texts(computed)
+        if not names:
+            return Unknown(f"{place.text[:60]}, whose name is not known", Origin.OUTPUT, place)
+        return either(self.read(each, place) for each in names)
+
+    def _function(self, name: str, inside: Span, written: Span) -> Value:
+        if name == "shell":
+            return self._output_of(inside)
+        if name == "eval":  # what it defines is left to the ledger
+            return EMPTY
+        first, *others = _arguments(inside)
+        if name == "call":
+            numbered = {str(number): self.value(each) for number, each in enumerate(others, 1)}
+            missing = {str(number): Literal("", written) for number in range(len(others) + 1, 10)}
+            with self.with_locals(numbered | missing):
+                return self._named(trimmed_span(first), written)
+        if name == "foreach" and len(others) == 2:
+            each_word = any_word(split(self.value(others[0]))) or EMPTY
+            with self.with_locals({first.text.strip(): each_word}):
+                return self.value(others[1])
+        values = [self.value(each) for each in (first, *others)]
+        if name == "if":
+            return either([*values[1:3], EMPTY][:2])
+        if name == "or" or name in _KEEP_THE_WORDS:
+            return either(values)
+        if name in _PRINT:
+            self._flow.tree.calls.append(
+                Call(written, as_words(values), [], self._flow.guards, passive=True)
+            )
+            return EMPTY
+        return self._made_from(written, *values)
+
+    def _output_of(self, code: Span) -> Value:
+        calls = self._flow.tree.calls
+        calls_before = len(calls)
+        self._walk.run_alone(ValueText(self._parts(code, _IN_A_VALUE, _in_an_argument)), {})
+        inputs = tuple(call.words for call in calls[calls_before:])
+        return Unknown("the output of a command", Origin.OUTPUT, code, inputs, self._flow.guards)
+
+    def _made_from(self, written: Span, *inputs: Value) -> Value:
+        reason = f"the expansion {' '.join(written.text[:60].split())}"
+        return Unknown(reason, Origin.TRANSFORMED, written, inputs, self._flow.guards)
+
+
+def _arguments(inside: Span) -> list[Span]:
+    arguments = []
+    start = inside.start
+    depth = 0
+    for found in re.finditer("[(),]", masked(inside)):
+        depth += {"(": 1, ")": -1}.get(found[0], 0)
+        if found[0] == "," and not depth:
+            arguments.append(Span(inside.source, start, inside.start + found.start()))
+            start = inside.start + found.end()
+    return [*arguments, inside._replace(start=start)]
+
+
+def _in_a_recipe(text: str, span: Span) -> str:
+    if "\n" in text or "\r" in text:
+        raise CannotEdit("make would end the line at a line break")
+    return text.replace("$", "$$")
+
+
+def _in_a_define(text: str, span: Span) -> str:
+    if text.endswith("\\"):
+        raise CannotEdit("make may take a backslash at the end for the start of another line")
+    return _in_a_recipe(text, span)
+
+
+def _in_a_value(text: str, span: Span) -> str:
+    if "\\#" in text:
+        raise CannotEdit(f"{text!r} cannot be written in a variable of make")
+    return _in_a_define(text, span).replace("#", "\\#")
+
+
+def _in_an_argument(text: str, span: Span) -> str:
+    if re.search("[(){}#]", text) or ("," in text and "," not in span.text):
+        raise CannotEdit(f"{text!r} cannot be written inside a call of one of make's functions")
+    return _in_a_define(text, span)
