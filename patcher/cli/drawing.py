@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from patcher.cli.output import visible
-from patcher.text.source import Source, Span
+from patcher.text.notebooks import cell_number
+from patcher.text.source import Span
 from patcher.tree.cursor import END, Cursor
+from patcher.tree.entries import Section
 from patcher.tree.guards import IGNORED
 from patcher.tree.nodes import ApiUse, Call, Program, Tree, keyword_spellings
 from patcher.tree.spellings import spell
@@ -34,7 +36,7 @@ class _Node(NamedTuple):
 
 
 def drawings(tree: Tree) -> list[str]:
-    """One for each distinct command, library call and gap, in the order of the files."""
+    """One for each distinct command, library call, config and gap, in the order of the files."""
     roots: list[tuple[Span, _Node]] = []
     for call in tree.calls:
         if any(program.arguments is not END for program in call.programs):
@@ -44,8 +46,36 @@ def drawings(tree: Tree) -> list[str]:
             roots.append((use.span, _api_call(use)))
     for span, reason in tree.gaps:
         roots.append((span, _Node(f"{span.place}: not followed: {reason}")))
-    roots.sort(key=lambda root: (tree.sources.index(root[0].source), root[0].start))
-    return list(dict.fromkeys("\n".join(_lines(node)) for _, node in roots))
+    for config in tree.configs:
+        if config.file:
+            keys = _keys(config.root, config.root.span.source.path, set())
+            roots.append((config.root.span, _Node(f"{config.file}, as {config.format}", keys)))
+    if tree.failure:
+        roots.append((Span(tree.sources[0], 0, 0), _Node(f"not read: {tree.failure.text}")))
+    placed = [(span.in_file(), node) for span, node in roots]
+    placed.sort(key=lambda root: (tree.sources.index(root[0].source), root[0].start))
+    return list(dict.fromkeys("\n".join(_lines(node)) for _, node in placed))
+
+
+def _place(span: Span) -> str:
+    cell = cell_number(span)
+    return f"{span.place} (cell {cell})" if cell else span.place
+
+
+def _keys(section: Section, here: str, drawn: set[Section]) -> list[_Node]:
+    """What an alias repeats is drawn once."""
+    if section in drawn:
+        return [_Node(f"as at line {section.span.line}")]
+    drawn.add(section)
+    nodes = []
+    for entry in section.entries():
+        inner = entry.sections()
+        if inner:
+            nodes.append(_Node(entry.name, _keys(inner[0], here, drawn)))
+        else:
+            word = _word(*keyword_spellings(entry), here)
+            nodes.append(_Node(f"{entry.name}: {word.label}", word.children))
+    return nodes
 
 
 def _lines(node: _Node, first_indent: str = "", indent: str = "") -> Iterator[str]:
@@ -58,12 +88,12 @@ def _lines(node: _Node, first_indent: str = "", indent: str = "") -> Iterator[st
 
 def _command(call: Call) -> _Node:
     names = dict.fromkeys(_name(program) for program in call.programs if not program.guess)
-    label = f"{call.span.place}: {' > '.join(names)}"
+    label = f"{_place(call.span)}: {' > '.join(names)}"
     if IGNORED in call.guards:
         label += " (patcher: ignore)"
     if call.cut_short:
         label += f" (cut short: {call.cut_short[1]})"
-    return _Node(label, _words(call.words, call.span.source))
+    return _Node(label, _words(call.words, call.span.source.path))
 
 
 def _name(program: Program) -> str:
@@ -82,7 +112,7 @@ def _flat(value: Value) -> list[Value]:
     return parts
 
 
-def _words(words: Value, here: Source) -> list[_Node]:
+def _words(words: Value, here: str) -> list[_Node]:
     """In their order. A choice between several words holds each option's own."""
     nodes: list[_Node] = []
     word: list[Value] = []
@@ -130,12 +160,12 @@ def _is_worth_showing(use: ApiUse) -> bool:
 def _api_call(use: ApiUse) -> _Node:
     keywords = []
     for name, keyword in use.keywords.items():
-        word = _word(*keyword_spellings(keyword), use.span.source)
+        word = _word(*keyword_spellings(keyword), use.span.source.path)
         keywords.append(_Node(f"{name}={word.label}", word.children))
-    return _Node(f"{use.span.place}: {use.names[0]}()", keywords)
+    return _Node(f"{_place(use.span)}: {use.names[0]}()", keywords)
 
 
-def _word(spellings: Sequence[Pieces], complete: bool, here: Source) -> _Node:
+def _word(spellings: Sequence[Pieces], complete: bool, here: str) -> _Node:
     options = list(dict.fromkeys(_spelling(pieces, here) for pieces in spellings))
     if len(options) == 1:
         return options[0]
@@ -144,7 +174,7 @@ def _word(spellings: Sequence[Pieces], complete: bool, here: Source) -> _Node:
     return _Node("one of", options)
 
 
-def _spelling(pieces: Pieces, here: Source) -> _Node:
+def _spelling(pieces: Pieces, here: str) -> _Node:
     """On one line if all its parts come from one place, and otherwise with a line for each."""
     text = text_of(pieces, _UNKNOWN) or '""'
     parts = [piece for piece in pieces if not piece.has_breaks and text_of([piece])]
@@ -157,12 +187,13 @@ def _spelling(pieces: Pieces, here: Source) -> _Node:
     return _Node(text, tuple(children))
 
 
-def _origin(piece: Value, here: Source) -> str:
+def _origin(piece: Value, here: str) -> str:
     notes = []
     if isinstance(piece, Unknown):
         notes.append(piece.reason)
     elif not isinstance(piece, Literal) or not piece.quote:
         notes.append("worked out")
     if isinstance(piece, Literal | Unknown) and piece.span:
-        notes.append(f"line {piece.span.line}" if piece.span.source is here else piece.span.place)
+        is_here = piece.span.source.path == here
+        notes.append(f"line {piece.span.line}" if is_here else piece.span.place)
     return f"({', '.join(notes)})"

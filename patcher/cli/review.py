@@ -8,6 +8,7 @@ from patcher.cli import output, streams
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.languages.front_ends import analyse
+from patcher.rules.index import RuleIndex
 from patcher.rules.rule import Recipe
 from patcher.text import diff
 from patcher.text.changes import Change, apply_changes
@@ -26,6 +27,8 @@ def review(results: Sequence[FileResult], recipe: Recipe) -> int:
     reasons = {rule.id: rule.why for rule in recipe.rules}
     questions = {result: list(_questions(result)) for result in results if result.changes}
     total = sum(map(len, questions.values()))
+    formats = RuleIndex(recipe.rules).config_formats
+    parsing_only = Context(concerns=lambda code: False, config_formats=formats)
     answer = ""
     number = declined = 0
     for result, on_this_file in questions.items():
@@ -39,7 +42,7 @@ def review(results: Sequence[FileResult], recipe: Recipe) -> int:
                 accepted += changes
             else:
                 declined += 1
-        _keep_only(result, accepted)
+        _keep_only(result, accepted, parsing_only)
     return declined
 
 
@@ -85,14 +88,18 @@ def _read_answer() -> bytes:
     raise PatcherError(f"cannot ask: {failure.strerror}. Nothing was written. Run without -i.")
 
 
-def _keep_only(result: FileResult, accepted: list[Change]) -> None:
+def _keep_only(result: FileResult, accepted: list[Change], context: Context) -> None:
     is_partial = 0 < len(accepted) < len(result.changes)
     result.changes = sorted(accepted)
     result.right = False
-    if not is_partial:
-        return
-    source = Source(result.path, apply_changes(result.text, result.changes))
-    try:
-        analyse(source, result.language, Context(concerns=lambda code: False))
-    except PatcherError:
+    if is_partial and _would_break(result, context):
         result.fail(PatcherError("those changes alone would break this file. Accept all or none."))
+
+
+def _would_break(result: FileResult, context: Context) -> bool:
+    new = Source(result.path, apply_changes(result.text, result.changes))
+    try:
+        unread = analyse(new, result.language, context).unread
+        return unread > analyse(Source(result.path, result.text), result.language, context).unread
+    except PatcherError:
+        return True

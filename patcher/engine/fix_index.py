@@ -23,7 +23,7 @@ class FixIndex:
     def __init__(self, fixes: Iterable[Fix]) -> None:
         self._edits: dict[Source, list[FixEdit]] = {}
         for fix in fixes:
-            for edit in fix.edits:
+            for edit in fix.edits_in_file:
                 self._edits.setdefault(edit.span.source, []).append(FixEdit(edit, fix))
         self._farthest_ends: dict[Source, list[int]] = {}
         for source, edits in self._edits.items():
@@ -38,6 +38,7 @@ class FixIndex:
 
     def on(self, span: Span) -> list[FixEdit]:
         """The edits that change this text."""
+        span = span.in_file()
         found = []
         for each in self._from(span.source, span.start):
             _, start, end = each.edit.span
@@ -49,6 +50,7 @@ class FixIndex:
 
     def after(self, span: Span) -> list[FixEdit]:
         """The edits that insert something right after it."""
+        span = span.in_file()
         gap = _BETWEEN_WORDS.match(span.source.text, span.end)
         assert gap
         found = []
@@ -84,8 +86,8 @@ class FixIndex:
 
 
 def _with_edits(literal: Literal, edits: list[Edit]) -> str:
-    text = literal.text
+    text, offset = literal.text, literal.span.in_file().start
     for edit in reversed(edits):
-        start = max(edit.span.start - literal.span.start, 0)
-        text = text[:start] + edit.text + text[edit.span.end - literal.span.start :]
+        start = max(edit.span.start - offset, 0)
+        text = text[:start] + edit.text + text[edit.span.end - offset :]
     return text

@@ -109,7 +109,9 @@ class _Sifting:
         elif kept:
             self.result.targets.append(target.with_spellings(kept, partial=True))
         elif target.on:
-            self._not_kept.setdefault(target.on.call.span, []).append(target.on.call.words)
+            self._not_kept.setdefault(target.on.call.span.in_file(), []).append(
+                target.on.call.words
+            )
 
     def note_rivals(self) -> None:
         """Where a condition is on another flag, it may differ between the visits to one line."""
@@ -120,7 +122,7 @@ class _Sifting:
         }
         for index, target in enumerate(self.result.targets):
             if target.on and not target.rival and not self._conditions.read_value:
-                rival = rivals.get(target.on.call.span)
+                rival = rivals.get(target.on.call.span.in_file())
                 self.result.targets[index] = replace(target, rival=rival)
 
     def _is_kept(self, target: Target, pieces: Pieces) -> bool:

@@ -22,7 +22,9 @@ class ListItem(NamedTuple):
     @property
     def place(self) -> tuple[object, ...]:
         """The same for every evaluation of one written item."""
-        return tuple(piece.span if isinstance(piece, Literal) else piece for piece in self.pieces)
+        return tuple(
+            piece.span.in_file() if isinstance(piece, Literal) else piece for piece in self.pieces
+        )
 
     def matches_any(self, globs: Sequence[str]) -> bool:
         return "\0" not in self.text and any(fnmatchcase(self.text, glob) for glob in globs)

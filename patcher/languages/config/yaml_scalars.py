@@ -121,7 +121,7 @@ def _block(span: Span, mask: str, event: yaml.ScalarEvent) -> Setting:
     if not lines or not value.strip():
         return Setting(span.up_to(start + 1), [Run(value, span.at_start())], event.style or "")
     first_line = next(line for line in value.split("\n") if line.strip())
-    indent = len(lines[0][0]) - len(first_line)
+    indent = _indentation(lines[0][0]) - _indentation(first_line)
     quote = partial(_in_a_literal_block, indent) if event.style == "|" else _on_one_line
 
     runs: list[Run] = []
@@ -135,6 +135,10 @@ def _block(span: Span, mask: str, event: yaml.ScalarEvent) -> Setting:
     if value[position:]:
         runs.append(Run("\n", Span(source, written_to, min(written_to + 1, end)), quote))
     return Setting(span.up_to(written_to), runs, event.style or "")
+
+
+def _indentation(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
 
 
 def _between(meaning: str, written: Span, quote: Quoter) -> list[Run]:

@@ -55,7 +55,7 @@ def written_places(values: Iterable[Value | None]) -> set[Span]:
     for leaf in leaves(*filter(None, values)):
         is_known = leaf.is_followed or bool(leaf.cells())
         if is_known and isinstance(leaf, Literal | Unknown) and leaf.span:
-            places.add(leaf.span)
+            places.add(leaf.span.in_file())
     return places
 
 
@@ -69,7 +69,7 @@ def held_parts(values: Iterable[Value | None], lookup: Lookup) -> Iterator[Part]
             continue
         for leaf in leaves(value):
             if isinstance(leaf, Literal | Unknown) and leaf.span:
-                yield Part(leaf.span, row, leaf.is_followed)
+                yield Part(leaf.span.in_file(), row, leaf.is_followed)
             for name, cell in leaf.cells().items():
                 if cell not in opened:
                     opened.add(cell)

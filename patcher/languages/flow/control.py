@@ -383,10 +383,10 @@ class Flow:
     def _watched_arguments(self, since: _CallMark) -> list[tuple[Span, Value]]:
         arguments = []
         for call in filter(self.context.watches, self.tree.calls[since.calls :]):
-            arguments.append((call.span, call.words))
+            arguments.append((call.span.in_file(), call.words))
         for use in filter(self.context.watches, self.tree.api_calls[since.api_calls :]):
             for keyword in use.keywords.values():
-                arguments.append((keyword.span, keyword.value))
+                arguments.append((keyword.span.in_file(), keyword.value))
         return arguments
 
     # Calls.

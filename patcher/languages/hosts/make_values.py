@@ -1,8 +1,9 @@
 """make's variables, and the expansion of its references."""
 
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from patcher import limits
@@ -11,8 +12,8 @@ from patcher.languages.embedded import Filled, ValueText
 from patcher.languages.hosts.make_syntax import MakeAssignment, masked, references, trimmed_span
 from patcher.languages.hosts.walk import HostWalk, with_holes_at
 from patcher.languages.shell.variables import unset_value
-from patcher.text.mapped import Run
-from patcher.text.source import Quoter, Span
+from patcher.text.mapped import MappedText, Run, unescaped
+from patcher.text.source import Quoter, Source, Span
 from patcher.tree.guards import Guards
 from patcher.tree.leaves import leaves, transform
 from patcher.tree.nodes import Call
@@ -35,6 +36,9 @@ _NOT_SET = Value()
 _FUNCTION = re.compile(r"\$[({]([a-z-]+)[ \t]+")
 _IN_A_VALUE = re.compile(r"(?<![ \t])[ \t]*+\\\n\s*+|\\#|(?<![^\s=,])[-+]?@(?=[\w$./]|\s*\Z)")
 _IN_A_RECIPE = re.compile(r"(?<=\\\n)\t")
+_TEMPLATE = re.compile(r"\$[({](?:call[ \t]+)?(?P<inside>[\w.-]+[ \t]*(?:,.*)?)[)}]", re.DOTALL)
+_DOUBLED_DOLLAR = re.compile(r"\$\$")
+_STEPS_PER_REFERENCE = 3
 _KEEP_THE_WORDS = ("strip", "abspath", "realpath")
 _PRINT = ("info", "warning", "error")
 
@@ -46,8 +50,12 @@ class MakeKey(NamedTuple):
 class Deferred(Value):
     """The text of a variable that is expanded each time that it is used."""
 
-    def __init__(self, assignment: MakeAssignment, guards: Guards) -> None:
+    def __init__(
+        self, assignment: MakeAssignment, guards: Guards, known: Mapping[str, Value]
+    ) -> None:
+        """`known` are the arguments of a template that makes the assignment."""
         super().__init__()
+        self.known = known
         self.assignment = assignment
         self.guards = guards
 
@@ -57,10 +65,12 @@ def unset_in_make(key: Hashable) -> Value | None:
 
 
 class MakeVariables:
-    def __init__(self, walk: HostWalk) -> None:
+    def __init__(self, walk: HostWalk, read_statements: Callable[[Source], None]) -> None:
         self._walk = walk
+        self._read_statements = read_statements
+        self._templates: dict[Span, Source] = {}
         self._flow = walk.flow
-        self._locals: Mapping[str, Value] = {}  # a call's arguments, and automatic variables
+        self.locals: Mapping[str, Value] = {}  # a call's arguments, and automatic variables
         self._expanding: list[Deferred] = []
         self._expanded: dict[Deferred, Value] = {}  # within one expansion
         self._depth = 0
@@ -69,7 +79,7 @@ class MakeVariables:
     def assign(self, name: str, assignment: MakeAssignment) -> None:
         operator = assignment.operator
         olds = options_of(self._flow.get(MakeKey(name)) or _NOT_SET)
-        deferred = Deferred(assignment, self._flow.guards)
+        deferred = Deferred(assignment, self._flow.guards, self.locals)
         if assignment.is_define:
             self.unused_defines[assignment] = deferred
         if operator == "=":
@@ -99,8 +109,8 @@ class MakeVariables:
         return concat([either([with_blank, EMPTY]) if _NOT_SET in olds else with_blank, added])
 
     def read(self, name: str, place: Span) -> Value:
-        if name in self._locals:
-            return self._locals[name]
+        if name in self.locals:
+            return self.locals[name]
         if name == "MAKE":
             return Literal("make", place)
 
@@ -120,7 +130,7 @@ class MakeVariables:
             return Unknown(f"$({assignment.name.text}), which refers to itself", Origin.OUTSIDE)
         self.unused_defines.pop(assignment, None)
         self._expanding.append(deferred)
-        with self._flow.under(*deferred.guards):
+        with self._flow.under(*deferred.guards), self.with_locals(deferred.known):
             value = self.value(
                 assignment.value, _in_a_define if assignment.is_define else _in_a_value
             )
@@ -132,10 +142,11 @@ class MakeVariables:
 
     @contextmanager
     def with_locals(self, names: Mapping[str, Value]) -> Iterator[None]:
-        outer = self._locals, self._expanded
-        self._locals, self._expanded = {**self._locals, **names}, {}
+        outer = self.locals, self._expanded
+        if names:
+            self.locals, self._expanded = {**self.locals, **names}, {}
         yield
-        self._locals, self._expanded = outer
+        self.locals, self._expanded = outer
 
     def value(self, span: Span, quote: Quoter | None = None) -> Value:
         return self._walk.value(self._parts(span, _IN_A_VALUE, quote or _in_an_argument))
@@ -164,7 +175,7 @@ class MakeVariables:
             return text[1]
         if not text.startswith("$"):
             return " " if "\n" in text else ""  # an @ only keeps make from printing the line
-        self._flow.spend(1)
+        self._flow.spend(_STEPS_PER_REFERENCE + len(text) // 100)
         if self._flow.is_exhausted or self._depth > limits.CALL_DEPTH:
             return capped()
         if len(text) == 2:
@@ -195,13 +206,12 @@ class MakeVariables:
     def _function(self, name: str, inside: Span, written: Span) -> Value:
         if name == "shell":
             return self._output_of(inside)
-        if name == "eval":  # what it defines is left to the ledger
+        if name == "eval":
+            self._evaluate(trimmed_span(inside))
             return EMPTY
         first, *others = _arguments(inside)
         if name == "call":
-            numbered = {str(number): self.value(each) for number, each in enumerate(others, 1)}
-            missing = {str(number): Literal("", written) for number in range(len(others) + 1, 10)}
-            with self.with_locals(numbered | missing):
+            with self.with_locals(self._numbered(others, written)):
                 return self._named(trimmed_span(first), written)
         if name == "foreach" and len(others) == 2:
             each_word = any_word(split(self.value(others[0]))) or EMPTY
@@ -218,6 +228,32 @@ class MakeVariables:
             )
             return EMPTY
         return self._made_from(written, *values)
+
+    def _numbered(self, arguments: Sequence[Span], call: Span) -> dict[str, Value]:
+        """Those that are not given are empty, whatever an outer call has."""
+        numbered: dict[str, Value] = dict.fromkeys("123456789", Literal("", call))
+        for number, argument in enumerate(arguments, 1):
+            numbered[str(number)] = self.value(argument)
+        return numbered
+
+    def _evaluate(self, code: Span) -> None:
+        """A template's references are expanded where its statements are used, and not first."""
+        template = _TEMPLATE.fullmatch(code.source.text, code.start, code.end)
+        if not template or len(list(references(code))) != 1:
+            self._read_template(code)
+            return
+        name, *arguments = _arguments(Span(code.source, *template.span("inside")))
+        for text in options_of(self._flow.get(MakeKey(name.text.strip())) or EMPTY):
+            if isinstance(text, Deferred):
+                self.unused_defines.pop(text.assignment, None)
+                with self.with_locals(self._numbered(arguments, code)):
+                    self._read_template(text.assignment.value)
+
+    def _read_template(self, text: Span) -> None:
+        if text not in self._templates:
+            runs = unescaped(text, _DOUBLED_DOLLAR, lambda doubled: "$", _in_a_recipe)
+            self._templates[text] = MappedText(runs)
+        self._flow.enter(text, text, partial(self._read_statements, self._templates[text]))
 
     def _output_of(self, code: Span) -> Value:
         calls = self._flow.tree.calls

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import partial
@@ -43,6 +43,7 @@ class _MakeRule:
     head: RuleHead
     targets: list[str]  # as far as they are known
     prerequisites: list[str]
+    known: Mapping[str, Value]  # the arguments of a template that makes the rule
     lines: list[tuple[Span, Guards]] = field(default_factory=list)
 
 
@@ -58,7 +59,7 @@ class _Make:
     def __init__(self, walk: HostWalk) -> None:
         self._walk = walk
         self._flow = walk.flow
-        self._variables = MakeVariables(walk)
+        self._variables = MakeVariables(walk, self._read_text)
         self._rules: list[_MakeRule] = []
         self._exported: dict[str, Span] = {}
         self._assigned: dict[str, Span] = {}
@@ -66,7 +67,10 @@ class _Make:
         self._for_targets: list[tuple[list[str], MakeAssignment, Guards]] = []
 
     def read_file(self, source: Source) -> None:
-        self._read(statements_of(plain_lines(source)))
+        self._read_text(plain_lines(source))
+
+    def _read_text(self, text: Source) -> None:
+        self._read(statements_of(text))
 
     def _read(self, statements: Sequence[MakeStatement]) -> None:
         self._flow.spend(len(statements))
@@ -82,7 +86,7 @@ class _Make:
                 self._assign(statement)
             case RuleHead():
                 names = self._names(statement.targets), self._names(statement.prerequisites)
-                self._rules.append(_MakeRule(statement, *names))
+                self._rules.append(_MakeRule(statement, *names, self._variables.locals))
             case RecipeLine():
                 rule = self._rules[-1]
                 rule.lines.append((statement.span, self._flow.guards + exemption(rule.head.span)))
@@ -157,7 +161,7 @@ class _Make:
         for rule in with_recipes:
             with self._flow.under(*arms.get(rule, ())):
                 self._flow.isolated(partial(self._run_recipe, rule))
-        # Another Makefile may use these, or `eval`.
+        # Another Makefile may use these.
         for assignment in list(self._variables.unused_defines):
             if assignment in self._variables.unused_defines:
                 self._walk.process(partial(self._run_define, assignment))
@@ -170,7 +174,7 @@ class _Make:
 
     def _run_recipe(self, rule: _MakeRule) -> None:
         self._assign_for(rule)
-        automatic: dict[str, Value] = {}
+        automatic = dict(rule.known)
         for name, reason in _AUTOMATIC.items():
             automatic[name] = Unknown(f"${name}, {reason}", Origin.OUTSIDE).but(quotings=1)
         automatic["^"] = automatic["+"] = automatic["?"] = automatic["<"]

@@ -11,9 +11,12 @@ from patcher.text.source import Span
 from patcher.tree.values import EMPTY, Value
 
 
-def evaluate(shell: Shell, value: Value, span: Span) -> bool:
+def evaluate(shell: Shell, value: Value, span: Span, *, is_written_there: bool = False) -> bool:
     """Walk a value as code in this shell. False if it could not be read as code."""
-    variants = [StringCode(pieces, span) for pieces in code_variants(value)]
+    variants = [
+        StringCode(pieces, span, is_written_at_site=is_written_there)
+        for pieces in code_variants(value)
+    ]
     for code in variants:
         if any(isinstance(statement, Unread) for statement in code.statements):
             return False

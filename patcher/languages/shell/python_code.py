@@ -20,18 +20,19 @@ def follow_command(
     shell: Shell, call: Call, started: Sequence[StartedCode], passed: Collection[str]
 ) -> None:
     """Once its code is followed, the command itself only hands on its arguments and its input."""
-    if len(started) > 1:  # it is not certain which word is the code
-        return
-    [code] = started
-    child = shell.child(passed, fresh=code.is_fresh, reads=EMPTY)
-    value = shell.input if code.code is None else concat(code.code)
-    if not follow_code(child, value, call.span):
-        return
-    call.passive = True
-    others = [code.after.remainder()] if next_words(code.after) else []
-    if code.code is not None and shell.input is not EMPTY:
-        others.append(shell.input)
-    _hand_on(shell, others, call.span)
+    others: list[Value] = []
+    followed = []
+    for code in started:
+        child = shell.child(passed, fresh=code.is_fresh, reads=EMPTY)
+        value = shell.input if code.code is None else concat(code.code)
+        followed.append(code.is_python and follow_code(child, value, call.span))
+        if next_words(code.after):
+            others.append(code.after.remainder())
+        if code.code is not None and shell.input is not EMPTY:
+            others.append(shell.input)
+    if all(followed):
+        call.passive = True
+        _hand_on(shell, others, call.span)
 
 
 def follow_code(shell: Shell, code: Value, span: Span) -> bool:

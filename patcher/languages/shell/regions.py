@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from patcher.errors import CannotEdit, PatcherError
-from patcher.languages.embedded import Filled, ValueText, filled_in
+from patcher.languages.embedded import STAND_IN, Filled, ValueText, filled_in
 from patcher.languages.shell.code import Code
 from patcher.languages.shell.evaluation import evaluate
 from patcher.languages.shell.named_for_chips import note_block
@@ -67,7 +67,7 @@ class RegionCode(Code):
 
 def run_region(shell: Shell, text: Source, *, takes_lines: bool) -> bool:
     """False if it does not parse. `takes_lines`: more lines can be written before a command."""
-    if isinstance(text, ValueText) and any(map(has_syntax, text.holes)):
+    if isinstance(text, ValueText) and (_is_only_a_value(text) or any(map(has_syntax, text.holes))):
         return run_as_a_string(shell, text)
     try:
         code = RegionCode(text)
@@ -81,7 +81,14 @@ def run_as_a_string(shell: Shell, text: ValueText) -> bool:
     """Where the values that are filled in decide how it parses, or differ from run to run."""
     shell.position = None
     site = text.outer_span(0, len(text.text))
-    return _noted(shell, text, is_read=evaluate(shell, host_value(text, shell.flow.guards), site))
+    code = host_value(text, shell.flow.guards)
+    is_read = evaluate(shell, code, site, is_written_there=not _is_only_a_value(text))
+    return _noted(shell, text, is_read=is_read)
+
+
+def _is_only_a_value(text: Source) -> bool:
+    """Its commands are then written where the value is, like those of a function."""
+    return text.text.strip() == STAND_IN
 
 
 def _noted(shell: Shell, text: Source, *, is_read: bool) -> bool:

@@ -27,7 +27,9 @@ _MOST_VARIANTS = 32
 class StringCode(Code):
     """The pieces are joined and parsed. What is not text, or is quoted, has a stand-in."""
 
-    def __init__(self, pieces: Pieces, site: Span) -> None:
+    def __init__(self, pieces: Pieces, site: Span, *, is_written_at_site: bool = False) -> None:
+        """`is_written_at_site`: a command counts as there, though its first word is a value."""
+        self._is_written_at_site = is_written_at_site
         self._site = site
         self._text = ValueText(_parts(pieces, site) or [Run("", site)])
         self._pieces = [part.value for part in self._text.parts]
@@ -51,6 +53,8 @@ class StringCode(Code):
 
     def span(self, start: int, end: int) -> Span:
         written = self._written_between(start, end)
+        if self._is_written_at_site:
+            written = [piece for piece in written if self._site.holds(piece.span)] or written
         if not written:
             return self._site
         first, last = written[0].span, written[-1].span

@@ -62,13 +62,13 @@ class CommandSelector(Selector):
                     targets.append(CommandTarget(label, call.span, call.guards, tree, on=on))
             is_stranger = len(targets) == count_before or self._may_be_another(arguments)
             if is_stranger and is_for_board(call.guards):
-                strangers.setdefault(call.span, []).append(call.words)
+                strangers.setdefault(call.span.in_file(), []).append(call.words)
 
         rivals = {
             span: Rival(_OTHER_SUBCOMMAND, either(words)) for span, words in strangers.items()
         }
         for target in targets:
-            target.rival = rivals.get(target.span)
+            target.rival = rivals.get(target.span.in_file())
             yield target
 
     def _may_be_another(self, arguments: Cursor) -> bool:

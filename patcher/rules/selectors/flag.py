@@ -74,11 +74,11 @@ class FlagSelector(CommandSelector):
         having_it: dict[Span, list[Value]] = {}
         for target in targets:
             if any(find_flag(target.on.arguments, flag, with_value=False)):
-                having_it.setdefault(target.span, []).append(target.on.call.words)
+                having_it.setdefault(target.span.in_file(), []).append(target.on.call.words)
         rivals = {span: Rival(_GIVEN_TWICE, either(words)) for span, words in having_it.items()}
         for target in targets:
             target.wanted_flag = flag
-            target.rival = target.rival or rivals.get(target.span)
+            target.rival = target.rival or rivals.get(target.span.in_file())
             yield target
 
     def _flags_in(self, tree: Tree) -> Iterator[Target]:
