@@ -13,6 +13,10 @@ class PatcherError(Exception):
         self.line = line
 
 
+class NotPython(PatcherError):
+    """A syntax error."""
+
+
 class CannotEdit(Exception):
     """No safe edit exists at this place. The text says why."""
 

@@ -7,10 +7,12 @@ from patcher.batch import files, garbage
 from patcher.batch.results import FileResult
 from patcher.batch.selection import Selection
 from patcher.batch.workers import core_count, in_workers
+from patcher.engine.findings import Finding
 from patcher.engine.mending import Engine, Mended
-from patcher.errors import PatcherError
+from patcher.errors import NotPython, PatcherError
 from patcher.languages.front_ends import load_parsers
-from patcher.text.file_kinds import STDIN, language_by_name
+from patcher.text.file_kinds import STDIN, language_by_name, script_language
+from patcher.text.source import Source
 
 Progress = Callable[[str, int, int], None]  # what is being done, to how many, of how many
 # Starting workers costs about as much as analysing this many small shell scripts.
@@ -76,7 +78,7 @@ class Runner:
         try:
             mended = self._engine.mend(scripts, self._read, self._selection.covers)
         except PatcherError as error:
-            return _failed(scripts, error)
+            return self._unreadable(scripts, error)
         except (RecursionError, MemoryError):
             text = "this is too deep or too large to analyse. Split it, or mend it by hand."
             return _failed(scripts, PatcherError(text))
@@ -91,6 +93,20 @@ class Runner:
                 text = f"{failure.text} Mend that first, or change the key by hand."
                 results.append(FileResult.of(PatcherError(text, failure.path, failure.line)))
         return GroupResult(scripts, results, writable)
+
+    def _unreadable(self, scripts: Sequence[str], error: PatcherError) -> GroupResult:
+        """A folder's Python file that only imports the library does not fail the run."""
+        path = scripts[0]
+        is_found_python = script_language(path) == "python" and path in self._selection.found
+        if not isinstance(error, NotPython) or not is_found_python or path in self._selection.named:
+            return _failed(scripts, error)
+        text = (files.read_bytes(path) or b"").decode("utf-8", "surrogateescape")
+        if len(scripts) > 1 or not self._engine.spells_no_fault(Source(path, text)):
+            return _failed(scripts, error)
+        warning = f"{error.text} Until then it is only searched as text, which shows no fault."
+        return GroupResult(
+            scripts, [FileResult(path, [Finding(path, error.line, "warning", warning)])], []
+        )
 
 
 def results_of(mended: Mended, paths: Sequence[str]) -> list[FileResult]:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from patcher import limits
 from patcher.cli.output import visible
 from patcher.text.notebooks import cell_number
 from patcher.text.source import Span
@@ -62,16 +63,18 @@ def _place(span: Span) -> str:
     return f"{span.place} (cell {cell})" if cell else span.place
 
 
-def _keys(section: Section, here: str, drawn: set[Section]) -> list[_Node]:
+def _keys(section: Section, here: str, drawn: set[Section], depth: int = 0) -> list[_Node]:
     """What an alias repeats is drawn once."""
     if section in drawn:
         return [_Node(f"as at line {section.span.line}")]
+    if depth > limits.CONFIG_NESTING:
+        return [_Node("and more")]
     drawn.add(section)
     nodes = []
     for entry in section.entries():
         inner = entry.sections()
         if inner:
-            nodes.append(_Node(entry.name, _keys(inner[0], here, drawn)))
+            nodes.append(_Node(entry.name, _keys(inner[0], here, drawn, depth + 1)))
         else:
             word = _word(*keyword_spellings(entry), here)
             nodes.append(_Node(f"{entry.name}: {word.label}", word.children))

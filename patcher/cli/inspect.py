@@ -20,8 +20,8 @@ from patcher.text.source import Source
 def inspect(path: str) -> None:
     """Draw each command's argument tree: every word's possible values, and where each was written.
 
-    It shows why a rule did or did not apply. A part that cannot be known is drawn as <?>. Of a config
-    file, it draws the keys.
+    It shows why a rule did or did not apply. A part that cannot be known is drawn as <?>. Of a
+    config file, it draws the keys.
     """
     from patcher.cli.drawing import drawings
 

@@ -69,6 +69,13 @@ class Engine:
         review_plain_text(source, rules, self._context.board, report)
         return report.findings()
 
+    def spells_no_fault(self, program: Source) -> bool:
+        """Of Python that does not parse. Only a library's names can be told without its values."""
+        others = RuleIndex(
+            [each for each in self.recipe.rules if not each.selector.is_on_python_names]
+        )
+        return not others.is_about(program.text) and not self.search(program)
+
     def _mend_from(self, start: Snapshot, read: Reader) -> Mended:
         documents = start.job.workspace.documents
         usual = RulePass(self.recipe.rules, start, DroppedPlaces(), shares=True)

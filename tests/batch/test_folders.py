@@ -173,3 +173,15 @@ def test_skipping_never_changes_the_edits(scripts, recipe):
     if edits or unresolved:
         return bool(edits)
     return None
+
+
+def test_python_that_does_not_parse_is_an_error_only_with_a_fault_or_if_named():
+    harmless = "import tensorrt\nengine = runtime.deserialize_cuda_engine(data)\nprint 'old'\n"
+    write({"a.py": harmless})
+    found = patcher("apply", "trt10", ".")
+    assert found.exit_code == 0
+    assert "a.py:3: warning: Python 3" in found.stderr
+    assert patcher("apply", "trt10", "a.py").exit_code == 2
+    for fault in ("n = engine.num_bindings\n", "run('trtexec ' + '--workspace')\n"):
+        write({"a.py": harmless + fault})
+        assert patcher("apply", "trt10", ".").exit_code == 2

@@ -10,9 +10,10 @@ from patcher.engine.ledger.stray_values import StrayValues
 from patcher.engine.snapshot import Snapshot
 from patcher.engine.values_read import spans_read, written_spans
 from patcher.languages.context import Context
-from patcher.languages.rough.text import RoughText
+from patcher.languages.rough.text import RoughPython, RoughText
 from patcher.rules.rule import Rule
 from patcher.rules.targets import tool_calls
+from patcher.text.file_kinds import script_language
 from patcher.text.notebooks import without_outputs
 from patcher.text.source import Source, Span
 from patcher.tree.board import Board
@@ -20,7 +21,8 @@ from patcher.tree.nodes import CodeRegion, Tree
 
 
 def review_plain_text(source: Source, rules: Iterable[Rule], board: Board, report: Report) -> None:
-    rough = RoughText(without_outputs(source))
+    is_python = script_language(source.path) == "python"
+    rough = RoughPython(source) if is_python else RoughText(without_outputs(source))
     for rule in rules:
         report_sightings(rule, rough, board, "this kind of file is not edited", report)
 

@@ -1,6 +1,7 @@
 """JSON, also with comments and with a comma after the last member."""
 
 import re
+from functools import partial
 
 import tree_sitter_json
 from tree_sitter import Language, Node, Parser
@@ -12,7 +13,6 @@ from patcher.languages.config.nodes import (
     Setting,
     ascii_mask,
     bare_quoter,
-    check_depth,
     number_in,
 )
 from patcher.languages.config.syntax_trees import parse, parts_of, span_of
@@ -42,7 +42,7 @@ NOTATION = _JsonNotation()
 
 def read(source: Source) -> list[ConfigNode]:
     mask = _BEYOND_THE_GRAMMAR.sub(_within_the_grammar, ascii_mask(source))
-    return [_node(source, each, 0) for each in parts_of(parse(_PARSER, source, mask, "JSON"))]
+    return [_node(source, each) for each in parts_of(parse(_PARSER, source, mask, "JSON"))]
 
 
 def _within_the_grammar(found: re.Match[str]) -> str:
@@ -51,18 +51,19 @@ def _within_the_grammar(found: re.Match[str]) -> str:
     return "1" * len(found[0]) if found.lastgroup else found[0]
 
 
-def _node(source: Source, node: Node, depth: int) -> ConfigNode:
-    span = span_of(source, node)
-    check_depth(depth, span)
+def _node(source: Source, node: Node) -> ConfigNode:
     if node.type not in ("object", "array"):
         return _setting(source, node)
-    group = Group(span, is_list=node.type == "array", in_brackets=True)
+    fill = partial(_fill, source, node)
+    return Group(span_of(source, node), node.type == "array", in_brackets=True, fill=fill)
+
+
+def _fill(source: Source, node: Node, group: Group) -> None:
     for child in parts_of(node):
         key, value = (None, child) if group.is_list else parts_of(child)
         written_key = _setting(source, key) if key else None
         assert value
-        group.append(span_of(source, child), written_key, _node(source, value, depth + 1))
-    return group
+        group.append(span_of(source, child), written_key, _node(source, value))
 
 
 def _setting(source: Source, node: Node) -> Setting:

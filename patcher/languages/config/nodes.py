@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from patcher import limits
@@ -71,12 +71,22 @@ class Group(ConfigNode):
 
     is_list: bool
     in_brackets: bool  # its members are parted by commas, and not by lines
-    members: list[Member] = field(default_factory=list)
+    # Appends its members when they are first asked for. Most of a large file never is.
+    fill: Callable[[Group], None] | None = None
     # Without brackets: the end of the line after which a new member goes, and what it starts with.
     tail: Span | None = None
     margin: str = ""
     empty: str = ""  # what has to take the place of its last member
     ignores_case: bool = False
+
+    _members: list[Member] = field(default_factory=list)
+
+    @property
+    def members(self) -> list[Member]:
+        fill, self.fill = self.fill, None
+        if fill:
+            fill(self)
+        return self._members
 
     def append(self, span: Span, key: Setting | None, node: ConfigNode) -> Member:
         member = Member(self, len(self.members), span, key, node)

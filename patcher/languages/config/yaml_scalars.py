@@ -2,12 +2,12 @@
 
 import re
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 import yaml
 
 from patcher.errors import CannotEdit
-from patcher.languages.config.nodes import Notation, Setting, bare_quoter
+from patcher.languages.config.nodes import Notation, Setting, bare_quoter, number_in
 from patcher.languages.embedded import STAND_IN
 from patcher.text.json_strings import json_escaped
 from patcher.text.mapped import Run, plain_run, unescaped
@@ -20,6 +20,7 @@ _IN_DOUBLE = re.compile(rf"\\(?:\n[ \t]*|x\w\w|u\w{{4}}|U\w{{8}}|.)|{_FOLD}")
 _BLOCK_LINE = re.compile(r"^ *(.*\S.*)$", re.MULTILINE)
 # PyYAML reads YAML 1.1, and takes these for text. Other readers do not.
 _TYPED_ELSEWHERE = re.compile(r"[yYnN]|[-+]?(?:0o[0-7]+|[\d.]*\d[\d.]*[eE][-+]?\d+|\d+)")
+_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 _MAY_BE_TYPED = re.compile(r"[-+.~\d]|(?i:null|true|false|yes|no|on|off)?\Z")
 
 
@@ -48,7 +49,10 @@ def _stays_plain(text: str, *, in_brackets: bool) -> bool:
     return _loaded(text) == text
 
 
+@lru_cache(maxsize=1000)
 def _loaded(text: str) -> object:
+    if _DECIMAL.fullmatch(text):  # a file may hold very many, and the loader is slow to start
+        return number_in(text)
     with suppress(yaml.YAMLError, ValueError):
         return yaml.safe_load(f"- {text}")[0]
     return None

@@ -30,9 +30,7 @@ from patcher.tree.nodes import Tree
 from patcher.tree.values import EMPTY, Value, concat
 
 _PARSER = Parser(Language(tree_sitter_containerfile.language()))
-# To Docker it is no comment, but the grammar would take the line's end with it.
-_HASH_AFTER_TEXT = re.compile(r"^[ \t]*[^\s#].*#", re.MULTILINE)
-_LOOSE_CONTINUATION = re.compile(r"\\[ \t]*\n(?:[ \t]*(?:#.*)?\n)*")
+_COMMENT_OR_CONTINUATION = re.compile(r"^[ \t]*#.*|\\[ \t]*\n(?:[ \t]*(?:#.*)?\n)*", re.MULTILINE)
 _OTHER_ESCAPE = re.compile(r"(?:#.*\n)*?#[ \t]*escape[ \t]*=[ \t]*`", re.IGNORECASE)
 _LINE = re.compile(
     r"(?P<dropped>^[ \t]*(?:#.*)?\n)|(?P<text>.*?)(?:(?P<goes_on>\\)[ \t]*\n|$)", re.MULTILINE
@@ -60,10 +58,14 @@ def analyse(source: Source, context: Context) -> Tree:
     if _OTHER_ESCAPE.match(text.text):
         walk.tree.note_failure(PatcherError("its escape character is a backtick.", source.path))
         return walk.tree
-    mask = _HASH_AFTER_TEXT.sub(lambda line: line[0].replace("#", "x"), ascii_mask(text))
-    mask = _LOOSE_CONTINUATION.sub(lambda lines: "\\\n".rjust(len(lines[0])), mask)
-    _Build(walk, text).run(_PARSER.parse(mask.encode() + b"\n").root_node.named_children)
+    _Build(walk, text).run(_PARSER.parse(_masked(text).encode() + b"\n").root_node.named_children)
     return walk.tree
+
+
+def _masked(text: Source) -> str:
+    """The grammar stumbles on much that a continued line starts with, and on a # in a command."""
+    mask = _COMMENT_OR_CONTINUATION.sub(lambda found: " " * len(found[0]), ascii_mask(text))
+    return mask.replace("#", "x")
 
 
 class _Build:

@@ -40,6 +40,7 @@ from patcher.tree.values import (
 _EXPRESSION = re.compile(r"\$\{\{(?:[^}]|\}(?!\})){0,2000}+\}\}")
 _OPERAND = re.compile(r"'(?P<string>[^']*)'|(?:github\.event\.)?(?P<name>[\w.-]+)")
 _POSIX_SHELL = re.compile(r"(?:\S*/)?(?:ba|z)?sh\b|msys2")
+_WINDOWS = re.compile(r"win(?:dows|\d)", re.IGNORECASE)
 _DEEPEST_MATRIX_VALUE = 3
 
 
@@ -78,7 +79,8 @@ class Workflow:
             self._root, "defaults", "run", "shell"
         )
         if not shell:
-            shell = "pwsh" if text_at(job, "runs-on").startswith("windows") else "bash"
+            labels = [each.text for each in settings_in(at(job, "runs-on"))]
+            shell = "pwsh" if any(map(_WINDOWS.match, labels)) else "bash"
         steps = members(at(job, "steps"))
         self._walk.flow.spend(len(steps))
         arms = self._walk.arms((step, step.span, text_at(step.node, "name")) for step in steps)

@@ -152,7 +152,13 @@ class MakeVariables:
         return self._walk.value(self._parts(span, _IN_A_VALUE, quote or _in_an_argument))
 
     def recipe_text(self, span: Span) -> ValueText:
-        return ValueText(self._parts(span, _IN_A_RECIPE, _in_a_recipe))
+        parts = self._parts(span, _IN_A_RECIPE, _in_a_recipe)
+        # As in `$(QUIET)if ...`, where the variable is an @ or nothing.
+        while len(parts) > 1 and isinstance(parts[0], Filled) and parts[0].value:
+            if known_texts(parts[0].value) != ("",):
+                break
+            del parts[0]
+        return ValueText(parts)
 
     def _parts(self, span: Span, special: re.Pattern[str], quote: Quoter) -> list[Run | Filled]:
         places = []

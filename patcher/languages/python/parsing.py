@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable
 
 from patcher import limits
-from patcher.errors import PatcherError
+from patcher.errors import NotPython, PatcherError
 from patcher.languages.embedded import STAND_IN
 from patcher.text.recursion import shallow_recursion
 from patcher.text.source import BOM, Source
@@ -24,7 +24,7 @@ def parse(source: Source) -> ast.Module:
     except SyntaxError as error:
         version = f"{sys.version_info.major}.{sys.version_info.minor}"
         problem = f"Python {version} cannot parse this file ({error.msg}). Mend that first."
-        raise PatcherError(problem, source.path, error.lineno) from None
+        raise NotPython(problem, source.path, error.lineno) from None
     except (RecursionError, MemoryError):
         raise _too_deep(source, None) from None
 

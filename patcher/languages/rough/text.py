@@ -92,5 +92,14 @@ class RoughText:
         return re.finditer(pattern, self.text)
 
 
+class RoughPython(RoughText):
+    """A Python file that does not parse."""
+
+    is_python = True
+
+    def may_be_python(self, offset: int) -> bool:
+        return self.may_be_run(offset)
+
+
 def no_edit(*wanted: object) -> list[Edit]:
     raise CannotEdit("this text is not parsed")

@@ -11,6 +11,7 @@ from patcher.languages.shell.named_for_chips import note_block
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.string_code import has_syntax, read_as_code
 from patcher.languages.shell.syntax import Text, Unread, Word
+from patcher.languages.shell.walker import NOT_PARSED
 from patcher.languages.shell.words_in_strings import ShellString
 from patcher.text.mapped import Run
 from patcher.text.source import Source, Span, whole
@@ -57,13 +58,6 @@ class RegionCode(Code):
         fill = partial(read_as_code, part=part, word=word, guards=guards, is_parsed=False)
         return filled_in(literal, fill)
 
-    @property
-    def is_read(self) -> bool:
-        statements = list(self.statements)
-        for inner in self.scanner.substitutions:
-            statements += inner.outline or ()
-        return not any(isinstance(statement, Unread) for statement in statements)
-
 
 def run_region(shell: Shell, text: Source, *, takes_lines: bool) -> bool:
     """False if it does not parse. `takes_lines`: more lines can be written before a command."""
@@ -73,8 +67,19 @@ def run_region(shell: Shell, text: Source, *, takes_lines: bool) -> bool:
         code = RegionCode(text)
     except PatcherError:  # it is nested too deeply
         return _noted(shell, text, is_read=False)
-    walk = partial(_run_statements, shell, code, takes_lines)
-    return _noted(shell, text, is_read=code.is_read and shell.flow.enter(text, whole(text), walk))
+    if any(isinstance(statement, Unread) for statement in code.statements):
+        return _noted(shell, text, is_read=False)
+    gaps = shell.flow.tree.gaps
+    gaps_before = len(gaps)
+    is_read = shell.flow.enter(
+        text, whole(text), partial(_run_statements, shell, code, takes_lines)
+    )
+    # A part of it that does not parse is the ledger's business, like a whole that does not.
+    for gap in gaps[gaps_before:]:
+        if gap[0].source is text and gap[1] == NOT_PARSED:
+            gaps.remove(gap)
+            is_read = False
+    return _noted(shell, text, is_read=is_read)
 
 
 def run_as_a_string(shell: Shell, text: ValueText) -> bool:

@@ -19,6 +19,8 @@ from patcher.languages.shell.syntax import (
     While,
 )
 
+NOT_PARSED = "it could not be parsed"
+
 
 class ShellWalker(Shell):
     def run(self, statements: Sequence[Statement]) -> None:
@@ -52,4 +54,4 @@ class ShellWalker(Shell):
             case While():
                 control.run_while(self, statement)
             case _:
-                self.flow.tree.gaps.append((self.span(statement), "it could not be parsed"))
+                self.flow.tree.gaps.append((self.span(statement), NOT_PARSED))

@@ -34,6 +34,8 @@ def check_image(text, *messages, **options):
         "FROM a\nRUN python3 <<EOF\nimport os\nos.system('ncc-tflite --arch=FIX')\nEOF\n",
         "FROM a\nRUN <<EOF\n#!/usr/bin/env python3\n"
         "import os\nos.system('ncc-tflite --arch=FIX')\nEOF\n",
+        "FROM a\n# why \\\nRUN if x; then \\\n  [ -f y ] && ncc-tflite --arch=FIX m; fi\n",
+        f"FROM a\nARG B \\\nA=FIX\n{USE}",
         "FROM a\nONBUILD RUN ncc-tflite --arch=FIX m\n",
         "FROM a\nLABEL x y z\n{% if b %}\nRUN ncc-tflite --arch=FIX m\n",
         "FROM a AS mt6989\nRUN ncc-tflite --arch=mvpu2.5\n"

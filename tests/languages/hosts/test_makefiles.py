@@ -28,7 +28,7 @@ def check_make(text, *messages, **options):
         "A = FIX\nexport\nall:\n\tncc-tflite --arch=$${A} m\n",
         "F = -O2 \\\n    --arch FIX\nF += -g\nall:\n\tncc-tflite ${F} m\n",
         "F = --arch='FIX' -d \"a b\"\nall:\n\tncc-tflite $(F) m\n",
-        "Q = @\nall:\n\t$(Q)ncc-tflite --arch=FIX m\n",
+        "Q = @\nall:\n\t$(Q)if x; then ncc-tflite --arch=FIX m; fi\n",
         "all:\n\t$(NCC_TFLITE) --arch=FIX m\n",
         "all:\nifdef X\n\tncc-tflite --arch=FIX m\nendif\n\tncc-tflite --arch=FIX n\n",
         "define BUILD\n@cd x\n@ncc-tflite --arch=$(1) $2\nendef\nall:\n\t$(call BUILD,FIX,m)\n",

@@ -54,6 +54,7 @@ def test_a_command_in_a_block_is_mended(text):
         "<!-- patcher: ignore -->\n\n```sh\ncd x\n\nncc-tflite --arch=mvpu2.5 m\n```\n",
         "<!-- patcher: ignore -->\n```py\nos.system('ncc-tflite --arch=mvpu2.5 m')\n```\n",
         "```sh\nncc-tflite --arch=<targets> m\n```\n",
+        "```sh\nsee `f(x, y)`\nncc-tflite --arch=mdla5.3 m\n```\n",
     ],
 )
 def test_what_is_harmless_stays_in_silence(text):
