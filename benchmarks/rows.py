@@ -1,5 +1,6 @@
 """The rows of the benchmark: a piece of work, and what it is timed beside."""
 
+import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,6 +27,7 @@ class Row(NamedTuple):
 def all_rows(folder: Path, samples: Samples) -> Iterator[Row]:
     """Each row's files are written just before it is timed."""
     yield from _trees(folder, samples)
+    yield from _repository(folder, samples)
     yield from _large_program(folder, samples)
     yield from _idle_code(folder)
     yield from _small_runs(folder)
@@ -40,10 +42,22 @@ def _trees(folder: Path, samples: Samples) -> Iterator[Row]:
 
     python = workloads.write_python_tree(folder / "python", samples.programs)
     ours = _apply(python, 1, "trt10")._replace(proof=b"+++ b/python/planted.py")
-    pattern = "$CONFIG.max_workspace_size = $SIZE"
-    words: list[str | Path] = [_BIN / "ast-grep", "run", "-l", "python", "-p", pattern, python]
-    peer = Command("ast-grep", words, b"planted.py", 1)
-    yield Row(f"trt10 on {len(samples.programs):,} Python files", ours, peer, 4)
+    yield Row(f"trt10 on {len(samples.programs):,} Python files", ours, _one_pattern(python), 4)
+
+
+def _repository(folder: Path, samples: Samples) -> Iterator[Row]:
+    """A fault is planted in one file of each kind, beside any that it has."""
+    if not samples.repository:
+        return
+    copy = folder / "repository"
+    shutil.copytree(samples.repository, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    count = sum(path.is_file() for path in copy.rglob("*"))
+    planted = shutil.copytree(_FIXTURES / "hosts", copy / "planted")
+    write(planted / "planted.py", workloads.OLD_TENSORRT)
+    ours = _apply(copy, 0, "trt10")._replace(
+        proof=b"+++ b/repository/planted/", times=len(list(planted.iterdir()))
+    )
+    yield Row(f"trt10 on a repository of {count:,} files", ours, _one_pattern(copy), 4)
 
 
 def _large_program(folder: Path, samples: Samples) -> Iterator[Row]:
@@ -108,6 +122,11 @@ def _growth(folder: Path, samples: Samples) -> Iterator[Row]:
     write(few, workloads.optional_flags(4))
     yield Row("40 optional flags", _apply(many, 1), _apply(few, 1, name="our 4"))
 
+    large = write(folder / "large.ipynb", workloads.notebook(picture_bytes=90_000_000))
+    small = write(folder / "small.ipynb", workloads.notebook(picture_bytes=0))
+    peer = _apply(small, 1, name="without its pictures")
+    yield Row("A notebook with 90 MB of pictures", _apply(large, 1), peer)
+
     log = workloads.write_log(folder / "board.log", 100_000_000)
     diagnose = Command("", [_BIN / "patcher", "diagnose", log], b"apply genio-no-mvpu", 1)
     yield Row(
@@ -134,6 +153,12 @@ def _finishes(path: Path) -> Command:
 def _ast_grep(path: Path, found: int) -> Command:
     words: list[str | Path] = [_BIN / "ast-grep", "scan", "-r", _HERE / "ast-grep-swap.yml", path]
     return Command("ast-grep", words, b"[genio-no-mvpu]", found)
+
+
+def _one_pattern(path: Path) -> Command:
+    pattern = "$CONFIG.max_workspace_size = $SIZE"
+    words: list[str | Path] = [_BIN / "ast-grep", "run", "-l", "python", "-p", pattern, path]
+    return Command("ast-grep", words, b"planted.py", 1)
 
 
 def _python(name: str, code: str) -> Command:

@@ -1,6 +1,9 @@
 """The scripts, programs, recipes and logs that the benchmark runs on."""
 
 import ast
+import base64
+import json
+import random
 import shutil
 from collections.abc import Sequence
 from itertools import cycle
@@ -55,6 +58,15 @@ HOSTILE = {
     "Recursion": b"f() { g; f; }\ng() { ncc-tflite --arch=mvpu2.5; f; g; }\nf\n",
     "A file that sources itself": b". script.sh\nncc-tflite --arch=mvpu2.5\n. script.sh\n",
 }
+
+
+def notebook(picture_bytes: int) -> bytes:
+    """A hundred cells, of which the last has a fault."""
+    picture = base64.b64encode(random.Random(0).randbytes(picture_bytes // 100 * 3 // 4)).decode()
+    output = {"output_type": "display_data", "data": {"image/png": picture}, "metadata": {}}
+    sources = [f"plot(run({number}))" for number in range(99)] + ["!" + FAULTS[0].decode()]
+    cells = [{"cell_type": "code", "outputs": [output], "source": [each]} for each in sources]
+    return json.dumps({"cells": cells, "nbformat": 4}, indent=1).encode()
 
 
 def write(path: Path, data: bytes) -> Path:

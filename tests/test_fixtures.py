@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, patcher, tree, write
+from helpers import ROOT, patcher, spawn, tree, write
 from standins import calls_of, install
 
 TEXT_ENCODER = "compile.text_encoder.fp.sh"
@@ -73,6 +73,90 @@ def test_the_python_program():
     patcher("apply", "g520", "convert.py")
     [call], _ = calls_of([sys.executable, "convert.py", "m"])
     assert call == ["ncc-tflite", "--arch=mdla5.3,tflite_cpu", "--num-mdla", "1", "m"]
+
+
+def test_each_kind_of_host():
+    copy("hosts")
+    install("trtexec")
+    before = tree()
+    assert patcher("apply", "trt10", "--check", "--as-folder", *before).exit_code == 1
+    result = patcher("apply", "trt10", "--strict", ".")
+    assert (result.exit_code, "5 files changed" in result.stderr) == (0, True), result.stderr
+    [call], _ = calls_of(["make"])
+    assert call[2:4] == ["--fp16", "--memPoolSize=workspace:1024"]
+    assert patcher("apply", "trt10", "--check", "--strict", ".").exit_code == 0
+    assert patcher("undo").exit_code == 0
+    assert tree() == before
+
+
+@pytest.mark.parametrize(
+    ("path", "drawn"),
+    [
+        ("hosts/Makefile", "Makefile:8: trtexec"),
+        ("hosts/Dockerfile", "--buildOnly  (line 2)"),
+        ("hosts/README.md", "the placeholder <your model>"),
+        ("hosts/engines.yml", "512  (line 7)"),
+        ("hosts/build.ipynb", "(cell 2): trtexec"),
+        ("configs/backend.yaml", "dsp_arch: v68  (line 3)"),
+    ],
+)
+def test_inspect_draws_it(path, drawn):
+    assert drawn in patcher("inspect", ROOT / "fixtures" / path).stdout
+
+
+def test_one_change_in_a_host_can_be_declined():
+    copy("hosts")
+    patcher("apply", "trt10", "-i", "Makefile", stdin="n\ny\n")
+    assert b"--explicitBatch --fp16\nFLAGS += --memPoolSize" in tree()["Makefile"]
+
+
+def test_each_kind_of_config():
+    copy("configs")
+    assert patcher("test", "board.toml").exit_code == 0
+    result = patcher("apply", "board.toml", "--strict", ".")
+    assert (result.exit_code, "4 files changed" in result.stderr) == (0, True), result.stderr
+    assert tree()["backend.ini"].endswith(b"dsp_arch=v75\ncores=1\n\n[log]\nlevel=info\n")
+
+
+@pytest.mark.parametrize("saved_as", ["crlf", "bom"])
+@pytest.mark.parametrize(("fixture", "recipe"), [("hosts", "trt10"), ("configs", "../board.toml")])
+def test_hosts_and_configs_are_mended_however_they_are_saved(fixture, recipe, saved_as):
+    copy(fixture)
+    shutil.copy(ROOT / "fixtures/configs/board.toml", "..")
+    save, before = SAVED_AS[saved_as], tree()
+    patcher("apply", recipe, ".")
+    clean = tree()
+    for name in before:
+        os.unlink(name)
+    write({name.upper(): save(data) for name, data in before.items()})
+    diff = patcher("apply", recipe, "--dry-run", ".").stdout_bytes
+    subprocess.run(["git", "apply", "--whitespace=nowarn"], input=diff, check=True)
+    assert tree() == {name.upper(): save(data) for name, data in clean.items()}
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"),
+    [
+        ("a.sh", []),
+        ("README.md", ["markdown_it"]),
+        ("Makefile", ["tree_sitter_make"]),
+        ("engines.yml", ["yaml"]),
+        ("build.ipynb", ["libcst"]),
+    ],
+)
+def test_a_parser_is_imported_only_for_a_file_that_needs_it(name, wanted):
+    fault = "trtexec --workspace=1\n"
+    write({"other.md": "```\nls\n```\n", "other.mk": "a:\n", "ci.yml": "run: ls\n", "a.json": "{}"})
+    write({name: fault if name == "a.sh" else (ROOT / "fixtures/hosts" / name).read_bytes()})
+    parsers = ["libcst", "markdown_it", "yaml"]
+    parsers += [f"tree_sitter_{each}" for each in ("containerfile", "json", "make", "toml")]
+    report = f"print([name for name in {parsers} if name in sys.modules])"
+    process = spawn(
+        "apply", "trt10", ".", prelude=f"import atexit, sys; atexit.register(lambda: {report})"
+    )
+    output, _ = process.communicate()
+    assert b"+++ " in output
+    assert output.decode().splitlines()[-1] == str(wanted)
 
 
 SAVED_AS = {

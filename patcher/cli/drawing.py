@@ -73,7 +73,7 @@ def _keys(section: Section, here: str, drawn: set[Section], depth: int = 0) -> l
     nodes = []
     for entry in section.entries():
         inner = entry.sections()
-        if inner:
+        if inner and not entry.is_null:
             nodes.append(_Node(entry.name, _keys(inner[0], here, drawn, depth + 1)))
         else:
             word = _word(*keyword_spellings(entry), here)

@@ -10,7 +10,7 @@ from patcher.engine.snapshot import Snapshot
 from patcher.rules.targets import ApiTarget, FlagTarget, KeyTarget, Target
 from patcher.text.changes import Change
 from patcher.text.source import Span
-from patcher.tree.cursor import END, Cursor, word_leaves, word_starts
+from patcher.tree.cursor import Cursor, word_leaves, word_starts
 from patcher.tree.guards import IGNORED, Fate, arms
 from patcher.tree.leaves import LeafFinder, literals
 from patcher.tree.nodes import Call, Tree
@@ -61,7 +61,7 @@ def _report_in_tree(
             if in_word and not _is_a_files_name(start):
                 found += in_word
         # A dict is there to be handed on.
-        if all(program.arguments is END for program in call.programs):
+        if call.span in tree.dict_readers:
             found = [leaf for leaf in found if _written_at(leaf) not in in_configs]
         _warn_of_first_outside(call, found, report)
 

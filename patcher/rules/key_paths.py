@@ -7,6 +7,7 @@ from typing import NamedTuple
 from patcher import limits
 from patcher.tree.entries import Config, Entry, Section
 from patcher.tree.guards import Guards
+from patcher.tree.values import Value
 
 
 class Reached(NamedTuple):
@@ -27,11 +28,12 @@ class KeySearch:
         self._steps = steps
         self._config = config
         self._ways: set[Hashable] = set()  # that the path has taken
+        self._found: dict[Entry, Reached] = {}
         self._is_shared: dict[int, bool] = {}
         self._allowance = limits.KEY_VISITS
 
     def entries(self) -> list[Reached]:
-        found: dict[Entry, Reached] = {}
+        found = self._found
         for place, depth in self._sections():
             for entry, step_count in self._matches(place.section, depth):
                 if depth + step_count == len(self._steps):
@@ -49,6 +51,22 @@ class KeySearch:
         if ways and id(ways) not in self._is_shared:
             self._is_shared[id(ways)] = not ways <= self._ways
         return bool(ways) and self._is_shared[id(ways)]
+
+    def elsewhere(self) -> tuple[list[Value], set[Section]]:
+        """The values and the sections that lie off the path. Asked after the search."""
+        values: list[Value] = []
+        waiting = [(self._config.root, False)]
+        seen = set(waiting)
+        for section, is_off in waiting:
+            for entry in section.entries():
+                is_off_here = is_off or entry.way not in self._ways
+                inner = {(each, is_off_here) for each in entry.sections()}
+                if is_off_here and not inner:
+                    values.append(entry.value)
+                if entry not in self._found or is_off:
+                    waiting += inner - seen
+                    seen |= inner
+        return values, {section for section, is_off in waiting if is_off}
 
     def _sections(self) -> list[tuple[Reached, int]]:
         """Each with the number of steps that lead to it."""

@@ -10,6 +10,7 @@ from patcher.rules.flags import FoundFlag, find_flag
 from patcher.rules.tools import KnownTool
 from patcher.text.source import Span
 from patcher.tree.cursor import Cursor
+from patcher.tree.entries import Entry
 from patcher.tree.guards import Guards
 from patcher.tree.nodes import ApiUse, Call, Keyword, ModuleUse, Tree
 from patcher.tree.values import Literal, Origin, Pieces, Value, unknowns
@@ -139,6 +140,10 @@ class KeyTarget(KeywordTarget):
     unseen_others = "entries that are not written out here"
 
     writer: Span | None = None  # the command that writes the config
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.keyword if isinstance(self.keyword, Entry) else None
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

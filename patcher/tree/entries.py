@@ -12,7 +12,11 @@ from patcher.text.source import Edit, Span
 from patcher.tree.guards import Guards
 from patcher.tree.values import Pieces, Value
 
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?P<fraction>\.[0-9]{1,15})?")
+_WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,30}|0x[0-9a-fA-F]{1,30})")
+_FRACTION = re.compile(r"-?(?:0|[1-9][0-9]{0,30})\.[0-9]{1,30}")
+_OTHER_NUMBER = re.compile(
+    r"-?(?:[0-9]{0,30}\.[0-9]{1,30}(?:[eE][-+]?\d\d?)?|\d{1,30}[eE][-+]?\d\d?)"
+)
 _TRUTHS = {"true": True, "false": False}
 
 
@@ -22,7 +26,7 @@ class Section(ABC):
     span: Span
     guards: Guards = ()
     is_list = False
-    is_partial = False  # it is only what a program changes in a config that it has loaded
+    is_partial = False  # no key can be missing from it, as from what a program changes in a config
     ignores_case = False
     hidden: tuple[Value, ...] = ()  # more entries, which cannot be seen
 
@@ -46,6 +50,8 @@ class Entry(ABC):
     value: Value
     guards: Guards
     is_list = False  # its value is one
+    is_null = False
+    takes_items = True  # it is a list of single values, or a string that may be one
     way: Hashable = None  # by which it leads to its value, if other keys may lead there too
 
     @abstractmethod
@@ -83,6 +89,16 @@ class Config(NamedTuple):
     writer: Span | None = None  # the command that writes it
 
 
+class _Numeral(float):
+    """It keeps its spelling, as 3.10 may well be a version."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __repr__(self) -> str:
+        return self._text
+
+
 def typed_like(old: object, new: Constant) -> Constant:
     """A value keeps its type, where the new one can be had in that type."""
     if isinstance(new, tuple):
@@ -96,9 +112,12 @@ def typed_like(old: object, new: Constant) -> Constant:
 
 
 def _spelled(text: str) -> Constant:
-    number = _NUMBER.fullmatch(text)
-    if number:
-        return float(text) if number["fraction"] else int(text)
+    if _WHOLE.fullmatch(text):
+        return int(text, 0)
+    if _FRACTION.fullmatch(text):
+        return _Numeral(text)
+    if _OTHER_NUMBER.fullmatch(text):
+        return float(text)
     return _TRUTHS.get(text.lower(), text)
 
 

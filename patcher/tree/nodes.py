@@ -148,6 +148,8 @@ class Tree:
         self.module_uses: list[ModuleUse] = []
         self.configs: list[Config] = []
         self.keyed: list[Span] = []  # the text that they were read from
+        self.appended_to: set[str] = set()  # files that may get more keys than are seen
+        self.dict_readers: set[Span] = set()  # calls that are given a whole dict
         self.ladders: list[Ladder] = []
         self.literals: list[Literal] = []  # every one that was evaluated
         self.inert: list[Span] = []  # comments, and code that cannot matter to a rule

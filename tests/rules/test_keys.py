@@ -18,6 +18,7 @@ def check_key(name, text, action, *messages, key="a.b"):
         ("c.yaml", "a:\n  b: «>\n    x\n    y|new»\n  c: 1\n"),
         ("c.yaml", "a:\n  b: &k «x|new»\n"),
         ("c.yaml", "a.b: «x|new»\n"),
+        ("c.yaml", "%YAML:1.0\n---\na: {b: «x|new»}\n"),
         ("c.yaml", "a:\n  b:«\n  - x| new»\n"),
         ("c.json", '{"a": {"b": "«\\u0078|new»"}, "b": "x"}'),
         ("c.json", '// why\n{"a": {/* b */ "b": «null|"new"», "c": NaN, "d": 1e+5,},}\n'),
@@ -30,7 +31,7 @@ def check_key(name, text, action, *messages, key="a.b"):
         ("c.py", "x = '«x|new»'\nsave({'a': {'b': x}, 'b': 'x', 'c': {'a': {'b': 'x'}}})\n"),
         ("c.py", "inner = dict(b=«1|\"new\"»)\nconfig = {'a': {**inner}}\n"),
         ("c.py", "config = {'a': {}}\nconfig['a']['b'] = '«x|new»'\nsave(config)\n"),
-        ("c.py", "config = load()\nconfig['a']['b'] = '«x|new»'\nconfig['b'] = 'x'\n"),
+        ("c.py", "config = load()\nconfig['b'] = 'x'\nconfig['a']['b'] = '«x|new»'\n"),
         ("c.sh", "cat > c.yaml <<EOF\na:\n  b: «x|new»\nEOF\ncat <<EOF\na:\n  b: x\nEOF\n"),
         ("c.sh", 'B=«x|new»\ntee $D/c.toml >/dev/null <<-EOF\n\t[a]\n\tb = "$B"\n\tEOF\n'),
         ("c.sh", "for B in «x|new» «y|new»; do cat <<EOF >c.yml\na: {b: $B}\nEOF\ndone\n"),
@@ -67,6 +68,10 @@ def test_a_notebook_that_writes_a_config():
         ("c.json", '{"a": {"b": «[1]|[2, "c"]»}}', '[2, "c"]'),
         ("c.toml", "a.b = «'x'|\"it's\"»", '"it\'s"'),
         ("c.ini", "[a]\nb=«4|1»", "1"),
+        ("c.ini", "[a]\nb=«1;2|3;4»", "[3, 4]"),
+        ("c.yaml", "a: {b: «3.8|3.10»}", '"3.10"'),
+        ("c.yaml", "a: {b: «0.5|0.0001»}", '"1e-4"'),
+        ("c.py", "f({'a': {'b': «3.8|3.10»}})", '"3.10"'),
         ("c.py", "f({'a': {'b': «30|57»}})", '"57"'),
         ("c.sh", 'B=«30|57»\ncat >c.json <<EOF\n{"a": {"b": $B}}\nEOF\n', "57"),
     ],
@@ -84,6 +89,8 @@ def test_a_value_keeps_its_type(name, text, new):
         ("c.yaml", "a:\n  c: 1«|\n  b: new»"),
         ("c.yaml", "x: &x {b: 1}\na:\n  <<: *x\n"),
         ("c.yaml", "c: {b: 1}\n"),
+        ("c.yaml", "a:\n«|  b: new\n»c: 1\n"),
+        ("c.yaml", "a:\n  «|b: new\n  »c: |+\n    x\n\nd: 1\n"),
         ("c.json", '{"a": {\n\t"c":1«|,\n\t"b":"new"»\n}}'),
         ("c.json", '{"a": {\n  "c": 1«|,» // why\n«|  "b": "new"\n»}}'),
         ("c.json", '{"a": {\n  "c": 1,\n«|  "b": "new",\n»}}'),
@@ -116,7 +123,7 @@ def test_a_key_is_added_to_the_root_of_the_files_that_are_named():
         ("c.yaml", "a:\n  # why\n«  b:\n    - x\n|»  c: 1\n"),
         ("c.yaml", "a:\n  «b: x  |»# why\n  c: 1\n"),
         ("c.yaml", "a:\n  «b: x|{}»\nc: 1\n"),
-        ("c.yaml", "a:\n  c: C:\\«\n  b: x|»"),
+        ("c.yaml", "a:\n  c: C:\\\n«  b: x|»"),
         ("c.json", '{"a": {«"b": 1, |»"c": 2}}'),
         ("c.json", '{"a": {\n  "c": 2«,\n  "b": [1]|»\n}}'),
         ("c.json", '{"a": {\n  "c": 2«,|» // why\n«  "b": 1\n|»}}'),
@@ -164,6 +171,13 @@ def test_rename(name, text):
         ("c.yaml", 'a: {b: [«x|"no"», y]}\n', 'replace-item = { x = "no" }'),
         ("c.yaml", "a: {b: «x1|z»}\n", 'map = { "x*" = "z" }'),
         ("c.yaml", "a: {b: '4«MB|»'}\n", 'strip-suffix = "MB"'),
+        ("c.yaml", "a: {b: 4«MB|»}\n", 'strip-suffix = "MB"'),
+        ("c.yaml", "a:\n  b: x«, z|»\n", 'remove-item = "z"'),
+        ("c.yaml", "a:\n  b:«| [z]»\n", 'add-item = "z"'),
+        ("c.ini", "[a]\nb=1;2«|;3»\n", 'add-item = "3"'),
+        ("c.yaml", "a: {b: [1, «224, 224|640, 640»]}\n", 'replace-item = { 224 = "640" }'),
+        ("c.yaml", "a: {b: «True|false»}\n", "map = { true = false }"),
+        ("c.py", "f({'a': {'b': «True|False»}})\n", "map = { true = false }"),
         ("c.yaml", "a: {c: 1, b: «x|z»}\n---\na: {b: x}\n", 'set = "z" & when = { keyword = "c" }'),
     ],
 )
@@ -197,12 +211,47 @@ def test_a_star_is_any_one_key_or_item_and_a_number_is_a_position():
             "set = 1",
             "3 warning: a.b",
         ),
+        ("c.json", '{"a": {"b": 1}}', 'add-item = "2"', "1 unresolved: not a list"),
+        (
+            "c.yaml",
+            "a:\n  c: |\n    x\n  b: 1\n     # why\n",
+            "remove = true",
+            "4 unresolved: above",
+        ),
+        ("c.yaml", "d: &d {b: 1}\na: {<<: *d, b: 2}\n", 'rename = "z"', "2 unresolved: overrides"),
+        ("c.ini", "[a]\nc=0\n b=4\n", "set = 1", "3 warning: does not parse"),
+        (
+            "c.sh",
+            "N=4\ncat >c.yml <<E\na: {b: $N, c: $N}\nE\n",
+            "set = 1",
+            "1 unresolved: a variable",
+        ),
+        ("c.sh", "N=x\ncat >c.yml <<E\na: {b: $N}\nE\n", 'set = "no"', "1 unresolved: no quotes"),
+        ("c.sh", "echo '[a]' >c.ini\necho b=1 >>c.ini\n", "add = 1", "1 warning: not written out"),
+        ("c.sh", "printf 'a:\\n  b: 2\\n' >c.yml\n", "set = 1", "1 warning: a.b should be 1"),
+        ("c.py", "n = 4\nf({'a': {'b': n, 'c': n}})\n", "set = 1", "1 unresolved: a variable"),
+        (
+            "c.py",
+            "d = {'b': 4}\nf({'a': d, 'c': d})\n",
+            "remove = true",
+            "1 unresolved: a variable",
+        ),
+        ("c.py", "d = load()['a']\nd['b'] = 2\n", "set = 1", "2 warning: a.b should be 1"),
+        ("c.py", "load()['a'].update(b='x')\n", "set = 1", "1 warning: a.b should be 1"),
+        ("c.py", "c = load()\nc.a.b = 2\n", "set = 1", "2 warning: a.b should be 1"),
+        ("c.py", "c = load()\nc.set('a', 'b', '2')\n", "set = 1", "2 warning: a.b should be 1"),
         ("c.md", "```yaml\na:\n  b: 2\n```\n", "set = 1", "3 warning: a.b should be 1"),
         ("c.yaml.j2", "a:\n  b: [x, y]\n", 'remove-item = "x"', "2 warning: x should leave"),
     ],
 )
 def test_what_is_not_edited_is_reported(name, text, action, message):
     check_key(name, text, action, message)
+
+
+def test_another_use_of_a_variable_gets_a_warning():
+    check_key(
+        "c.py", "n = «4|1»\nsave({'a': {'b': n}})\nuse(n)\n", "set = 1", "3 warning: also reads"
+    )
 
 
 def test_an_exempt_key_stays():
@@ -292,6 +341,7 @@ def test_it_is_read_as_it_is_saved_on_windows(name):
     [
         ('key = "a..b" & set = 1', "empty"),
         ('key = "a.*" & add = 1', "not a glob"),
+        ('key = "a.b*" & rename = "c"', "not a glob"),
         ('key = "a" & files = "*.txt" & set = 1', "Add `format`"),
         ('key = "a" & format = "xml" & set = 1', "xml"),
         ('key = "a" & command = "cc" & set = 1', "selects one of"),

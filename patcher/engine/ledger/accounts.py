@@ -123,6 +123,10 @@ class ScriptText(_AnalysedText):
             return False
         return accounts.handed_on.hold(*place) or (self.is_python and self._is_a_name(offset))
 
+    def is_open_value(self, offset: int) -> bool:
+        is_live = self._accounts.for_board.hold(self.source, offset)
+        return self.is_python and is_live and not self._is_accounted_for(offset)
+
     def _is_accounted_for(self, offset: int) -> bool:
         if self._seen.hold(self.source, offset):
             return True

@@ -10,7 +10,7 @@ from patcher.languages.config.items import ConfigWord, value_of, words_of_list
 from patcher.languages.config.nodes import UNTYPED, ConfigNode, Group, Member, Notation, Setting
 from patcher.languages.embedded import is_put_together
 from patcher.languages.exemptions import exemption
-from patcher.recipe.constants import Constant, as_text
+from patcher.recipe.constants import Constant, as_text, words_of
 from patcher.text.source import Edit, Span
 from patcher.tree.cursor import Cursor
 from patcher.tree.entries import Entry, Section, typed_like
@@ -64,6 +64,7 @@ class ConfigSection(Section):
         self.span = group.holder.span if group.holder else group.span
         self.is_list = group.is_list
         self.ignores_case = group.ignores_case
+        self.is_partial = group.takes_no_keys
         self._group = group
         self._reading = reading
 
@@ -101,6 +102,7 @@ class ConfigEntry(Entry):
         self.span = member.span
         self.way = self._member = member
         self.is_list = isinstance(member.node, Group) and member.node.is_list
+        self.is_null = isinstance(member.node, Setting) and member.node.data is None
         self._node = member.node
         self._reading = reading
         self._notation = reading.notation
@@ -113,8 +115,21 @@ class ConfigEntry(Entry):
     def guards(self) -> Guards:  # type: ignore[override]
         return exemption(self.span) if self._reading.has_exemptions else ()
 
+    @cached_property
+    def takes_items(self) -> bool:  # type: ignore[override]
+        node = self._node
+        if isinstance(node, Setting):
+            return isinstance(node.data, str) and "\n" not in node.text
+        assert isinstance(node, Group)
+        return node.is_list and all(isinstance(each.node, Setting) for each in node.members)
+
     def sections(self) -> Sequence[Section]:
-        return [self._reading.section(self._node)] if isinstance(self._node, Group) else []
+        node, group = self._node, self._member.group
+        if self.is_null and not node.span.text and not group.in_brackets and self._member.key:
+            # A key with nothing under it yet.
+            node = Group(node.span, False, False, tail=node.span, margin=group.margin + "  ")
+            node.holder = self._member
+        return [self._reading.section(node)] if isinstance(node, Group) else []
 
     def other_ways(self, *, to_its_value: bool) -> Set[Hashable]:
         return self._reading.aliases_to(self._node if to_its_value else self._member.group)
@@ -147,7 +162,7 @@ class ConfigEntry(Entry):
             return [option.rewrite(as_text(constant))]
         if "\n" in node.span.text and "#" in node.span.text.partition("\n")[0]:
             raise CannotEdit("a comment would go with it")
-        value = typed_like(node.meaning, constant)
+        value = _like(node, constant)
         code = self._notation.constant(
             value, node.quotes, in_brackets=node.holder.group.in_brackets
         )
@@ -185,6 +200,9 @@ class ConfigEntry(Entry):
             raise CannotEdit("an item of a list has no name")
         if member.is_scattered:
             raise CannotEdit(_SCATTERED)
+        for merged in list(member.group.with_merged())[1:]:
+            if any(each.name == self.name for each in merged.members):
+                raise CannotEdit("the key that it overrides would take its place")
         in_brackets = member.group.in_brackets
         return Edit(
             member.key.span, self._notation.key(name, member.key.quotes, in_brackets=in_brackets)
@@ -201,11 +219,16 @@ def _of_one_word(value: Value) -> tuple[list[Pieces], bool]:
     return spelled.distinct(), spelled.complete
 
 
+def _like(old: Setting, new: Constant) -> Constant:
+    if old.data is not UNTYPED:
+        return typed_like(old.meaning, new)
+    separator = re.search(r"[,;] ?", old.text)
+    return (separator[0] if separator else " ").join(words_of(new))
+
+
 def _equals(node: ConfigNode, constant: Constant) -> bool:
     if isinstance(node, Setting):
-        if node.data is UNTYPED:
-            return node.text == as_text(constant)
-        wanted = typed_like(node.meaning, constant)
+        wanted = _like(node, constant)
         return node.meaning == wanted and isinstance(node.meaning, bool) == isinstance(wanted, bool)
     if not isinstance(node, Group) or not node.is_list or not isinstance(constant, tuple):
         return False

@@ -15,6 +15,7 @@ _OPTION = re.compile(r"(?P<key>[^=:]*?)[ \t]*[=:][ \t]*|(?P<alone>.*)")
 _VALUE = re.compile(r"""(?P<quote>["'])[^"']*(?P=quote)(?=[ \t]+[#;]|\Z)|.*?(?=[ \t]+[#;]|\Z)""")
 # Readers differ on a % and on a comment in a value, so no spelling is right for all.
 _NOT_IN_A_VALUE = re.compile(r"%|(?:\A|\s)[#;]|[^\S ]")
+_LOOKS_LIKE_A_KEY = re.compile(r"[\w.-]+[ \t]*=(?!=)")
 _PLAIN_KEY = re.compile(r"[^\s=:#;\[\]](?:[^\n\r=:\[\]]*[^\s=:\[\]])?")
 
 
@@ -92,6 +93,7 @@ def read(source: Source) -> list[ConfigNode]:
         section.tail = line.at_end()
         if section.holder:
             section.holder.span = section.span = section.span.up_to(line.end)
+    root.takes_no_keys = all(isinstance(each.node, Group) for each in root.members)
     return [root]
 
 
@@ -121,6 +123,9 @@ def _continue_option(section: Group, line: Span) -> None:
     member = section.members[-1]
     setting = member.node
     assert isinstance(setting, Setting)
+    if setting.runs[0].text and _LOOKS_LIKE_A_KEY.match(line.text):
+        problem = "readers of INI files disagree on whether this indented line is a key."
+        raise PatcherError(problem, line.source.path, line.line)
     gap = setting.span.at_end().up_to(line.start)
     if gap.text.strip() or setting.quotes:
         setting.unseen = "a value that has comments or quotes among its lines"

@@ -65,6 +65,8 @@ def value_of(node: ConfigNode, word: WrittenWord) -> Value:
     if node.unseen:
         written = Literal(node.text, node.span, node.runs[0].quote)
         return Unknown(node.unseen, Origin.OUTSIDE, node.span, (written,))
+    if isinstance(node.data, bool) and node.text.lower() in ("true", "false"):
+        return Literal(node.text.lower(), node.span, node.runs[0].quote, word)
     return concat(filled_in(Literal(run.text, run.span, run.quote, word)) for run in node.runs)
 
 

@@ -10,6 +10,7 @@ from patcher.text.spacing import after_blanks, before_blanks, indentation
 
 _COMMA = re.compile(r"\s*,")
 _PLAIN_GAP = re.compile(r"\s*,\s*")
+_BLANK_LINES = re.compile(r"(?:(?:[ \t]*\n)+(?=(?P<indent>[ ]*)))?")
 _REST_OF_LINE = re.compile(r"[ \t]*(?P<comma>,)?[ \t]*(?P<comment>(?:#|//).*)?$", re.MULTILINE)
 
 
@@ -50,7 +51,7 @@ def _remove_with_comma(first: Member, last: Member, *, is_leading: bool) -> Edit
         gap = members[first.index - 1].span.at_end().up_to(span.start)
         if _PLAIN_GAP.fullmatch(gap.text) and not (rest and rest["comment"]):
             return Edit(gap.up_to(span.end), "")
-        if not comma:
+        if not comma and not first.group.takes_last_comma:
             return _remove_last_beside_comment(gap, span)
     return Edit(_with_its_line(span.up_to(comma.end()) if comma else span), "")
 
@@ -69,10 +70,7 @@ def _with_its_line(span: Span) -> Span:
     right = after_blanks(source.text, end)
     if indentation(span) is None or source.text[right : right + 1] not in ("\n", ""):
         return Span(source, start, right)
-    left = before_blanks(source.text, start)
-    if right == len(source.text):
-        return Span(source, max(left - 1, 0), right)
-    return Span(source, left, right + 1)
+    return Span(source, before_blanks(source.text, start), min(right + 1, len(source.text)))
 
 
 def _remove_lines(first: Member, last: Member) -> Edit:
@@ -80,6 +78,8 @@ def _remove_lines(first: Member, last: Member) -> Edit:
     span = first.span.up_to(last.span.end)
     if group.empty and last.index - first.index + 1 == len(group.members):
         return Edit(span, group.empty)
+    if first.block_above and _would_join_the_block(span, first.block_above):
+        raise CannotEdit("the lines after it would become a part of the text above")
     if indentation(span) is not None:
         return Edit(_with_its_line(span), "")
     # It shares its line with the dash of a list, so the next one takes its place.
@@ -87,6 +87,13 @@ def _remove_lines(first: Member, last: Member) -> Edit:
         if not span.at_end().up_to(following.span.start).text.strip():
             return Edit(span.up_to(following.span.start), "")
     return Edit(span, "")
+
+
+def _would_join_the_block(span: Span, header: str) -> bool:
+    following = _BLANK_LINES.match(span.source.text, span.end)
+    assert following
+    is_further_in = len(following["indent"] or "") > len(indentation(span) or "")
+    return is_further_in or ("+" in header and following[0].count("\n") > 1)
 
 
 def _insert_with_comma(after: Member, code: str) -> Edit:
@@ -105,6 +112,10 @@ def _insert_with_comma(after: Member, code: str) -> Edit:
 
 
 def _insert_line(group: Group, after: Member | None, code: str) -> Edit:
+    if group.is_open_ended and after in (None, group.members[-1]):
+        before = group.members[-1].span.at_start()
+        marker = group.margin.lstrip()
+        return Edit(before, f"{marker}{code}\n{group.margin.removesuffix(marker)}")
     tail = after.span.at_end() if after else group.tail
     if not tail:
         raise CannotEdit("its parent has no lines of its own")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from patcher import limits
 from patcher.errors import CannotEdit, PatcherError
-from patcher.languages.embedded import STAND_IN
+from patcher.languages.embedded import STAND_IN, is_put_together
 from patcher.recipe.constants import Constant, as_text
 from patcher.text.mapped import Run
 from patcher.text.source import Quoter, Source, Span
@@ -77,6 +77,9 @@ class Group(ConfigNode):
     tail: Span | None = None
     margin: str = ""
     empty: str = ""  # what has to take the place of its last member
+    is_open_ended: bool = False  # its last value would take in a line end that came after it
+    takes_no_keys: bool = False  # as the top of an INI file, where all keys are in sections
+    takes_last_comma: bool = False
     ignores_case: bool = False
 
     _members: list[Member] = field(default_factory=list)
@@ -143,6 +146,7 @@ class Member:
     key: Setting | None
     node: ConfigNode
     is_merge: bool = False
+    block_above: str = ""  # the header of a YAML block that ends right before it
     is_scattered: bool = False  # its key is written in several places, as a TOML table's may be
 
     @property
@@ -159,9 +163,12 @@ def bare_quoter(notation: Notation, value: Span, data: object, *, in_brackets: b
         is_whole = span == value or value.text == STAND_IN
         new = text if is_whole else before + text + after
         spelled = notation.constant(typed_like(data, new), "", in_brackets=in_brackets)
-        if is_whole:
+        # Quotes would go into the variable that is filled in, and so to all its other uses.
+        if is_whole and (spelled == text or not is_put_together(value)):
             return spelled
-        if spelled != new:
+        if "\n" in text:
+            raise CannotEdit("a value that has no quotes has no room for more lines")
+        if spelled != new and (text or is_whole):
             raise CannotEdit(f"{text!r} cannot be written into a value that has no quotes")
         return text
 

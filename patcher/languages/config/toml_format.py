@@ -150,6 +150,7 @@ class _TomlReader:
         if node.type not in ("array", "inline_table"):
             return self._setting(node)
         group = Group(span, is_list=node.type == "array", in_brackets=True)
+        group.takes_last_comma = group.is_list
         for child in parts_of(node):
             if group.is_list:
                 group.append(span_of(self._source, child), None, self._value(child, depth + 1))

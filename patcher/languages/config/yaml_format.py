@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import yaml
@@ -41,9 +42,13 @@ class _YamlReader:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._mask = ascii_mask(source)
+        if self._mask.startswith("%YAML:"):  # as OpenCV writes it
+            self._mask = "#" + self._mask[1:]
         self._events: Iterator[Any] = yaml.parse(self._mask, _LOADER)
         self._anchors: dict[str, ConfigNode] = {}
         self._open: set[ConfigNode] = set()
+        self._blocks: dict[int, str] = {}  # the header of each, by its end
+        self._open_ends: set[int] = set()  # after which no line can go
 
     def documents(self) -> Iterator[ConfigNode]:
         for event in self._events:
@@ -67,6 +72,10 @@ class _YamlReader:
             group = self._group(event, span, depth)
             return group, group.span.end
         setting = yaml_scalars.scalar(span, self._mask, event, in_brackets=in_brackets)
+        if yaml_scalars.ends_with_the_next_line(setting, event):
+            self._open_ends.add(setting.span.end)
+        if event.style in ("|", ">"):
+            self._blocks[setting.span.end] = setting.span.text.split()[0]
         if event.tag:
             setting.unseen = f"the tag {event.tag}"
         if event.anchor:
@@ -75,7 +84,7 @@ class _YamlReader:
 
     def _group(self, event: Any, span: Span, depth: int) -> Group:
         is_list = isinstance(event, yaml.SequenceStartEvent)
-        group = Group(span, is_list, in_brackets=bool(event.flow_style))
+        group = Group(span, is_list, in_brackets=bool(event.flow_style), takes_last_comma=True)
         if event.anchor:
             self._anchors[event.anchor] = group
             self._open.add(group)
@@ -115,7 +124,10 @@ class _YamlReader:
     def _note_lines(self, group: Group) -> None:
         first, last = group.members[0].span, group.members[-1].span
         group.span = first.up_to(last.end)
+        for above, member in pairwise(group.members):
+            member.block_above = self._blocks.get(above.span.end, "")
         group.tail = last.at_end()
+        group.is_open_ended = last.end in self._open_ends
         group.margin = " " * (first.start - self._source.line_start(first.start))
         if not group.is_list:
             group.empty = "{}"

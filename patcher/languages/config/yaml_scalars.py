@@ -16,7 +16,7 @@ from patcher.text.source import Quoter, Span
 _FOLD = r"[ \t]*+\n\s*+"
 _IN_PLAIN = re.compile(rf"(?<![ \t]){_FOLD}")
 _IN_SINGLE = re.compile(rf"''|(?<![ \t]){_FOLD}")
-_IN_DOUBLE = re.compile(rf"\\(?:\n[ \t]*|x\w\w|u\w{{4}}|U\w{{8}}|.)|{_FOLD}")
+_IN_DOUBLE = re.compile(rf"\\(?:\n[ \t]*+(?:\\ )?|x\w\w|u\w{{4}}|U\w{{8}}|.)|{_FOLD}")
 _BLOCK_LINE = re.compile(r"^ *(.*\S.*)$", re.MULTILINE)
 # PyYAML reads YAML 1.1, and takes these for text. Other readers do not.
 _TYPED_ELSEWHERE = re.compile(r"[yYnN]|[-+]?(?:0o[0-7]+|[\d.]*\d[\d.]*[eE][-+]?\d+|\d+)")
@@ -70,6 +70,8 @@ def _escaped(text: str, span: Span | None = None) -> str:
 
 
 def _on_one_line(text: str, span: Span) -> str:
+    if "\n" in text:
+        raise CannotEdit("only a `|` block of YAML has room for more lines")
     if not text.replace("\t", " ").isprintable():
         raise CannotEdit(f"{text!r} cannot be written inside that YAML string")
     return text
@@ -86,8 +88,10 @@ def _in_a_literal_block(indent: int, text: str, span: Span) -> str:
 def _meaning(special: str) -> str:
     if special == "''":
         return "'"
+    if special.startswith("\\\n"):  # a blank after it needs its escape, so the two go together
+        return " " if special.endswith("\\ ") else ""
     if special.startswith("\\"):
-        return "" if "\n" in special else str(yaml.safe_load(f'"{special}"'))
+        return str(yaml.safe_load(f'"{special}"'))
     return "\n" * (special.count("\n") - 1) or " "
 
 
@@ -110,8 +114,18 @@ def scalar(span: Span, mask: str, event: yaml.ScalarEvent, *, in_brackets: bool)
     return Setting(span, unescaped(span, _IN_PLAIN, _meaning, quote), "", data)
 
 
+def ends_with_the_next_line(setting: Setting, event: yaml.ScalarEvent) -> bool:
+    """Whether a line that is put right after a block would change the block's own line ends."""
+    if event.style not in ("|", ">"):
+        return False
+    header = setting.span.text.split()[0]
+    return "+" in header or not ("-" in header or event.value.endswith("\n"))
+
+
 def _in_plain_lines(text: str, span: Span) -> str:
-    if re.search(r":(?: |\Z)|(?:\A| )#", text):
+    before = span.source.text[span.start - 1]
+    after = span.source.text[span.end : span.end + 1] or " "
+    if re.search(r":\s|\s#", before + text + after):
         raise CannotEdit(f"{text!r} cannot be written into a value that has no quotes")
     return _on_one_line(text, span)
 

@@ -22,7 +22,7 @@ _MAGIC_LINE = re.compile(
 )
 # What IPython fills in before a line goes to the shell.
 _FILLED = re.compile(r"\{\{|\}\}|\$\$|\$\{[^{}\n]*\}|\{[^{}\n]+\}|\$[A-Za-z_]\w*")
-_SETTING = re.compile(r"(?P<name>\w+)[ \t]*[= \t][ \t]*(?P<value>.*?)[ \t]*\Z")
+_SETTING = re.compile(r"(?P<name>\w+)(?P<sign>[ \t]*[= \t])[ \t]*(?P<value>.*?)[ \t]*\Z")
 _RUN_THEIR_REST = ("", "sx", "system", "run")
 _ARE_PROGRAMS = ("pip", "conda", "mamba", "uv")
 _TAKE_A_STATEMENT = ("time", "timeit", "prun")
@@ -105,7 +105,8 @@ class CellProgram:
         setting = _SETTING.match(line.source.text, line.start, line.end)
         if setting:
             written = Span(line.source, *setting.span("value"))
-            parts = with_holes(written, _FILLED, _filler(expressions, texts), _on_a_magic_line)
+            quote = _on_a_magic_line if "=" in setting["sign"] else _not_empty
+            parts = with_holes(written, _FILLED, _filler(expressions, texts), quote)
             shell.variables.assign(setting["name"], self._walk.value(parts), line)
             shell.variables.export(setting["name"])
         return EMPTY
@@ -152,3 +153,9 @@ def _on_a_magic_line(text: str, span: Span) -> str:
     if re.search("[{}$]", text):
         raise CannotEdit(f"IPython would fill something into {text!r}")
     return text
+
+
+def _not_empty(text: str, span: Span) -> str:
+    if not text:
+        raise CannotEdit("without a value, `%env NAME` only prints the variable")
+    return _on_a_magic_line(text, span)

@@ -1,7 +1,7 @@
 """Finding things in a CI file, where any key may be missing or hold something else."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 
 from patcher.languages.config.nodes import ConfigNode, Group, Member, Setting
 from patcher.languages.embedded import Filled, hole
@@ -40,6 +40,21 @@ def settings_in(node: ConfigNode | None) -> list[Setting]:
             settings.append(node)
         elif isinstance(node, Group) and node.is_list:
             waiting += [member.node for member in reversed(node.members)]
+    return settings
+
+
+def other_settings(node: ConfigNode | None, read: Container[str]) -> list[Setting]:
+    """All that lie in it, short of those under the keys that are `read` as code or as variables."""
+    settings = []
+    nodes, seen = [node], {node}
+    for each in nodes:
+        if isinstance(each, Setting):
+            settings.append(each)
+        inner = [
+            member.node for member in members(each) if each is not node or member.name not in read
+        ]
+        nodes += [other for other in dict.fromkeys(inner) if other not in seen]
+        seen.update(inner)
     return settings
 
 

@@ -77,6 +77,8 @@ def _in_single_quotes(text: str, span: Span) -> str:
 
 def _bare(takes_blanks: bool, text: str, span: Span) -> str:
     _check_apart_from_a_name(text, span)
+    if takes_blanks and not text:  # the form without `=` needs a value
+        return '""'
     if re.search(r"""["'$\\{}]""" if takes_blanks else r"""[\s"'$\\{}]""", text):
         return f'"{_in_double_quotes(text, span)}"'
     return on_one_line(text, span)

@@ -92,6 +92,7 @@ class _Build:
         at_start = []  # these run in the finished image
         for node in nodes:
             if node.type == "from_instruction":
+                self._note_uses(node, self._global.arguments)
                 self._start_stage(node)
             elif node.has_error:
                 self._walk.tree.unread += 1
@@ -125,10 +126,21 @@ class _Build:
                 self._command(node, self._stage.environment)
             case "copy_instruction" | "add_instruction":
                 self._copy(node)
+                self._note_uses(node, self._stage.variables)
             case "shell_instruction":
                 self._stage.has_posix_shell = not _NO_POSIX_SHELL.search(self._span(node).text)
             case "onbuild_instruction" | "healthcheck_instruction":
                 self._instruction(node.named_children[-1])
+            case "workdir_instruction" | "user_instruction" | "volume_instruction":
+                self._note_uses(node, self._stage.variables)
+
+    def _note_uses(self, node: Node, variables: Mapping[str, Value]) -> None:
+        bodies = _children(node, "heredoc_block")
+        span = self._span(node).up_to(bodies[0].start_byte) if bodies else self._span(node)
+        names = [
+            each["bare"] or each["name"] for each in docker_values.VARIABLES.finditer(span.text)
+        ]
+        self._walk.note_reader([variables[name] for name in names if name in variables], span)
 
     def _assignment(self, pair: Node, variables: Mapping[str, Value]) -> dict[str, Value]:
         name, span = self._field(pair, "name"), self._span(pair)

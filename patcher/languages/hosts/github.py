@@ -14,6 +14,7 @@ from patcher.languages.hosts.ci_nodes import (
     at,
     filled,
     members,
+    other_settings,
     settings_in,
     text_at,
 )
@@ -33,9 +34,11 @@ from patcher.tree.values import (
     concat,
     either,
     known_text,
+    options_of,
     text_of,
     unknowns,
 )
+from patcher.tree.words import split
 
 _EXPRESSION = re.compile(r"\$\{\{(?:[^}]|\}(?!\})){0,2000}+\}\}")
 _OPERAND = re.compile(r"'(?P<string>[^']*)'|(?:github\.event\.)?(?P<name>[\w.-]+)")
@@ -81,6 +84,7 @@ class Workflow:
         if not shell:
             labels = [each.text for each in settings_in(at(job, "runs-on"))]
             shell = "pwsh" if any(map(_WINDOWS.match, labels)) else "bash"
+        self._note_uses(other_settings(job, read=("env", "name", "steps", "strategy")))
         steps = members(at(job, "steps"))
         self._walk.flow.spend(len(steps))
         arms = self._walk.arms((step, step.span, text_at(step.node, "name")) for step in steps)
@@ -96,6 +100,9 @@ class Workflow:
         self._environment = dict(outer)
         self._set_variables(at(step, "env"))
         script = at(step, "run")
+        unread = other_settings(step, read=("env", "name"))
+        is_read = shell.startswith("python") or _POSIX_SHELL.match(shell)
+        self._note_uses([each for each in unread if not (each is script and is_read)])
         if isinstance(script, Setting) and script.holder:
             text = ValueText(filled(script, _EXPRESSION, self._expression))
             with self._walk.flow.under(*exemption(script.holder.span)):
@@ -117,6 +124,23 @@ class Workflow:
                     value = concat(cut(pieces, len(name) + 1))
                     later_steps[name] = either([later_steps.get(name, value), value])
 
+    def _note_uses(self, settings: Sequence[Setting]) -> None:
+        """In a test, an action's input, or a script for another shell."""
+        self._walk.flow.spend(len(settings))
+        for setting in settings:
+            is_a_test = bool(setting.holder and setting.holder.name == "if")
+            if is_a_test:
+                names = [each["name"] or "" for each in _OPERAND.finditer(setting.text)]
+                self._walk.note_reader(filter(None, map(self._known, names)), setting.span)
+            elif "${{" in setting.text and setting.holder:
+                reader = f"whatever reads the key {setting.holder.name}"
+                self._walk.note_reader([split(self._value(setting))], setting.span, reader)
+
+    def _known(self, name: str) -> Value | None:
+        if name.startswith("env."):
+            return self._environment.get(name.removeprefix("env."))
+        return self._context.get(name)
+
     def _set_variables(self, mapping: ConfigNode | None) -> None:
         values = {}
         for member in members(mapping):
@@ -131,6 +155,8 @@ class Workflow:
             if axis.name != "exclude":
                 name = "matrix" if axis.name == "include" else f"matrix.{axis.name}"
                 self._read_rows(name, members(axis.node))
+                if name in self._context:
+                    self._walk.note_alternatives(options_of(self._context[name]), axis.span)
         # A row that is left out has to go on naming its value.
         for row in members(at(matrix, "exclude")):
             for member in members(row.node):
@@ -165,9 +191,7 @@ class Workflow:
         values: list[Value] = []
         for operand in _OPERAND.finditer(source.text, start + len("${{"), end):
             name = operand["name"] or ""
-            known = self._context.get(name)
-            if name.startswith("env."):
-                known = self._environment.get(name.removeprefix("env."))
+            known = self._known(name)
             if known and operand[0] == written.text[len("${{") : -len("}}")].strip():
                 return known
             if known:

@@ -13,6 +13,7 @@ from patcher.languages.hosts.ci_nodes import (
     at,
     filled,
     members,
+    other_settings,
     settings_in,
 )
 from patcher.languages.hosts.walk import HostWalk
@@ -59,8 +60,19 @@ class GitLabPipeline:
         before, script, after = [_nearest(with_defaults, name) for name in _SCRIPTS]
         variables = self._variables(chain, shared)
         variables |= self._matrix(chain, variables)
+        for each in chain if job is not self._root else ():
+            self._note_uses(each, variables)
         for lines in filter(None, (before + script, after)):
             self._walk.process(partial(self._session, lines), variables)
+
+    def _note_uses(self, job: ConfigNode, variables: dict[str, Value]) -> None:
+        """As in its `rules` or its `image`."""
+        settings = other_settings(job, read=(*_SCRIPTS, "variables", "parallel"))
+        self._walk.flow.spend(len(settings))
+        for setting in settings:
+            names = [name.strip("${}") for name in _VARIABLE.findall(setting.text)]
+            used = [variables[name] for name in names if name in variables]
+            self._walk.note_reader(used, setting.span)
 
     def _with_extended(self, job: ConfigNode) -> list[ConfigNode]:
         """The nearest first."""
@@ -83,10 +95,12 @@ class GitLabPipeline:
         variables = dict(shared)
         for job in reversed(chain):
             for member in members(at(job, "variables")):
-                setting = at(member.node, "value") or member.node
-                if isinstance(setting, Setting):
+                settings = settings_in(at(member.node, "value") or member.node)
+                settings += settings_in(at(member.node, "options"))
+                if settings:
                     with self._walk.flow.under(*exemption(member.span)):
-                        variables[member.name] = self._value(setting, variables)
+                        values = [self._value(each, variables) for each in settings]
+                        variables[member.name] = either(values)
                         self._walk.bind(member.name, member.span, variables[member.name])
         self._walk.flow.spend(len(variables))
         return variables
@@ -100,6 +114,7 @@ class GitLabPipeline:
             with self._walk.flow.under(*arms.get(row, ()), *exemption(row.span)):
                 for member in members(row.node):
                     values = [self._value(each, variables) for each in settings_in(member.node)]
+                    self._walk.note_alternatives(values, member.span)
                     options.setdefault(member.name, []).extend(values)
                     self._walk.bind(member.name, member.span, either(values))
         return {name: either(values) for name, values in options.items()}

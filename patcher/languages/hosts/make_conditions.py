@@ -3,7 +3,7 @@
 import re
 from glob import escape
 
-from patcher.languages.hosts.make_syntax import Directive, masked, references
+from patcher.languages.hosts.make_syntax import Directive, masked
 from patcher.languages.hosts.make_values import MakeVariables
 from patcher.text.source import Span
 from patcher.tree.comparisons import AnyOf, Is, Not, Test
@@ -15,7 +15,11 @@ _AMONG = re.compile(r"\$\((?P<function>filter|findstring)\s+(?P<one>[^,]*),(?P<o
 
 def arm_test(variables: MakeVariables, directive: Directive) -> tuple[Test, ArmTest]:
     """As a comparison with a chip's name, and as one that may be about a release."""
-    reads = [variables.value(each) for each in references(directive.rest)]
+    reads = variables.used_in(directive.rest)
+    if directive.word.endswith("def"):
+        reads += variables.used(
+            [variables.read(directive.rest.text, directive.span)], directive.span
+        )
     test = _equality(directive.rest) if directive.word.endswith("eq") else None
     if test and directive.word == "ifneq":
         test = Not(test)

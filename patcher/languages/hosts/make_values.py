@@ -11,8 +11,9 @@ from patcher.errors import CannotEdit
 from patcher.languages.embedded import Filled, ValueText
 from patcher.languages.hosts.make_syntax import MakeAssignment, masked, references, trimmed_span
 from patcher.languages.hosts.walk import HostWalk, with_holes_at
+from patcher.languages.shell.process import Shell
 from patcher.languages.shell.variables import unset_value
-from patcher.text.mapped import MappedText, Run, unescaped
+from patcher.text.mapped import MappedText, Run, made_up, unescaped
 from patcher.text.source import Quoter, Source, Span
 from patcher.tree.guards import Guards
 from patcher.tree.leaves import leaves, transform
@@ -56,6 +57,7 @@ class Deferred(Value):
         """`known` are the arguments of a template that makes the assignment."""
         super().__init__()
         self.known = known
+        self.fixed: Value | None = None  # if it has nothing to expand
         self.assignment = assignment
         self.guards = guards
 
@@ -80,6 +82,8 @@ class MakeVariables:
         operator = assignment.operator
         olds = options_of(self._flow.get(MakeKey(name)) or _NOT_SET)
         deferred = Deferred(assignment, self._flow.guards, self.locals)
+        if "$" not in assignment.value.text and not assignment.is_define:
+            deferred.fixed = self._expand_now(deferred)
         if assignment.is_define:
             self.unused_defines[assignment] = deferred
         if operator == "=":
@@ -120,9 +124,12 @@ class MakeVariables:
             return self._expand_now(leaf) if isinstance(leaf, Deferred) else leaf
 
         value = transform(self._flow.get(MakeKey(name)) or _NOT_SET, expanded)
+        self._flow.spend(value.size // 2)
         return self._flow.held(name, value, place)
 
     def _expand_now(self, deferred: Deferred) -> Value:
+        if deferred.fixed:
+            return deferred.fixed
         if deferred in self._expanded:
             return self._expanded[deferred]
         assignment = deferred.assignment
@@ -150,6 +157,14 @@ class MakeVariables:
 
     def value(self, span: Span, quote: Quoter | None = None) -> Value:
         return self._walk.value(self._parts(span, _IN_A_VALUE, quote or _in_an_argument))
+
+    def used_in(self, span: Span) -> list[Value]:
+        """The values that make itself needs there, as in a test or a rule's head."""
+        return self.used([self.value(each) for each in references(span)], span)
+
+    def used(self, values: list[Value], span: Span) -> list[Value]:
+        self._walk.note_reader(values, span)
+        return values
 
     def recipe_text(self, span: Span) -> ValueText:
         parts = self._parts(span, _IN_A_RECIPE, _in_a_recipe)
@@ -204,6 +219,7 @@ class MakeVariables:
         if "$" not in name.text:
             return self.read(name.text, place)
         computed = self._flow.select_by(self.value(name))
+        self.used_in(name)
         names = known_texts(computed)
         if not names:
             return Unknown(f"{place.text[:60]}, whose name is not known", Origin.OUTPUT, place)
@@ -224,6 +240,8 @@ class MakeVariables:
             with self.with_locals({first.text.strip(): each_word}):
                 return self.value(others[1])
         values = [self.value(each) for each in (first, *others)]
+        if name in ("if", "or"):
+            self.used(values[:1], written)
         if name == "if":
             return either([*values[1:3], EMPTY][:2])
         if name == "or" or name in _KEEP_THE_WORDS:
@@ -262,11 +280,17 @@ class MakeVariables:
         self._flow.enter(text, text, partial(self._read_statements, self._templates[text]))
 
     def _output_of(self, code: Span) -> Value:
-        calls = self._flow.tree.calls
-        calls_before = len(calls)
-        self._walk.run_alone(ValueText(self._parts(code, _IN_A_VALUE, _in_an_argument)), {})
-        inputs = tuple(call.words for call in calls[calls_before:])
-        return Unknown("the output of a command", Origin.OUTPUT, code, inputs, self._flow.guards)
+        """It is run as the right side of an assignment, which then holds what it prints."""
+        parts = self._parts(code, _IN_A_VALUE, _in_an_argument)
+        text = ValueText([made_up("_=$( ", code), *parts, made_up("\n)", code.at_end())])
+        outputs: list[Value | None] = []
+
+        def run(shell: Shell) -> None:
+            self._walk.run(shell, text)
+            outputs.append(shell.variables.peek("_"))
+
+        self._walk.process(run)
+        return outputs[0] or Unknown("the output of a command", Origin.OUTPUT, code)
 
     def _made_from(self, written: Span, *inputs: Value) -> Value:
         reason = f"the expansion {' '.join(written.text[:60].split())}"

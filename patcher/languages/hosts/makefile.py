@@ -98,6 +98,7 @@ class _Make:
     def _names(self, span: Span) -> list[str]:
         if "$" not in span.text:
             return span.text.split()
+        self._variables.used_in(span)
         value = self._variables.value(span)
         return (known_text(value) or " ".join(each.text for each in literals(value))).split()
 

@@ -11,7 +11,7 @@ from patcher.languages.hosts.cells import CellProgram
 from patcher.languages.hosts.code_blocks import CodeBlock, code_blocks
 from patcher.languages.hosts.walk import HostWalk, with_holes
 from patcher.languages.shell.process import Shell
-from patcher.text.mapped import Run, plain_lines
+from patcher.text.mapped import Run, made_up, plain_lines
 from patcher.text.source import Source, Span
 from patcher.tree.guards import IGNORED, Guards
 from patcher.tree.nodes import Tree
@@ -31,6 +31,12 @@ _PLACEHOLDER = re.compile(
     r"|(?<![$@])\{[A-Za-z][\w-]*\}|(?<=[ =])\[[A-Za-z][\w |/-]*\w\]"
 )
 _ASSIGNED = re.compile(r"[ \t]*(?:export[ \t]+)?(\w+)=\S*\s*(?:#.*\s*)?")
+_QUOTED_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|<[^<>]*>|(?<!\S)#.*""")
+_USAGE = re.compile(r"\s\[--?[A-Za-z]")
+_NO_COMMAND = re.compile(
+    r"\s(?:an|are|has|is|not|takes|the|was|will)\s|\s[a-z]+[.:]\s*\Z"
+    r"|\A\s*(?!(?:do|done|else|esac|fi|then)\b)[A-Za-z][\w.-]*\s*\Z"
+)
 _FIRST_WORD = re.compile(r"[ \t]*\S*")
 
 
@@ -90,8 +96,11 @@ class _Session:
         return transcripts.as_text(_dedented(lines))
 
     def _run_shell(self, shell: Shell, block: CodeBlock) -> None:
-        commands, output = transcripts.transcript(block.lines, _prompt_of(block))
+        prompt = _prompt_of(block)
+        commands, output = transcripts.transcript(block.lines, prompt)
         self._note_output(output)
+        is_surely_code = bool(prompt or block.language in _SHELLS)
+        commands = [each for each in commands if _is_a_command(each[0].text, is_surely_code)]
         run = partial(self._run_commands, shell, commands)
         if _is_an_alternative(shell, commands):
             self._walk.flow.maybe(run)
@@ -124,6 +133,14 @@ def _prompt_of(block: CodeBlock) -> re.Pattern[str] | None:
     return None
 
 
+def _is_a_command(line: str, is_surely_code: bool) -> bool:
+    """A block with no label may hold a sentence, a log or a list of files. Any may hold a usage."""
+    bare = _QUOTED_OR_COMMENT.sub("''", line)
+    if _USAGE.search(bare):
+        return False
+    return is_surely_code or not _NO_COMMAND.search(bare)
+
+
 def _is_an_alternative(shell: Shell, commands: Sequence[Sequence[Span]]) -> bool:
     """A block that only gives other values to variables, as after "or, for the large model"."""
     lines = [command[0].text for command in commands if command[0].text.strip()[:1] not in "#"]
@@ -141,9 +158,14 @@ def _dedented(lines: Sequence[Span]) -> list[Span]:
 
 def _shell_text(commands: Sequence[Sequence[Span]]) -> Source:
     parts: list[Run | Filled] = []
+    last_end = 0
     for command in commands:
         for line in command:
+            skips_a_line = bool(parts) and last_end < line.source.line_start(line.start)
+            if skips_a_line:  # an empty run that nothing joins, so that no edit reaches across
+                parts.append(made_up("", line))
             parts += with_holes(line, _PLACEHOLDER, _placeholder, transcripts.margin_quoter(line))
+            last_end = line.end
     return ValueText(parts)
 
 

@@ -17,10 +17,13 @@ from patcher.languages.siblings import DEFINITION, Sibling, sibling_arms
 from patcher.languages.uncalled import OutsideCall, Uncalled
 from patcher.text.mapped import Run, plain_run
 from patcher.text.source import Quoter, Source, Span, whole
+from patcher.tree.cursor import END
 from patcher.tree.guards import Guards
 from patcher.tree.leaves import literals
-from patcher.tree.nodes import Tree
-from patcher.tree.values import Origin, Unknown, Value
+from patcher.tree.nodes import Call, Program, Tree
+from patcher.tree.reliance import KeySet
+from patcher.tree.values import EMPTY, Origin, Unknown, Value, known_text
+from patcher.tree.words import as_words
 
 Parts = Sequence[Run | Filled]
 
@@ -50,6 +53,17 @@ class HostWalk:
     def bind(self, name: str, span: Span, value: Value, *, extends: bool = False) -> None:
         """Note an assignment, for the rules on variables."""
         self.flow.bind((self, name), name, span, value, extends=extends)
+
+    def note_reader(self, values: Iterable[Value], span: Span, by: str = "") -> None:
+        """The host itself uses these values or, with `by`, hands them to something not followed."""
+        words = as_words(values)
+        if words is not EMPTY:
+            programs = [Program(by, None, END)] if by else []
+            self.tree.calls.append(Call(span, words, programs, self.flow.guards))
+
+    def note_alternatives(self, values: Iterable[Value], span: Span) -> None:
+        """Values that have to stay apart, as those of a matrix do."""
+        self.tree.key_sets.append(KeySet(span, {known_text(value): value for value in values}))
 
     def arms(self, names: Iterable[tuple[Hashable, Span, str]]) -> dict[Hashable, Guards]:
         """Stages, targets, jobs or sections that are each named for another chip."""

@@ -16,7 +16,7 @@ from patcher.languages.python.objects import List, Scalar, Table, may_be
 from patcher.recipe.constants import Constant
 from patcher.text.source import Edit, Span
 from patcher.tree.entries import Config, Entry, Section, typed_like
-from patcher.tree.values import Literal, Value, known_text, options_of
+from patcher.tree.values import Literal, Pieces, Value, known_text, options_of
 
 
 def note_configs(py: Interpreter) -> None:
@@ -125,6 +125,9 @@ class DictEntry(NamedValue, Entry):
         self.span = store.span
         self.guards = store.guards
         self.is_list = may_be(store.value, List)
+        self.takes_items = not may_be(store.value, Scalar, Table)
+        self.way = self
+        self._truths: dict[Value, Value] = {}  # as a recipe spells them
         self._store = store
         self._sections = sections.in_value(store.value)
 
@@ -132,7 +135,13 @@ class DictEntry(NamedValue, Entry):
         return self._sections
 
     def equals(self, option: Value, constant: Constant) -> bool:
-        return super().equals(option, _like(option, constant))
+        wanted = _like(option, constant)
+        return super().equals(option, float(wanted) if isinstance(wanted, float) else wanted)
+
+    def spellings(self, option: Value) -> tuple[list[Pieces], bool]:
+        if isinstance(option, Scalar) and option.text in ("True", "False"):
+            return [(self._truths.setdefault(option, option.but(text=option.text.lower())),)], True
+        return super().spellings(option)
 
     def assign(self, option: Value, constant: Constant) -> list[Edit]:
         return super().assign(option, _like(option, constant))

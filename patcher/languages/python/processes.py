@@ -93,6 +93,7 @@ def note_reader(
     py: Interpreter, values: Sequence[Value], span: Span, by: str = "", *, passive: bool = False
 ) -> None:
     """Values that are used, though not as a command."""
+    _note_dicts(py, values, span)
     inside = py.heap.inside(*values)
     if inside:
         programs = [Program(by, None, END)] if by else []
@@ -116,6 +117,7 @@ def hand_over(py: Interpreter, arguments: Arguments, name: str) -> None:
 
 def release(py: Interpreter, values: Sequence[Value], span: Span, to: str, depth: int = 0) -> None:
     """Values that pass out of sight. A list that has the shape of a command is taken to be run."""
+    _note_dicts(py, values, span)
     others = []
     for value in values:
         for option in options_of(value):
@@ -128,6 +130,11 @@ def release(py: Interpreter, values: Sequence[Value], span: Span, to: str, depth
             elif not isinstance(option, Nothing):
                 others.append(option)
     note_reader(py, others, span, to)
+
+
+def _note_dicts(py: Interpreter, values: Sequence[Value], span: Span) -> None:
+    if py.dicts.is_on and any(may_be(value, Table) for value in values):
+        py.flow.tree.dict_readers.add(span)
 
 
 def _held_by(py: Interpreter, container: Value) -> list[Value]:

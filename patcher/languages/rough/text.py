@@ -70,6 +70,10 @@ class RoughText:
     def may_have_key(self, offset: int) -> bool:
         return not self.keyed(offset) and self.may_be_run(offset)
 
+    def is_open_value(self, offset: int) -> bool:
+        """Whether it is a value in live Python code that the rule has not looked at."""
+        return False
+
     def keyed(self, offset: int) -> bool:
         """Whether the text there was parsed as a config."""
         return False

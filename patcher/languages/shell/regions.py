@@ -14,7 +14,8 @@ from patcher.languages.shell.syntax import Text, Unread, Word
 from patcher.languages.shell.walker import NOT_PARSED
 from patcher.languages.shell.words_in_strings import ShellString
 from patcher.text.mapped import Run
-from patcher.text.source import Source, Span, whole
+from patcher.text.source import Edit, Source, Span, whole
+from patcher.text.spacing import after_blanks
 from patcher.tree.guards import Guards
 from patcher.tree.nodes import CodeRegion
 from patcher.tree.values import Literal, Value, concat
@@ -31,6 +32,21 @@ class HostString(ShellString):
 
     def runs(self) -> list[Run]:
         return [Run("\0", part.run.span) if part.is_hole else part.run for part in self._parts]
+
+    def remove_inner(self, words: Sequence[Span], *, keeps_position: bool) -> Edit:
+        """The blanks around the value are the host's, and stay."""
+        source, start, end = super().remove_inner(words, keeps_position=keeps_position).span
+        extent = words[0].up_to(words[-1].end)
+        quote = self._parts[0].run.quote
+        if extent == self.span and quote:
+            empty = quote("", extent)
+            follows_sign = not empty and source.text.endswith("= ", 0, extent.start)
+            return Edit(Span(source, extent.start - follows_sign, extent.end), empty)
+        if start == source.line_start(start) and source.text[end - 1] == "\n":
+            return Edit(Span(source, start, end), "")
+        if start < self.span.start:
+            start, end = extent.start, after_blanks(source.text, extent.end)
+        return Edit(Span(source, start, min(end, self.span.end)), "")
 
     def joined_inner(self, spelled: Sequence[str]) -> str:
         if len(spelled) > 1 and not self._takes_blanks:

@@ -131,7 +131,8 @@ def read_as_code(piece: Value, part: Text, word: Word, guards: Guards, *, is_par
         read = carried_words.read_by_shell(leaf, part.quote, in_quotes=part.quoted)
         if not isinstance(read, Literal):
             return read
-        if leaf.quotings or carried_words.is_element(read):
+        stays_one_word = part.quoted and not is_parsed
+        if leaf.quotings or stays_one_word or carried_words.is_element(read):
             return read.but(guards=read.guards + guards)
         return read.but(embedded=(*read.embedded, word), guards=read.guards + guards)
 

@@ -28,10 +28,10 @@ def follow(shell: Shell, command: Invocation, call: Call) -> None:
     if not writing or writing.text is EMPTY:
         return
     shell.written.append((writing.file, writing.text))
-    if writing.appends:  # what it is appended to decides what it means
-        return
     for name in dict.fromkeys(text_of(pieces, "x") for pieces in spellings(writing.file)):
-        if script_language(name) == "python":
+        if writing.appends:  # what it is appended to decides what it means
+            shell.flow.tree.appended_to.add(name)
+        elif script_language(name) == "python":
             program = shell.child((), fresh=False, reads=EMPTY)
             call.passive = python_code.follow_code(program, writing.text, call.span)
         elif shell.flow.context.config_formats:

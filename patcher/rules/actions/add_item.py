@@ -12,6 +12,7 @@ from patcher.rules.actions.proposals import Proposal, fix_or_remark, too_many_va
 from patcher.rules.actions.respell import literals_only, respell
 from patcher.rules.targets import KeyTarget, KeywordTarget, ValueTarget
 from patcher.text.source import Edit
+from patcher.tree.entries import Entry
 from patcher.tree.list_items import ListItem
 from patcher.tree.values import text_of, unknowns
 from patcher.tree.word_edits import add_words
@@ -43,7 +44,10 @@ class AddItem(Action):
 
         for each in lacking:
             aim = f"{each.target.label} should have {new}"
-            if each.items:
+            entry = each.target.entry if isinstance(each.target, KeyTarget) else None
+            if entry and (entry.is_null or not entry.takes_items or not each.pieces):
+                yield fix_or_remark(each.target, each.pieces, aim, partial(_start, entry, new))
+            elif each.items:
                 item = places.choose(_written_items(each))
                 edits = partial(_append, each, item, new)
                 yield fix_or_remark(each.target, item.pieces, aim, edits)
@@ -75,10 +79,13 @@ def _written_items(whole: SpelledList) -> list[ListItem]:
     return [item for item in whole.items if not unknowns(item.pieces)]
 
 
+def _start(entry: Entry, new: str) -> list[Edit]:
+    if not entry.is_null and not entry.takes_items:
+        raise CannotEdit("it is not a list of single values")
+    return entry.assign(entry.value, (new,))
+
+
 def _fill(empty: SpelledList, new: str) -> list[Edit]:
-    if isinstance(empty.target, KeyTarget) and not empty.pieces:
-        entry = empty.target.written_keyword()
-        return entry.assign(entry.value, (new,))
     if isinstance(empty.target, KeywordTarget) and not empty.pieces:
         raise CannotEdit("the list is empty")
     return respell(empty.pieces, new)

@@ -1,11 +1,13 @@
 """What an action gives: a fix, a remark, or a value that it could not see."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Literal as TypedLiteral
 from typing import NamedTuple
 
 from patcher.errors import CannotEdit
 from patcher.rules.targets import CommandTarget, Target
+from patcher.text.mapped import MappedText
 from patcher.text.source import Edit, Span
 from patcher.tree.guards import Guards
 from patcher.tree.values import Literal, Unknown, Value, text_of, unknowns
@@ -68,7 +70,7 @@ def fix_or_remark(
 ) -> Fix | Remark:
     """A fix to these pieces or, if no safe edit exists, an unresolved remark that says why."""
     try:
-        made = edits()
+        made = _joined(edits())
         for edit in made:
             edit.in_file()
     except CannotEdit as reason:
@@ -80,6 +82,21 @@ def fix_or_remark(
     # Each caller of a function may get a flag among its own words.
     about = None if isinstance(target, CommandTarget) else _written_at(target, pieces)
     return Fix(target, target.guards_with(changed or pieces), made[0].span, aim, made, about=about)
+
+
+def _joined(edits: Sequence[Edit]) -> list[Edit]:
+    """Inside other text, two edits that meet may be fit to write together, and not each alone."""
+    joined = list(edits[:1])
+    for edit in edits[1:]:
+        last = joined[-1]
+        if isinstance(edit.span.source, MappedText) and last.span.at_end() == edit.span.at_start():
+            with suppress(CannotEdit):
+                both = Edit(last.span.up_to(edit.span.end), last.text + edit.text)
+                both.in_file()
+                joined[-1] = both
+                continue
+        joined.append(edit)
+    return joined
 
 
 def unseen(target: Target, pieces: Sequence[Value], advice: str) -> Iterator[Unseen]:

@@ -11,7 +11,7 @@ from patcher.rules.actions.map import advice
 from patcher.rules.actions.proposals import Proposal, fix_or_remark
 from patcher.rules.actions.respell import respell
 from patcher.rules.fault_patterns import FaultPattern
-from patcher.rules.targets import ValueTarget
+from patcher.rules.targets import KeyTarget, ValueTarget
 from patcher.tree.leaves import literals
 from patcher.tree.list_items import ListItem
 from patcher.tree.values import Value, unknowns
@@ -64,10 +64,15 @@ class ReplaceItem(Action):
         needed = set()
         for target, _, items in lists:
             present = {item.text for item in items if self._is_right(item)}
+            is_a_shape = isinstance(target, KeyTarget) and all(map(_is_a_number, items))
             for item in items:
                 new = self._new_text(item)
                 is_shared = any(each.word in in_unseen_lists for each in literals(*item.pieces))
-                if new not in present or is_shared or not target.value.complete:
+                if new not in present or is_shared or is_a_shape or not target.value.complete:
                     needed.add(item.place)
                 present.add(new)
         return needed
+
+
+def _is_a_number(item: ListItem) -> bool:
+    return item.text.lstrip("-").replace(".", "", 1).isdecimal()

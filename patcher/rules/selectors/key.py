@@ -1,10 +1,11 @@
 """`key`: a key of a config file, of a here-document that becomes one, or of a Python dict."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from patcher.languages.rough.keys import keys
+from patcher.languages.rough.keys import keys, keys_that_are_set
 from patcher.languages.rough.text import RoughText, no_edit
 from patcher.recipe.keys import Invalid, Key, Strings, Trail
 from patcher.rules.key_paths import KeySearch, Reached, TooManyEntries
@@ -14,7 +15,10 @@ from patcher.rules.targets import KeyTarget, Rival, Target, TargetValue
 from patcher.text.file_kinds import CONFIG_EXTENSIONS, ConfigFormat, extension, matches_glob
 from patcher.tree.entries import Config, Section
 from patcher.tree.nodes import ApiUse, Keyword, Tree, keyword_spellings
+from patcher.tree.values import EMPTY, Concat
 
+_USUAL_SEPARATORS = (",", ";")
+_SHARED_VARIABLE = "a variable gives the same value to a key that the rule is not about"
 _SHARED = Rival("an alias gives the same text to a key that the rule is not about")
 
 
@@ -33,8 +37,9 @@ class KeySelector(Selector):
         self._steps = self._path.split(".")
         self._files: Strings = written["files"]
         self._format: str | None = written["format"]
-        self._separators: Strings = written["separator"] or (",",)
+        self._separators: Strings = written["separator"]
         self._adds = setting.action.adds
+        self._needs_a_name = self._adds or bool(setting.action.new_names)
         self._edits_value = self._adds or setting.action.reads_value
         self.names = _fixed(self._steps)
         self.config_globs = self._files or [
@@ -49,8 +54,9 @@ class KeySelector(Selector):
     def check(self, trail: Trail) -> None:
         if not all(self._steps):
             raise Invalid((*trail, "key"), "a step of the path is empty.")
-        if self._adds and fixed_part(self._steps[-1]) != self._steps[-1]:
-            raise Invalid((*trail, "key"), "`add` needs a name as the last step, not a glob.")
+        if self._needs_a_name and fixed_part(self._steps[-1]) != self._steps[-1]:
+            problem = "`add` and `rename` need a name as the last step, not a glob."
+            raise Invalid((*trail, "key"), problem)
         for glob in self._files:
             names_its_kind = glob.endswith(("*", ".py", ".ipynb")) or _has_a_config_suffix(glob)
             if not self._format and not names_its_kind:
@@ -84,11 +90,22 @@ class KeySelector(Selector):
 
     def _targets(self, tree: Tree, config: Config) -> Iterator[Target]:
         search = KeySearch(self._steps, config)
-        for place in search.parents() if self._adds else search.entries():
+        places = search.parents() if self._adds else search.entries()
+        by_variable: Rival | None = None
+        shared_sections: set[Section] = set()
+        if places and (config.writer or not config.file):  # a script may use one value twice
+            values, shared_sections = search.elsewhere()
+            by_variable = Rival(_SHARED_VARIABLE, Concat(tuple(values)))
+        for place in places:
             target = self._to_add(tree, place) if self._adds else self._present(tree, place)
             if not target:
                 continue
             target.writer = config.writer
+            target.rival = by_variable
+            if place.section in shared_sections and not config.file:
+                target.rival = Rival(_SHARED_VARIABLE)
+            if config.file in tree.appended_to:
+                target.use = replace(target.use, hidden=(EMPTY,))
             entry = place.entry or place.by
             if entry and search.is_read_elsewhere(entry.other_ways(to_its_value=self._edits_value)):
                 target.rival = _SHARED
@@ -116,14 +133,15 @@ class KeySelector(Selector):
         )
 
     def _value_of(self, entry: Keyword, *, is_list: bool) -> TargetValue:
-        return TargetValue(*keyword_spellings(entry), () if is_list else self._separators)
+        separators = () if is_list else self._separators or _USUAL_SEPARATORS
+        return TargetValue(*keyword_spellings(entry), separators)
 
     def needed_text(self) -> NeededText:
         steps = [_text_of(step) for step in self._written_steps]
-        if steps:
-            return NeededText(for_a_fault=[steps], for_a_target=[steps], in_a_statement=steps)
-        # Its files are found by `file_globs`. A script that writes one has to name it.
         files = frozenset(needle(fixed_part(glob), any_case=True) for glob in self.config_globs)
+        if steps:  # a key that seems to be missing may be appended to the file later
+            return NeededText([steps], [steps], [*steps, files] if self._adds else steps)
+        # Its files are found by `file_globs`. A script that writes one has to name it.
         return NeededText(for_a_fault=[[files]], for_a_target=[[]], in_a_statement=[files])
 
     def sight(self, rough: RoughText) -> Iterator[Target]:
@@ -139,7 +157,10 @@ class KeySelector(Selector):
         ):
             return
         tree = Tree(rough.source)
-        for key in keys(rough, _fixed(parents), name):
+        sighted = list(keys(rough, _fixed(parents), name))
+        if rough.is_python and parents:
+            sighted += keys_that_are_set(rough, _fixed(parents), name)
+        for key in sighted:
             use = ApiUse(key.span, (), (), add=no_edit)
             value = self._value_of(key, is_list=key.is_list)
             yield KeyTarget(self._path, key.span, (), tree, value, use=use, keyword=key)

@@ -69,6 +69,7 @@ def test_a_value_is_followed_to_a_step(text):
         ".t: &t\n  script: ncc-tflite --arch=$A m\na:\n  <<: *t\n  variables: {A: FIX}\n",
         f".t: &t\n- {NCC}\na:\n  script: [*t, ls]\nb:\n  after_script: *t\n",
         "a:\n  parallel: {matrix: [{A: [x, FIX]}]}\n  script: ncc-tflite --arch=$A m\n",
+        "variables:\n  A: {value: FIX, options: [x, FIX]}\na:\n  script: ncc-tflite --arch=$A m\n",
         f".only-for-others:\n  script:\n  - !reference [.x, script]\n  - {NCC}\n",
     ],
 )
@@ -89,6 +90,36 @@ def test_a_command_that_is_not_read_is_reported(text):
     check_workflow(text, "4 warning: should be tflite_cpu")
 
 
+@pytest.mark.parametrize(
+    "use", ["if: matrix.a == 'x'", "uses: b\n  with: {name: '${{ matrix.a }}'}"]
+)
+def test_another_use_of_a_changed_value_gets_a_warning(use):
+    steps = f"- run: ncc-tflite --arch=${{{{ matrix.a }}}}\n- {use}"
+    check_workflow(workflow(steps, "strategy: {matrix: {a: [FIX]}}\n"), ": also reads")
+
+
+def test_a_gitlab_rule_that_reads_a_changed_value_gets_a_warning():
+    text = "variables: {A: FIX}\na:\n  rules:\n  - if: $A == 'x'\n  script: ncc-tflite --arch=$A\n"
+    check(text, "4 warning: also reads", name=".gitlab-ci.yml")
+
+
+def test_a_value_that_goes_to_a_script_for_another_shell_is_reported():
+    job = "runs-on: windows-latest\nstrategy: {matrix: {a: [mvpu2.5]}}\n"
+    check_workflow(workflow("- run: ncc-tflite --arch=${{ matrix.a }}", job), "6 warning: --arch")
+
+
+def test_a_matrix_gets_no_duplicate():
+    job = "strategy: {matrix: {a: [mvpu2.5, tflite_cpu]}}\n"
+    check_workflow(
+        workflow("- run: ncc-tflite --arch=${{ matrix.a }}", job), "3 unresolved: become one"
+    )
+
+
+def test_a_flag_that_is_a_whole_value_leaves_an_empty_one():
+    job = 'strategy: {matrix: {f: [«--explicitBatch|""», --fp16]}}\n'
+    check_workflow(workflow("- run: trtexec ${{ matrix.f }}", job), recipe="trt10")
+
+
 def test_a_value_inside_an_expression_is_reported():
     text = workflow("- run: ncc-tflite --arch=${{ inputs.a || 'mvpu2.5' }} m")
     check_workflow(text, "4 unresolved: may reach --arch")
@@ -107,6 +138,7 @@ def test_a_value_that_an_excluded_row_names_is_left():
         "|\n    trtexec a« \\\n      --explicitBatch|»",
         ">\n    trtexec a«\n    --explicitBatch|»\n    b",
         "trtexec a« --minTiming=${{ matrix.n }}|» b",
+        "trtexec «--workspace |--memPoolSize=workspace:»1 b",
     ],
 )
 def test_a_removed_flag_takes_its_line(run):
@@ -116,7 +148,7 @@ def test_a_removed_flag_takes_its_line(run):
 def test_new_lines_are_indented():
     recipe = rule('command = "cc" & before = ". env.sh"')
     check("a:\n  script: |\n    «|. env.sh\n    »cc a\n", name="a.yml", recipe=recipe)
-    check("a:\n  script: cc a\n", "2 unresolved: cannot be written", name="a.yml", recipe=recipe)
+    check("a:\n  script: cc a\n", "2 unresolved: no room", name="a.yml", recipe=recipe)
 
 
 def test_a_value_stays_text():

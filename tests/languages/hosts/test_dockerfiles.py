@@ -54,6 +54,10 @@ def test_it_is_known_by_its_name(name):
     check("FROM a\nRUN ncc-tflite --arch=FIX m\n", name=name)
 
 
+def test_another_use_of_a_changed_value_gets_a_warning():
+    check_image(f"ARG A=FIX\nFROM a:$A\nARG A\n{USE}", "2 warning: also reads")
+
+
 def test_an_argument_is_not_there_when_the_container_runs():
     check_image("FROM a\nARG A=x\nCMD ncc-tflite --arch=$A m\n", "3 warning: set elsewhere")
 
@@ -75,6 +79,8 @@ def test_what_is_not_for_a_posix_shell_is_reported(head):
         'CMD ["trtexec"«, "--minTiming", "1", "--explicitBatch"|», "a"]',
         'CMD ["trtexec", "«--workspace", "|--memPoolSize=workspace:»1"]',
         'CMD ["sh", "-c", "trtexec« --explicitBatch|» a"]',
+        "ENV F=«--explicitBatch|» \\\nB=2\nRUN trtexec $F",
+        'ENV F «--explicitBatch|""»\nRUN trtexec $F',
         'ENV F="--fp16« --explicitBatch|»"\nRUN trtexec $F',
     ],
 )

@@ -34,7 +34,7 @@ def check_make(text, *messages, **options):
         "define BUILD\n@cd x\n@ncc-tflite --arch=$(1) $2\nendef\nall:\n\t$(call BUILD,FIX,m)\n",
         "define BUILD\n\tncc-tflite --arch=FIX $(1)\nendef\n",
         "define RULE\n$(1).dla:\n\tncc-tflite --arch=FIX $$<\nendef\n$(eval $(call RULE,a))\n",
-        "define R\n$1:\n\tncc-tflite --arch=$1 $$(F)\nendef\nF = m\n$(eval $(call R,FIX))\n",
+        "define R\nall:\n\tncc-tflite --arch=$1 $$(F)\nendef\nF = m\n$(eval $(call R,FIX))\n",
         f"$(foreach x,a b,$(eval A := FIX))\n{USE}",
         "all:\n\t$(foreach a,x FIX,ncc-tflite --arch=$(a) m;)\n",
         "X := $(shell ncc-tflite --arch=FIX m)\n",
@@ -64,6 +64,16 @@ def test_each_line_has_a_shell_of_its_own():
     check_make("all:\n\tA=x\n\tncc-tflite --arch=$$A m\n", "3 warning: set elsewhere")
 
 
+@pytest.mark.parametrize("use", ["ifeq ($(A),x)\nendif", "b: out/$(A)/m", "include $(A).mk"])
+def test_another_use_of_a_changed_value_gets_a_warning(use):
+    check_make(f"A = FIX\n{use}\n{USE}", "2 warning: also reads")
+
+
+def test_no_empty_argument_is_left():
+    text = 'F = --explicitBatch\nall:\n\ttrtexec "$(F)"\n'
+    check_make(text, "1 unresolved: an empty argument", recipe="trt10")
+
+
 def test_printed_text_stays():
     check_make("C = ncc-tflite --arch=mvpu2.5\n$(info $(C))\nhelp:\n\t@echo $(C)\n")
 
@@ -90,9 +100,11 @@ def test_a_folder_run_finds_a_value_whose_command_is_included():
     "text",
     [
         "F = --fp16« --explicitBatch|»\nall:\n\ttrtexec $(F)\n",
-        "F =« --explicitBatch|» --fp16\nall:\n\ttrtexec $(F)\n",
+        "F = «--explicitBatch |»--fp16\nall:\n\ttrtexec $(F)\n",
         "F = a \\\n«    --explicitBatch \\\n|»    b\nall:\n\ttrtexec $(F)\n",
         "all:\n\ttrtexec a \\\n«\t  --minTiming=$(N) \\\n|»\t  b\n",
+        "F =« --explicitBatch|»\nall:\n\ttrtexec $(F)\n",
+        "T := $(shell which trtexec)\nall:\n\t$(T)« --explicitBatch|»\n",
         "N = 1\nall:\n\ttrtexec «--workspace |--memPoolSize=workspace:»$(N)\n",
     ],
 )

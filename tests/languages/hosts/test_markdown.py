@@ -84,6 +84,21 @@ def test_an_exemption_covers_one_block():
     )
 
 
+@pytest.mark.parametrize(
+    "block",
+    [
+        "```\ncc -x is no longer accepted\n```",
+        "Note:\n\n    cc -x takes about an hour.",
+        "```sh\ncc [-h] -x file\n```",
+        "```\nlib\ncc\n```",
+    ],
+)
+def test_a_sentence_or_a_usage_is_not_edited(block):
+    for action in ('flag = "-x" & remove = true', 'flag = "-y" & add = true'):
+        result = mend({"a.md": block}, rule(f'command = "cc" & {action}'))
+        assert result.files == {"a.md": block}
+
+
 def test_a_changelog_says_what_was():
     check("```sh\nncc-tflite --arch=mvpu2.5 m\n```\n", name="CHANGELOG.md")
 
