@@ -51,7 +51,7 @@ class Runner:
             for path in group:
                 language = language_by_name(path)
                 languages.add(language)
-                weight += _PYTHON_WEIGHT if language == "python" else 1
+                weight += _PYTHON_WEIGHT if language in ("python", "notebook") else 1
         if jobs is None:
             jobs = core_count() if weight >= _WORTH_WORKERS else 1
         jobs = min(jobs, len(groups))

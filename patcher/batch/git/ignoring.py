@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Container
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from patcher.batch import files
@@ -13,6 +14,10 @@ from patcher.batch.git.repository import Repository, git_folder
 from patcher.errors import PatcherError
 
 _MARKS = (".git", ".gitignore")
+
+
+# A repository of many small projects has the same file in each.
+_ignore_file = lru_cache(maxsize=64)(IgnoreFile)
 
 
 class Ignoring(NamedTuple):
@@ -83,7 +88,7 @@ class Ignoring(NamedTuple):
         if not data:
             return self
         ignores_case = bool(self.repository and self.repository.settings.ignores_case)
-        source = len(self.prefix), IgnoreFile(data, ignores_case=ignores_case)
+        source = len(self.prefix), _ignore_file(data, ignores_case=ignores_case)
         return self._replace(sources=(source, *self.sources))
 
 
