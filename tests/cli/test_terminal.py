@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import select
 import signal
 
@@ -72,8 +73,10 @@ def test_the_changed_words_are_highlighted():
     command, marked = ("apply", "g520", "--dry-run", "a.sh"), "mdla5.3,\x1b[7mtflite_cpu\x1b[27m"
     assert marked in Terminal(*command).read()
     assert marked in patcher(*command, "--color", "always").stdout
-    assert "\x1b" not in Terminal(*command, NO_COLOR="1").read()
-    assert "\x1b" not in Terminal(*command, "--color", "never").read()
+    # A slow machine also draws progress, whose escape code is no colour.
+    colour = re.compile(r"\x1b\[[\d;]*m")
+    assert not colour.search(Terminal(*command, NO_COLOR="1").read())
+    assert not colour.search(Terminal(*command, "--color", "never").read())
 
 
 def test_a_long_run_shows_progress():
