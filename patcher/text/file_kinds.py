@@ -21,6 +21,7 @@ _HOST_EXTENSIONS: dict[str, Language] = {
     ".containerfile": "dockerfile",
     ".mk": "makefile",
     ".mak": "makefile",
+    ".make": "makefile",
     ".yaml": "yaml",
     ".yml": "yaml",
 }

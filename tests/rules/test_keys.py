@@ -291,6 +291,7 @@ def test_aliases_are_not_expanded():
     [
         ("c.yaml", "{{- if .x }}\na:\n  b: 1\n"),
         ("c.yaml", "c: {{ x }}\na:\n  b: 1\n"),
+        ("c.yaml", "\na:\n  b:\xa01\n"),
         ("c.json", '{\n"a": {\n"b": 1,'),
         ("c.toml", "[a]\nc =\nb = 1\n"),
         ("c.ini", "[a]\n= c\nb = 1\n"),

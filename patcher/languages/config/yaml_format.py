@@ -23,6 +23,7 @@ NOTATION = yaml_scalars.NOTATION
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PROPERTIES = re.compile(r"(?:[&!][^\s,\[\]{}]*+(?:\s++|#.*)*+)*+")
+_FALSE_SPACE = re.compile(r"[\w.-]+:\xa0")
 _DASH = re.compile(r"(?:\s++|#.*)*+(- *)")
 
 
@@ -74,6 +75,8 @@ class _YamlReader:
         setting = yaml_scalars.scalar(span, self._mask, event, in_brackets=in_brackets)
         if yaml_scalars.ends_with_the_next_line(setting, event):
             self._open_ends.add(setting.span.end)
+        if not event.style and _FALSE_SPACE.match(span.text):
+            raise unparsed(self._source, start, "YAML", "a no-break space follows a key")
         if event.style in ("|", ">"):
             self._blocks[setting.span.end] = setting.span.text.split()[0]
         if event.tag:

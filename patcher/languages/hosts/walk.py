@@ -11,6 +11,7 @@ from patcher.languages.flow.control import Flow
 from patcher.languages.shell.function_calls import call_from_outside
 from patcher.languages.shell.process import Shell, ShellFunction
 from patcher.languages.shell.regions import host_value, run_region
+from patcher.languages.shell.slips import MISSING_BACKSLASH
 from patcher.languages.shell.variables import ARGUMENTS, unset_value, worked_out_path
 from patcher.languages.shell.walker import ShellWalker
 from patcher.languages.siblings import DEFINITION, Sibling, sibling_arms
@@ -27,6 +28,7 @@ from patcher.tree.words import as_words
 
 Parts = Sequence[Run | Filled]
 
+_FLAG_ON_NEXT_LINE = re.compile(r"[ \t]*\r?\n\s*--[A-Za-z]")
 _VARIABLES_PER_STEP = 10
 
 
@@ -125,7 +127,12 @@ class HostWalk:
     def run_alone(
         self, text: Source, environment: Mapping[str, Value], *, takes_lines: bool = False
     ) -> None:
+        """One line of the host, in a shell of its own."""
+        calls_before = len(self.tree.calls)
         self.process(partial(self.run, text=text, takes_lines=takes_lines), environment)
+        file, _, end = whole(text).at_end().in_file()
+        if len(self.tree.calls) > calls_before and _FLAG_ON_NEXT_LINE.match(file.text, end):
+            self.tree.calls[-1].cut_short = Span(file, end, end), MISSING_BACKSLASH
 
 
 def with_holes(

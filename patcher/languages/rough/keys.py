@@ -9,7 +9,7 @@ from patcher.languages.rough.text import RoughText, stop_beyond
 
 _FARTHEST_PARENT = 5000
 _BEFORE_KEY = re.compile(r"""(?:\A|[\n{,"']|\\n)[ \t>-]*\\?["']?\Z""")
-_SIGN = r"""\\?["']?[ \t]*[:=](?!=)[ \t]*"""
+_SIGN = r"""\\?["']?[ \t]*[:=](?!=)[ \t\xa0]*"""
 # In Python: section["key"] = value, section.key = value, or a call that sets it.
 _BEFORE_SET_KEY = re.compile(r"""(?:\[["']|\.|\.(?:update|set|setdefault)\([^()]*(?<!\w))\Z""")
 _SET_SIGN = r"""(?:["']\]?)?[ \t]*[:=,](?!=)[ \t]*"""

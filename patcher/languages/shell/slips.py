@@ -6,6 +6,8 @@ from patcher.languages.shell.code import Code
 from patcher.languages.shell.syntax import Command, Text
 from patcher.text.source import Span
 
+MISSING_BACKSLASH = "the command ends here, but flags follow. Join the lines with a backslash"
+
 # The last is a no-break space in Latin-1, unless it is half of a character in another encoding.
 _FALSE_SPACE = "[\xa0\u2007\u202f\u3000]|(?<![^\0-\x7f])\udca0"
 _NOTHING_MORE_ON_LINE = re.compile(r"[ \t]*(?:#|\r?\n|\Z)")
@@ -44,5 +46,5 @@ def _slip_after(text: str, end: int) -> str | None:
     if _COMMENT_IN_CONTINUATION.match(text, end):
         return "a comment after the backslash ends the command here. Move the comment"
     if _FLAG_ON_NEXT_LINE.match(text, end) and not text.startswith("\n", end - 1):
-        return "the command ends here, but flags follow. Join the lines with a backslash"
+        return MISSING_BACKSLASH
     return None

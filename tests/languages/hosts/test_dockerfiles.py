@@ -58,6 +58,10 @@ def test_another_use_of_a_changed_value_gets_a_warning():
     check_image(f"ARG A=FIX\nFROM a:$A\nARG A\n{USE}", "2 warning: also reads")
 
 
+def test_a_missing_backslash_is_named():
+    check_image("FROM a\nRUN ncc-tflite m\n  --arch=gpu\n", "2 unresolved: Join the lines")
+
+
 def test_an_argument_is_not_there_when_the_container_runs():
     check_image("FROM a\nARG A=x\nCMD ncc-tflite --arch=$A m\n", "3 warning: set elsewhere")
 

@@ -74,6 +74,10 @@ def test_no_empty_argument_is_left():
     check_make(text, "1 unresolved: an empty argument", recipe="trt10")
 
 
+def test_a_missing_backslash_is_named():
+    check_make("all:\n\tncc-tflite m\n\t  --arch=gpu\n", "2 unresolved: Join the lines")
+
+
 def test_printed_text_stays():
     check_make("C = ncc-tflite --arch=mvpu2.5\n$(info $(C))\nhelp:\n\t@echo $(C)\n")
 
