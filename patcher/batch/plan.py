@@ -43,19 +43,21 @@ def make_plan(
     selection = Selection(globs, options.excludes, honours_gitignore=options.honours_gitignore)
     for path in paths:
         selection.add(path, as_folder=options.as_folder)
-    wanted = selection.named | {path for path in selection.found if matches_glob(path, globs)}
+    for_file_rules = {path for path in selection.found if matches_glob(path, globs)}
+    wanted = selection.named | for_file_rules
     scripts = sorted(selection.found - wanted)
     configs = engine.index.config_globs
     hosts = {
         path for path in selection.others if host_language(path) or matches_glob(path, configs)
     }
+    hosts.update(filter(host_language, for_file_rules - selection.named))
     skimmed = skim(
         scripts, hosts, selection.others, engine.index, options.strict, options.jobs, progress
     )
     wanted |= skimmed.wanted
 
     # Each script is tried alone, as only its analysis shows which files it sources.
-    runner = Runner(engine, selection, options.stdin)
+    runner = Runner(engine, selection, options.stdin, as_text=for_file_rules & skimmed.faultless)
     alone = runner.run([[path] for path in sorted(wanted)], options.jobs, progress)
     groups = _entangled(alone)
     in_groups = set().union(*groups)

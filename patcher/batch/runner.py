@@ -1,6 +1,6 @@
 """Running the engine on scripts, here or in workers. A failure costs only its own scripts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from patcher.batch import files, garbage
@@ -27,10 +27,13 @@ class GroupResult(NamedTuple):
 
 
 class Runner:
-    def __init__(self, engine: Engine, selection: Selection, stdin: bytes) -> None:
+    def __init__(
+        self, engine: Engine, selection: Selection, stdin: bytes, as_text: Collection[str]
+    ) -> None:
         self._engine = engine
         self._selection = selection
         self._stdin = stdin
+        self._as_text = as_text
         self._collector = garbage.Collector()
         self._has_done_a_job = False  # in this process
 
@@ -49,7 +52,7 @@ class Runner:
         weight = 0
         for group in groups:
             for path in group:
-                language = language_by_name(path)
+                language = "text" if path in self._as_text else language_by_name(path)
                 languages.add(language)
                 weight += _PYTHON_WEIGHT if language in ("python", "notebook") else 1
         if jobs is None:
@@ -76,7 +79,7 @@ class Runner:
 
     def _mend(self, scripts: Sequence[str]) -> GroupResult:
         try:
-            mended = self._engine.mend(scripts, self._read, self._selection.covers)
+            mended = self._engine.mend(scripts, self._read, self._selection.covers, self._as_text)
         except PatcherError as error:
             return self._unreadable(scripts, error)
         except (RecursionError, MemoryError):

@@ -130,8 +130,9 @@ class _Searcher:
     def _glance_at_text(self, path: str, data: bytes) -> Glance | None:
         index = self._index
         found = index.search_file(data)
-        sourced = [] if path.endswith(".py") else sourced_files(data)
-        if b"include" in data and host_language(path) == "makefile":
+        host = host_language(path)
+        sourced = [] if path.endswith(".py") else sourced_files(data, in_host=bool(host))
+        if host == "makefile":
             sourced += included_files(data)
         if not found and not sourced:
             return None

@@ -1,6 +1,6 @@
 """Applies a recipe to files that belong together. It reads through `read`, and writes nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -51,9 +51,11 @@ class Engine:
             has_releases=any(rule.release for rule in recipe.rules),
         )
 
-    def mend(self, paths: Sequence[str], read: Reader, is_named: IsNamed) -> Mended:
+    def mend(
+        self, paths: Sequence[str], read: Reader, is_named: IsNamed, as_text: Collection[str] = ()
+    ) -> Mended:
         """Raises PatcherError if one of the paths cannot be read or parsed."""
-        context = self._context._replace(is_named=is_named)
+        context = self._context._replace(is_named=is_named, as_text=as_text)
         with suppress(TrialFailed):
             start = self._first_snapshot(paths, read, context._replace(may_try_less=True))
             mended = self._mend_from(start, read)

@@ -1,6 +1,6 @@
 """What a front end needs besides the script."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from patcher.text.changes import Change
@@ -29,6 +29,7 @@ class Revision(NamedTuple):
 class Context(NamedTuple):
     load: Callable[[str], Source | None] = _no_file  # another file, if it is there
     is_named: Callable[[str], bool] = _always  # whether the run may write the file at this path
+    as_text: Collection[str] = ()  # hosts whose code is of no concern, by their paths
     board: Board = Board()
     holders: frozenset[str] = frozenset()  # variables that usually hold a tool, in upper case
     watches: Callable[[Call | ApiUse], bool] = _always  # whether a rule is about this call

@@ -36,7 +36,7 @@ def _front_end(language: str) -> FrontEnd:
 def analyse(source: Source, language: str, context: Context) -> Tree:
     """Plain text has a tree with nothing in it, but for its keys if it is a config."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.RECURSION))
-    if language in _MODULES:
+    if language in _MODULES and source.path not in context.as_text:
         tree = _front_end(language).analyse(source, context)
     else:
         tree = Tree(source)

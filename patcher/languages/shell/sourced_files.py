@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-_WORD = rb"""((?:\$\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*+\))*+\)|`[^`\n]*`|"|[^\s;&|()"`])+)"""
+_SUBSTITUTION = rb"\$\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*+\))*+\)|`[^`\n]*`"
+_WORD = rb"""((?:%b|\$\{\{[^{}\n]*+\}\}|"|[^\s;&|()"`])+)""" % _SUBSTITUTION
 # Two patterns, as one that begins with fixed text is found many times faster.
-_SOURCE = re.compile(rb"source(?<![\w./$-]source)[ \t]+")
-_DOT = re.compile(rb"""\.[ \t](?<![^\s;&|({"'\xbf]\.[ \t])[ \t]*""")
+_SOURCE = re.compile(rb"source(?<![\w./$]source)(?<![^\t@+]-source)[ \t]+")
+_DOT = re.compile(rb"""\.[ \t](?<![^\s;&|({"'\xbf@!+-]\.[ \t])[ \t]*""")
 _BEFORE_COMMAND = (
     r"""(?:^|[\n;&|(){"'`!\ufeff]|\b(?:then|do|else|if|elif|time|eval|builtin|command))\Z"""
 )
@@ -24,9 +25,10 @@ class SourcedFile(NamedTuple):
     is_computed: bool = False  # the path starts from a folder that the script works out
 
 
-def sourced_files(data: bytes) -> list[SourcedFile]:
+def sourced_files(data: bytes, *, in_host: bool = False) -> list[SourcedFile]:
+    """A host has its own ways to start a command and to set a variable, so less is ruled out."""
     files = []
-    for word in _sourced_words(data):
+    for word in _sourced_words(data, in_host):
         spellings = list(islice(_spellings(word, data, frozenset()), _MOST_SPELLINGS))
         if len(spellings) == _MOST_SPELLINGS:
             files.append(SourcedFile(""))
@@ -34,6 +36,8 @@ def sourced_files(data: bytes) -> list[SourcedFile]:
             file = _guess(spelling, data)
             if file:
                 files.append(file)
+            elif in_host and "$" in spelling:
+                files.append(SourcedFile(""))
     return files
 
 
@@ -67,11 +71,15 @@ def command_may_follow(text: str) -> bool:
     return bool(re.search(_BEFORE_COMMAND, end))
 
 
-def _sourced_words(data: bytes) -> list[str]:
+def _starts_a_command(data: bytes, offset: int) -> bool:
+    line = data[max(offset - 200, 0) : offset].rpartition(b"\n")[2]
+    return not line.lstrip().startswith(b"#") and command_may_follow(os.fsdecode(line))
+
+
+def _sourced_words(data: bytes, in_host: bool) -> list[str]:
     words = []
     for command in (*_SOURCE.finditer(data), *_DOT.finditer(data)):
-        line = data[max(command.start() - 200, 0) : command.start()].rpartition(b"\n")[2]
-        if line.lstrip().startswith(b"#") or not command_may_follow(os.fsdecode(line)):
+        if not in_host and not _starts_a_command(data, command.start()):
             continue
         word = _word_at(data, command.end())
         if word is not None:
