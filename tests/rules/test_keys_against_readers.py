@@ -110,6 +110,11 @@ def test_rename(config, name):
     )
 
 
+def test_a_colon_at_the_start_gets_quotes_in_braces():
+    config = "c.yaml", "a: {k: 1, b: x}\n"
+    assert verdict(config, 'key = "a.b" & set = ":a"', lambda a: a.update(b=":a"))
+
+
 @pytest.mark.hypothesis
 @given(
     st.lists(st.sampled_from(["x1", "x2", "x3", "p", "q"]), unique=True).filter(

@@ -41,7 +41,7 @@ NOTATION = _YamlNotation()
 def _stays_plain(text: str, *, in_brackets: bool) -> bool:
     if not text.isprintable() or _TYPED_ELSEWHERE.fullmatch(text):
         return False
-    if in_brackets and re.search(r"[\[\]{},?]", text):
+    if in_brackets and re.search(r"^:|[\[\]{},?]", text):
         return False
     # These could make the loader build something large.
     if text.startswith(("[", "{", "&", "*", "!", "- ", "? ")) or ": " in text:

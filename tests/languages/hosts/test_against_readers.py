@@ -75,6 +75,8 @@ def test_only_a_workflows_script_differs(script, style, width):
         return {"jobs": {"a": {"steps": steps}}}
 
     text = yaml.safe_dump(dumped(script), default_style=style, width=width, allow_unicode=True)
+    if yaml.safe_load(text) != dumped(script):  # PyYAML folds a long indented line wrongly
+        return None
     result = mend({"a.yml": text}, "trt10")
     if result.files["a.yml"] == text and mended_alone(script) == script:
         return None
