@@ -27,7 +27,8 @@ class Row(NamedTuple):
 def all_rows(folder: Path, samples: Samples) -> Iterator[Row]:
     """Each row's files are written just before it is timed."""
     yield from _trees(folder, samples)
-    yield from _repository(folder, samples)
+    for repository in samples.repositories:
+        yield _repository(folder, repository)
     yield from _large_program(folder, samples)
     yield from _idle_code(folder)
     yield from _small_runs(folder)
@@ -45,19 +46,19 @@ def _trees(folder: Path, samples: Samples) -> Iterator[Row]:
     yield Row(f"trt10 on {len(samples.programs):,} Python files", ours, _one_pattern(python), 4)
 
 
-def _repository(folder: Path, samples: Samples) -> Iterator[Row]:
+def _repository(folder: Path, original: Path) -> Row:
     """A fault is planted in one file of each kind, beside any that it has."""
-    if not samples.repository:
-        return
     copy = folder / "repository"
-    shutil.copytree(samples.repository, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(original, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
     count = sum(path.is_file() for path in copy.rglob("*"))
     planted = shutil.copytree(_FIXTURES / "hosts", copy / "planted")
     write(planted / "planted.py", workloads.OLD_TENSORRT)
     ours = _apply(copy, 0, "trt10")._replace(
         proof=b"+++ b/repository/planted/", times=len(list(planted.iterdir()))
     )
-    yield Row(f"trt10 on a repository of {count:,} files", ours, _one_pattern(copy), 4)
+    work = f"trt10 on all of {original.resolve().name}, {count:,} files"
+    return Row(work, ours, _one_pattern(copy), 4)
 
 
 def _large_program(folder: Path, samples: Samples) -> Iterator[Row]:

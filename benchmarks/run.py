@@ -3,6 +3,7 @@
 import compileall
 import statistics
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -22,17 +23,19 @@ _MEMORY_LIMIT_MB = 200
 )
 @click.option(
     "--repository",
+    "repositories",
+    multiple=True,
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A whole repository, for a row of its own.",
+    help="A whole repository, for a row of its own. May be repeated.",
 )
 @click.option("--runs", default=7, type=click.IntRange(1), help="Timed runs of each command.")
 @click.option("--only", default="", help="Time only the rows whose work has this text.")
 @click.option("--chart", type=click.Path(path_type=Path), help="Draw ast-grep's rows in this SVG.")
 def main(
-    scripts: Path | None, repository: Path | None, runs: int, only: str, chart: Path | None
+    scripts: Path | None, repositories: Sequence[Path], runs: int, only: str, chart: Path | None
 ) -> None:
     samples = public_samples(scripts) if scripts else samples_at_hand()
-    samples = samples._replace(repository=repository)
+    samples = samples._replace(repositories=repositories)
     if not samples.scripts:
         raise click.UsageError("--scripts has no *.sh file that Bash can parse.")
     mean_size = statistics.mean(map(len, samples.scripts))

@@ -24,7 +24,7 @@ _BLOCKS = (
 class Samples(NamedTuple):
     scripts: Sequence[bytes]
     programs: Sequence[Path]
-    repository: Path | None = None  # a whole one, with every kind of file
+    repositories: Sequence[Path] = ()  # whole ones, with every kind of file
 
     def large_program(self) -> Path | None:
         """The file of classes that is nearest to the size that the benchmark asks for."""
