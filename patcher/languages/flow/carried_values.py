@@ -46,7 +46,7 @@ class LoopLog:
 
     def selects_by(self, since: LogMark, carried: Writes, lookup: Lookup) -> bool:
         selecting = written_places(self.selectors[since.selectors :])
-        return any(part.place in selecting for part in held_parts(carried.values(), lookup))
+        return any(part.place in selecting for part in HeldParts(lookup).of(*carried.values()))
 
 
 def written_places(values: Iterable[Value | None]) -> set[Span]:
@@ -59,31 +59,56 @@ def written_places(values: Iterable[Value | None]) -> set[Span]:
     return places
 
 
-def held_parts(values: Iterable[Value | None], lookup: Lookup) -> Iterator[Part]:
-    """Also those inside lists and records."""
-    waiting: list[tuple[str | None, Value | None]] = [(None, value) for value in values]
-    opened = set()  # an object may hold itself
-    while waiting:
-        row, value = waiting.pop()
-        if not value:
-            continue
-        for leaf in leaves(value):
-            if isinstance(leaf, Literal | Unknown) and leaf.span:
-                yield Part(leaf.span.in_file(), row, leaf.is_followed)
-            for name, cell in leaf.cells().items():
+class _Contents(NamedTuple):
+    places: set[tuple[Span, bool]]  # and whether what is written there is followed
+    cells: dict[Hashable, str | None]  # and their names
+
+
+class HeldParts:
+    """The parts of values, at one point of the walk. Many variables hold the same objects."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        self._lookup = lookup
+        self._contents: dict[Value, _Contents] = {}
+
+    def of(self, *values: Value | None) -> Iterator[Part]:
+        """Also those inside lists and records."""
+        waiting: list[tuple[str | None, Value | None]] = [(None, value) for value in values]
+        opened = set()  # an object may hold itself
+        while waiting:
+            row, value = waiting.pop()
+            if not value:
+                continue
+            if value not in self._contents:
+                self._contents[value] = _contents(value)
+            contents = self._contents[value]
+            for place, is_followed in contents.places:
+                yield Part(place, row, is_followed)
+            for cell, name in contents.cells.items():
                 if cell not in opened:
                     opened.add(cell)
-                    waiting.append((name or row, lookup(cell)))
+                    waiting.append((name or row, self._lookup(cell)))
+
+
+def _contents(value: Value) -> _Contents:
+    contents = _Contents(set(), {})
+    for leaf in leaves(value):
+        if isinstance(leaf, Literal | Unknown) and leaf.span:
+            contents.places.add((leaf.span.in_file(), leaf.is_followed))
+        for name, cell in leaf.cells().items():
+            contents.cells.setdefault(cell, name)
+    return contents
 
 
 def is_copied(carried: Writes, written: Writes, lookup: Lookup) -> bool:
     """Whether a loop may put a value that it carries into another variable, as it is."""
     owners: dict[Span, Hashable] = {}
+    held_parts = HeldParts(lookup)
     for key, old in carried.items():
         # A key that the loop gives its first value has no old one to trace.
         if old is None and written_places([written[key]]):
             return True
-        for part in held_parts([old], lookup):
+        for part in held_parts.of(old):
             owners[part.place] = key
     if not owners:
         return False

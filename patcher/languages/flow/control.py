@@ -9,7 +9,7 @@ from typing import NamedTuple
 from patcher import limits
 from patcher.languages.context import Context
 from patcher.languages.flow.call_stack import CallStack
-from patcher.languages.flow.carried_values import LoopLog, held_parts, is_copied
+from patcher.languages.flow.carried_values import HeldParts, LoopLog, is_copied
 from patcher.languages.flow.journal import Journal, Writes
 from patcher.text.source import Source, Span
 from patcher.tree.comparisons import Test
@@ -371,9 +371,10 @@ class Flow:
     def _reached(self, keys: Sequence[Hashable], turn: _CallMark) -> frozenset[Hashable]:
         """Each turn may make new objects, so these count as part of whatever has them."""
         owners = [(key, self._journal.get(key)) for key in keys]
+        held_parts = HeldParts(self._journal.get)
         reached = []
         for owner, value in [*owners, *self._watched_arguments(turn)]:
-            for part in held_parts([value], self._journal.get):
+            for part in held_parts.of(value):
                 reached.append((owner, part))
         return frozenset(reached)
 
