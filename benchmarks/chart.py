@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 _COLOURS = ("#1b6ec2", "#9aa4ae")
-_LEFT, _WIDTH, _BAR, _GROUP = 230, 380, 20, 58
+_LEFT, _WIDTH, _BAR, _GROUP = 320, 380, 20, 58
 
 
 def bars(pairs: Sequence[tuple[str, float, float]], names: tuple[str, str]) -> str:

@@ -123,16 +123,17 @@ def _growth(folder: Path, samples: Samples) -> Iterator[Row]:
     write(few, workloads.optional_flags(4))
     yield Row("40 optional flags", _apply(many, 1), _apply(few, 1, name="our 4"))
 
-    large = write(folder / "large.ipynb", workloads.notebook(picture_bytes=90_000_000))
-    small = write(folder / "small.ipynb", workloads.notebook(picture_bytes=0))
-    peer = _apply(small, 1, name="without its pictures")
-    yield Row("A notebook with 90 MB of pictures", _apply(large, 1), peer)
-
     log = workloads.write_log(folder / "board.log", 100_000_000)
     diagnose = Command("", [_BIN / "patcher", "diagnose", log], b"apply genio-no-mvpu", 1)
     yield Row(
         "Diagnosing a 100 MB log", diagnose, Command("grep", ["grep", "MVPU", log], b"MVPU", 1)
     )
+
+    # Last, since writing it raises our own peak memory, and no later row could read less.
+    large = write(folder / "large.ipynb", workloads.notebook(picture_bytes=90_000_000))
+    small = write(folder / "small.ipynb", workloads.notebook(picture_bytes=0))
+    peer = _apply(small, 1, name="without its pictures")
+    yield Row("A notebook with 90 MB of pictures", _apply(large, 1), peer)
 
 
 def _apply(path: Path, changed: int, recipe: str = "genio-no-mvpu", name: str = "") -> Command:
