@@ -94,7 +94,7 @@ def note_attribute_by_name(
 def _note_on_each(py: Interpreter, like: ApiUse, receiver: Value, name: str) -> None:
     for option in options_of(receiver):
         use = copy(like)
-        use.names = tuple(f"{way}.{name}" for way in _library_ways_to(option))
+        use.names = tuple(f"{way}.{name}" for way in library_ways_to(option))
         use.is_likely_own |= isinstance(option, Instance)
         if use.names:
             py.flow.tree.api_attributes.append(use)
@@ -106,7 +106,7 @@ def _not_written_as_attribute(method: str, first_arguments: Sequence[str]) -> li
     raise CannotEdit("its name is given as a string")
 
 
-def _library_ways_to(value: Value) -> Sequence[str]:
+def library_ways_to(value: Value) -> Sequence[str]:
     """None for this file's own objects, unless they inherit from a library's class."""
     if isinstance(value, Instance):
         return [way for way in ways_to(value) if way != "?"]

@@ -1,5 +1,6 @@
 """Calls: of this file's functions, of known methods and library functions, or of anything else."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import libcst as cst
@@ -39,8 +40,22 @@ def evaluate(py: Interpreter, node: cst.Call) -> Value:
     callees = options_of(py.flow.select_by(_callee(py, node.func)))
     name = _name(node.func)
     arguments = evaluate_arguments(py, node, _first_word(callees[0], name))
-    api.note_call(py, node, callees, arguments)
+    api.note_call(py, node, [*callees, *_library_methods(py, node.func, callees)], arguments)
     return py.one_of([partial(_apply, py, callee, arguments, name) for callee in callees])
+
+
+def _library_methods(
+    py: Interpreter, node: cst.BaseExpression, callees: Sequence[Value]
+) -> list[Value]:
+    """What may be a string, a list or a dict may be a library's object on another path."""
+    found = []
+    for callee in callees:
+        if not isinstance(callee, Method) or not isinstance(node, cst.Attribute):
+            continue
+        for receiver in options_of(callee.receiver):
+            if api.library_ways_to(receiver):
+                found.append(attributes.of_other(py, node, receiver))
+    return found
 
 
 def _text_if_bound(py: Interpreter, node: cst.BaseExpression) -> Value | None:

@@ -59,6 +59,16 @@ def test_a_keyword_that_cannot_be_seen(recipe, code, message):
     check_python(f"{HEAD}{code}\n", message, recipe=recipe)
 
 
+@pytest.mark.parametrize("other", ["'model.bin'", "['a']", "{'a': 1}"])
+def test_an_object_that_is_plain_data_on_another_path(other):
+    code = f"{HEAD}x = {other}\nif wanted():\n    x = t\nx.config(k='old')\n"
+    check_python(code, "6 unresolved", recipe=SET)
+
+
+def test_a_method_of_plain_data_is_not_the_librarys():
+    check_python(f"{HEAD}x = 'a' if wanted() else ['a']\nx.config(k='old')\n", recipe=SET)
+
+
 @pytest.mark.parametrize(
     "code",
     [
