@@ -6,6 +6,7 @@ from pathlib import Path
 
 from patcher.recipe.catalogue import LoadedRecipe, built_in_names, find
 from patcher.recipe.model import EVIDENCE
+from patcher.recipe.params import described, scoped_text
 from patcher.recipe.resolve import resolve
 from patcher.recipe.schema import recipe_schema
 from patcher.rules.compile import RULE_KEYS
@@ -16,7 +17,7 @@ _STRENGTHS = {"hint": " This is only a hint.", "red-herring": " This is a red he
 
 def _recipe(entry: LoadedRecipe) -> Iterator[str]:
     written, recipe = entry.file, resolve(entry, None)
-    required = "".join(f" --set {n}=VALUE" for n, p in recipe.params.items() if p.default is None)
+    required = "".join(f" --set {n}=VALUE" for n, p in recipe.params.items() if p.is_required)
     yield f"## {entry.name}"
     yield f"{written.summary}. Evidence: {written.evidence}."
     yield f"    patcher apply {entry.name}{required} PATH"
@@ -28,15 +29,14 @@ def _recipe(entry: LoadedRecipe) -> Iterator[str]:
         )
     if recipe.params:
         yield "Parameters:"
-        yield "\n".join(
-            f"- `{name}`: {param.help} ({', '.join(param.values) or f'default: {param.default}'})"
-            for name, param in recipe.params.items()
-        )
+        yield "\n".join(f"- `{name}`: {described(param)}" for name, param in recipe.params.items())
     example = next(each for each in written.example if each.after)
-    for title, text in (("Before", example.before), ("After", example.after or "")):
+    settings = " ".join(f"--set {name}={value}" for name, value in example.set.items())
+    after = f"After, with `{settings}`" if settings else "After"
+    for title, text in (("Before", example.before), (after, example.after or "")):
         yield f"{title}:"
         yield f"```\n{text.strip()}\n```"
-    yield from (note.text for note in recipe.notes)
+    yield from (scoped_text(note) for note in recipe.notes)
     yield "Sources:"
     yield "\n".join(
         f"- {f'[{each.title}]({each.url})' if each.url else each.title}"

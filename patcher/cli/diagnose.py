@@ -17,7 +17,8 @@ from patcher.cli.messages import print_findings
 from patcher.engine.mending import Engine
 from patcher.recipe.catalogue import LoadedRecipe, built_in_names, find
 from patcher.recipe.model import EVIDENCE
-from patcher.recipe.resolve import choices_sentence, resolve
+from patcher.recipe.params import choices_sentence
+from patcher.recipe.resolve import resolve
 from patcher.rules.compile import compile_recipe
 from patcher.text.file_kinds import STDIN
 
@@ -123,7 +124,11 @@ def _offer(cure: Cure, paths: Sequence[str]) -> list[str]:
     file = cure.recipe.file
     known = f"{file.evidence} ({EVIDENCE[file.evidence]})" if file.evidence else "not stated"
     lines = [f"  recipe {cure.recipe.name}: {file.summary}", f"    evidence: {known}"]
-    for name in cure.missing:
+    for name, candidates in cure.missing.items():
+        if candidates:
+            choices = ", ".join(candidates)
+            lines.append(f"    The log fits each of these, so fill in your {name}: {choices}.")
+            continue
         choices = choices_sentence(resolve(cure.recipe, None).params[name])
         lines.append(f"    The log gives no valid {name}, so fill in VALUE.{choices}")
     return [*lines, f"    {cure.command(paths)}"]

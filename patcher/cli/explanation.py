@@ -8,6 +8,8 @@ from patcher.cli import output
 from patcher.recipe.catalogue import LoadedRecipe
 from patcher.recipe.keys import attribute_name, keys_of
 from patcher.recipe.model import EVIDENCE, Condition, Example, Param, Reference, Signature
+from patcher.recipe.params import described, scoped_text
+from patcher.recipe.templates import in_words
 from patcher.rules.actions.base import shown_value
 from patcher.rules.compile import compile_recipe
 from patcher.rules.rule import Rule
@@ -25,11 +27,14 @@ def print_explanation(loaded: LoadedRecipe) -> None:
     rules: list[str] = []
     for rule in recipe.rules:
         rules += _rule(rule)
-    _print_section("Parameters", [_parameter(*each) for each in recipe.params.items()])
+    params: list[str] = []
+    for name, param in recipe.params.items():
+        params += _parameter(name, param)
+    _print_section("Parameters", params)
     _print_section("Rules, in order", rules)
     if recipe.chips.labels:
         _print_section("Chip labels", [", ".join(recipe.chips.labels)])
-    _print_section("Notes", [note.text for note in recipe.notes])
+    _print_section("Notes", [scoped_text(note) for note in recipe.notes])
     _print_section("Log lines", [_signature(each) for each in file.signature])
     _print_section("Sources", [_source(each) for each in file.source])
     with_changes = [example for example in file.example if example.after is not None]
@@ -55,17 +60,19 @@ def _print_wrapped(line: str) -> None:
     output.show(text)
 
 
-def _parameter(name: str, param: Param) -> str:
-    default = "required" if param.default is None else f"default: {param.default}"
-    line = f"--set {name}=VALUE  {param.help.rstrip('.')} ({default})."
-    if param.values:
-        line += f" One of: {', '.join(param.values)}."
-    return line
+def _parameter(name: str, param: Param) -> Iterator[str]:
+    yield f"--set {name}=VALUE  {described(param)}"
+    if isinstance(param.values, dict):
+        for value, brought in param.values.items():
+            parts = [f"{{{key}}} {in_words(each)}" for key, each in brought.items() if each != ()]
+            yield f"  {value}: {'; '.join(parts)}"
 
 
 def _rule(rule: Rule) -> Iterator[str]:
     yield f"{rule.id}: {rule.why}"
     yield f"  on {', '.join(rule.selector.shown())}"
+    if rule.scope:
+        yield f"  {rule.scope}"
     for word, conditions in (("when", rule.conditions.when), ("unless", rule.conditions.unless)):
         if conditions:
             yield f"  {word} {', or '.join(map(_condition, conditions))}"

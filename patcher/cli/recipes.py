@@ -30,7 +30,8 @@ def list_recipes(form: str) -> None:
 def _as_json(recipe: LoadedRecipe) -> dict[str, object]:
     params = {}
     for name, param in resolve(recipe, None).params.items():
-        params[name] = {"help": param.help, "default": param.default, "values": param.values}
+        default = "" if param.optional else param.default  # null says that it is required
+        params[name] = {"help": param.help, "default": default, "values": list(param.values)}
     return {
         "name": recipe.name,
         "summary": recipe.file.summary,

@@ -1,5 +1,6 @@
 """From a log to the recipes that may cure it, best first."""
 
+import re
 import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -7,8 +8,9 @@ from typing import IO, NamedTuple
 
 from patcher.diagnose.logs import LogHit, search
 from patcher.recipe.catalogue import LoadedRecipe
-from patcher.recipe.model import Signature
-from patcher.recipe.resolve import resolve, valid_spelling
+from patcher.recipe.model import Param, Signature
+from patcher.recipe.params import brought_by, valid_spelling
+from patcher.recipe.resolve import resolve
 
 _STRENGTHS = ("specific", "general", "hint")
 
@@ -27,7 +29,8 @@ class Cure(NamedTuple):
     signature: Signature
     hit: LogHit
     settings: dict[str, str]  # the parameters that the log reveals
-    missing: list[str]  # those that are required, and that it does not
+    # Those that are required, and that it does not; each with the values that it leaves open.
+    missing: dict[str, list[str]]
 
     def command(self, paths: Sequence[str]) -> str:
         words = ["patcher", "apply", _not_an_option(self.recipe.name)]
@@ -56,7 +59,7 @@ def diagnose(log: IO[bytes], recipes: Sequence[LoadedRecipe]) -> Diagnosis:
         patterns.update(dict.fromkeys(signature.regex for signature in recipe.file.signature))
         users.update(_marks(recipe))
     labels = _telling_labels(recipes, users)
-    hits, named = search(log, patterns, labels)
+    hits, named = search(log, patterns, [*labels, *_names_of_values(recipes)])
 
     best: list[tuple[Sighting, LoadedRecipe]] = []
     red_herrings: dict[int, Sighting] = {}  # by line
@@ -71,8 +74,8 @@ def diagnose(log: IO[bytes], recipes: Sequence[LoadedRecipe]) -> Diagnosis:
             best.append((min(real, key=Sighting.rank), recipe))
 
     best.sort(key=lambda each: each[0].rank())
-    cures = [_cure(recipe, sighting) for sighting, recipe in best]
-    cures = _settled_by_boards(cures, {labels[label] for label in named})
+    cures = [_cure(recipe, sighting, named) for sighting, recipe in best]
+    cures = _settled_by_boards(cures, {labels[label] for label in named if label in labels})
     return Diagnosis(cures, [red_herrings[line] for line in sorted(red_herrings)])
 
 
@@ -104,15 +107,41 @@ def _settled_by_boards(cures: Sequence[Cure], named_recipes: set[str]) -> list[C
     return [cure for cure in cures if cure in named or not any(map(cure.ties_with, named))]
 
 
-def _cure(recipe: LoadedRecipe, sighting: Sighting) -> Cure:
+def _names_of_values(recipes: Sequence[LoadedRecipe]) -> set[str]:
+    """Where a line may leave several values open, the log may name one of them elsewhere."""
+    names: set[str] = set()
+    for recipe in recipes:
+        groups: set[str] = set()
+        for signature in recipe.file.signature:
+            groups.update(re.findall(r"\(\?P<(\w+)>", signature.pattern))
+        if groups - recipe.file.params.keys():
+            for param in recipe.file.params.values():
+                names.update(name.lower() for name in (*param.values, *param.aliases))
+    return names | {name.replace(".", "") for name in names}  # as in a host's name
+
+
+def _values_that_fit(param: Param, groups: Mapping[str, str], named: set[str]) -> list[str]:
+    """The values that bring what the line says. If the log names some, only those."""
+    fitting = []
+    for value in param.values:
+        brought = brought_by(param, value)
+        agrees = [str(brought[name]) == text for name, text in groups.items() if name in brought]
+        if agrees and all(agrees):
+            fitting.append(value)
+    in_the_log = {valid_spelling(param, name) for name in named}
+    return [value for value in fitting if value in in_the_log] or fitting
+
+
+def _cure(recipe: LoadedRecipe, sighting: Sighting, named: set[str]) -> Cure:
     settings = {}
-    missing = []
+    missing = {}
     for name, param in resolve(recipe, None).params.items():
         value = valid_spelling(param, sighting.hit.groups.get(name, ""))
-        if value:
-            settings[name] = value
-        elif param.default is None:
-            missing.append(name)
+        candidates = [value] if value else _values_that_fit(param, sighting.hit.groups, named)
+        if len(candidates) == 1:
+            settings[name] = candidates[0]
+        elif param.is_required:
+            missing[name] = candidates
     return Cure(recipe, sighting.signature, sighting.hit, settings, missing)
 
 

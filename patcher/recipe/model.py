@@ -16,7 +16,9 @@ EVIDENCE = {
     "derived": "inferred from other facts",
 }
 ONLY_FOR = "Only if each of these parameters has one of its listed values"
+NOT_FOR = "Not if any of these parameters has one of its listed values"
 RuleTable = dict[str, Any]
+ParamValue = str | int | Strings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,7 +53,19 @@ class Condition:
 class Param:
     help: str = key("What the parameter means")
     default: str | int | None = key("Without a default, --set is required", None)
-    values: Strings = key("The valid values, if they can be listed", ())
+    optional: bool = key("Without --set, the rules and notes that use it are off", False)
+    values: Strings | dict[str, dict[str, ParamValue]] = key(
+        "The valid values. In a table, each brings further values, used as {name}", ()
+    )
+    aliases: dict[str, str] = key("Other names for some of the values", {})
+    range: tuple[int, ...] = key("It is a whole number: the lowest and the highest", ())
+    pattern: str = key(
+        "A regular expression for the value. Its named groups are brought", "", is_regex=True
+    )
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is None and not self.optional
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,6 +78,7 @@ class Chips:
 class Note:
     text: str = key("What to do next")
     only_for: dict[str, Strings] = key(ONLY_FOR, {})
+    not_for: dict[str, Strings] = key(NOT_FOR, {})
     rules: Strings = key("Only if a rule with one of these ids has changed something", ())
     contains: str = key("Only if a changed file matches this regular expression", "", is_regex=True)
 
@@ -110,7 +125,8 @@ class RecipeFile:
         "For a migration: the tool's names, as tests of its version use, each with its number", ()
     )
     params: dict[str, Param] = key("Values that --set can give, used as {name}", {})
-    fixed: dict[str, str | int] = key("Values for parameters of included recipes", {})
+    fixed: dict[str, ParamValue] = key("Values for parameters of included recipes", {})
+    ids: dict[str, str] = key("The ids that included rules have here, by their own", {})
     chips: Chips | None = key("How the board is known in a branch between chips", None)
     tools: dict[str, Tool] = key("Descriptions of tools, by the name that rules use", {})
     rule: tuple[RuleTable, ...] = key("The rules, in the order in which they apply", ())

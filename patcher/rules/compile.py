@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from patcher.errors import PatcherError
+from patcher.errors import PatcherError, suggestion
 from patcher.recipe.catalogue import LoadedRecipe
+from patcher.recipe.constants import Constant
 from patcher.recipe.keys import Invalid, Key, Strings, Trail
-from patcher.recipe.model import ONLY_FOR, RuleTable
-from patcher.recipe.resolve import applies, resolve
-from patcher.recipe.templates import fill_all
+from patcher.recipe.model import NOT_FOR, ONLY_FOR, RuleTable
+from patcher.recipe.params import Arguments, scope
+from patcher.recipe.resolve import resolve
+from patcher.recipe.templates import fill_all, in_words, names_in, whole_value
 from patcher.recipe.validate import checked_table
-from patcher.rules import conditions
+from patcher.rules import any_case, conditions
 from patcher.rules.actions.base import Action, ActionSetting
 from patcher.rules.actions.registry import ACTIONS
 from patcher.rules.conditions import Conditions
@@ -29,10 +31,12 @@ def _rule_keys() -> dict[str, Key]:
         "id": Key(str, "A short name. A rule replaces an included one of the same id"),
         "why": Key(str, "The reason, shown once when the rule changes something"),
         "only-for": Key(dict[str, Strings], ONLY_FOR, {}),
+        "not-for": Key(dict[str, Strings], NOT_FOR, {}),
     }
     for selector in SELECTORS:
         keys.update(selector.keys)
     keys.update(conditions.KEYS)
+    keys.update(any_case.KEYS)
     for action in ACTIONS:
         keys.update(action.keys)
     return keys
@@ -46,24 +50,39 @@ _CHOOSING_KEYS = frozenset().union(*(selector.chosen_by for selector in SELECTOR
 def compile_recipe(recipe: LoadedRecipe, settings: Mapping[str, str] | None) -> Recipe:
     """Without settings, a parameter that has no default is left as {name}, for display."""
     resolved = resolve(recipe, settings)
-    compiler = _Compiler(Toolbox(resolved.tools), resolved.values, is_for_display=settings is None)
+    tools = Toolbox(resolved.tools)
+    compiler = _Compiler(tools, resolved.arguments, is_for_display=settings is None)
     rules: dict[str, Rule] = {}
-    for each in resolved.files:
+    included_ids: set[str] = set()
+    for each, includers in resolved.files:
         try:
             for rule in compiler.rules_of(each):
+                for includer in includers:
+                    included_ids.add(rule.id)
+                    rule.id = includer.file.ids.get(rule.id, rule.id)
                 rules.setdefault(rule.id, rule)
         except Invalid as error:
             raise each.error(error) from None
+    for each, _ in resolved.files:
+        _check_ids(each, included_ids)
     if not rules:
         raise PatcherError("the recipe has no rules. Add a [[rule]] or an include.", recipe.path)
     in_order = [rule for rule in rules.values() if rule.is_on]
     return Recipe(recipe.name, in_order, resolved.params, resolved.notes, resolved.chips)
 
 
+def _check_ids(recipe: LoadedRecipe, included_ids: set[str]) -> None:
+    for name in recipe.file.ids:
+        if name not in included_ids:
+            problem = f"no included rule has this id.{suggestion(name, included_ids, cutoff=0)}"
+            raise recipe.error(Invalid(("ids", name), problem))
+
+
 class _Compiler:
-    def __init__(self, tools: Toolbox, params: Mapping[str, str], *, is_for_display: bool) -> None:
+    def __init__(self, tools: Toolbox, arguments: Arguments, *, is_for_display: bool) -> None:
         self._tools = tools
-        self._params = params
+        self._arguments = arguments
+        self._params = {name: in_words(value) for name, value in arguments.values.items()}
         self._is_for_display = is_for_display
 
     def rules_of(self, recipe: LoadedRecipe) -> Iterator[Rule]:
@@ -81,7 +100,7 @@ class _Compiler:
         unfilled = checked_table(RULE_KEYS, table, trail)
         written = dict(_DEFAULTS)
         for name, value in unfilled.items():
-            written[name] = fill_all(value, self._params, (*trail, name))
+            written[name] = self._filled(name, value, trail)
         given = [name for name in unfilled if RULE_KEYS[name].is_given(written[name])]
 
         selector_kind = _selector_kind(given, trail)
@@ -93,12 +112,29 @@ class _Compiler:
         action = action_kind(written, ActionSetting(unfilled, self._params, sieve.read_value))
         selector = selector_kind(written, SelectorSetting(self._tools, sieve, action, [*release]))
         selector.check(trail)
+        action.check(trail)
+        if written["any-case"] and action.reads_value and not action.heeds_any_case:
+            problem = f"'{action.name}' compares as written. List each spelling in its globs."
+            raise Invalid((*trail, "any-case"), problem)
+        lacks_a_value = not self._arguments.left_out.isdisjoint(names_in(table))
+        has_placeholders = self._is_for_display or lacks_a_value
         # These are written into Python as code.
         for name in (*selector.python_names, *action.python_names):
-            if not self._is_for_display and not re.fullmatch(_PYTHON_NAME, name):
+            if not has_placeholders and not re.fullmatch(_PYTHON_NAME, name):
                 raise Invalid(trail, f"{name!r} is not a Python name.")
-        is_on = applies(written["only-for"], self._params, (*trail, "only-for"))
-        return Rule(written["id"], written["why"], selector, sieve, action, release, is_on)
+
+        only_for, not_for = written["only-for"], written["not-for"]
+        is_on = self._arguments.allow(only_for, not_for, trail) and not lacks_a_value
+        rule = Rule(written["id"], written["why"], selector, sieve, action, release, is_on)
+        rule.scope = scope(only_for, not_for)
+        return rule
+
+    def _filled(self, name: str, value: Any, trail: Trail) -> Any:
+        """A parameter that is a number stays one, where the key takes numbers."""
+        number = whole_value(value, self._arguments.values)
+        if isinstance(number, int) and RULE_KEYS[name].kind == Constant | None:
+            return number
+        return fill_all(value, self._arguments.values, (*trail, name))
 
 
 def _release(written: dict[str, str] | Strings) -> dict[str, str]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from patcher.recipe.keys import Invalid, Key, Trail
 from patcher.recipe.model import Condition
+from patcher.rules.any_case import in_any_case
 from patcher.rules.targets import (
     ApiTarget,
     AttributeTarget,
@@ -43,6 +44,7 @@ class Conditions:
     def __init__(self, written: Mapping[str, Any], tools: Toolbox) -> None:
         self.when: Sequence[Condition] = written["when"]
         self.unless: Sequence[Condition] = written["unless"]
+        self.any_case: bool = written["any-case"]
         self.tools = tools
         self.all = [*self.when, *self.unless]
         self.read_value = any(map(_tests_own_value, self.all))
@@ -191,13 +193,16 @@ class _Sifting:
 
     def _matches(self, condition: Condition, pieces: Pieces, separators: Sequence[str]) -> bool:
         text = text_of(pieces)
-        if condition.value and not any(fnmatchcase(text, glob) for glob in condition.value):
+        values, items = condition.value, condition.item
+        if self._conditions.any_case:
+            values, items = tuple(map(in_any_case, values)), tuple(map(in_any_case, items))
+        if values and not any(fnmatchcase(text, glob) for glob in values):
             return False
         if condition.chip and not self._board.is_named(text):
             return False
-        if not condition.item:
+        if not items:
             return True
-        return any(item.matches_any(condition.item) for item in items_of(pieces, separators))
+        return any(item.matches_any(items) for item in items_of(pieces, separators))
 
     def _values_passed(self, tree: Tree, where: str) -> set[tuple[object, ...]]:
         if (tree, where) not in self._passed:

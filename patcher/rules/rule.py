@@ -18,6 +18,7 @@ class Rule:
     action: Action
     release: dict[str, str]  # for a migration: the names that tests know, each with its number
     is_on: bool  # for the values that the parameters have
+    scope: str = ""  # for which values that is, in words
 
 
 class Recipe(NamedTuple):

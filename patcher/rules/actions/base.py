@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple
 
 from patcher.recipe.constants import Constant, as_text
-from patcher.recipe.keys import Key
+from patcher.recipe.keys import Key, Trail
 from patcher.rules.actions.proposals import Proposal
 from patcher.rules.fault_patterns import FaultPattern
 from patcher.rules.targets import Target
@@ -39,6 +39,7 @@ class Action(ABC):
     edits = True  # False if it only reports
     adds = False  # its targets are the calls that may lack the flag or keyword
     reads_value = False
+    heeds_any_case = False
     condemns_target = False  # the target is wrong with any value
     faulty_values = FaultPattern()
     right_value: str | None = None  # any other is wrong
@@ -51,6 +52,10 @@ class Action(ABC):
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         """`written` has every key of a rule, checked, with its default if it was not given."""
         self._written = written[self.name]
+
+    def check(self, trail: Trail) -> None:
+        """Raises Invalid if its value makes no sense."""
+        return
 
     @abstractmethod
     def propose(self, targets: Sequence[Any]) -> Iterator[Proposal]:

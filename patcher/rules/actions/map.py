@@ -10,6 +10,7 @@ from patcher.recipe.keys import Key
 from patcher.rules.actions.base import Action, ActionSetting, Reach
 from patcher.rules.actions.proposals import Proposal
 from patcher.rules.actions.whole_values import ValueChange
+from patcher.rules.any_case import in_any_case
 from patcher.rules.fault_patterns import FaultPattern
 from patcher.rules.targets import ValueTarget
 
@@ -22,13 +23,17 @@ class MapValue(Action):
     works_on = (ValueTarget,)
     reach = Reach.VALUE
     reads_value = True
+    heeds_any_case = True
 
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         super().__init__(written, setting)
         table: dict[str, Constant] = written["map"]
+        wanted = advice(table)
+        if written["any-case"]:
+            table = {in_any_case(glob): new for glob, new in table.items()}
         self.faulty_values = FaultPattern(list(table), right=set(map(str, table.values())))
         self.written_values = list(map(as_text, table.values()))
-        self._change = ValueChange(partial(mapped, table), advice(table), is_by_position=False)
+        self._change = ValueChange(partial(mapped, table), wanted, is_by_position=False)
 
     def propose(self, targets: Sequence[ValueTarget]) -> Iterator[Proposal]:
         for target in targets:

@@ -1,7 +1,9 @@
 """Every action, in the order in which messages list them."""
 
 from patcher.rules.actions.add import Add
+from patcher.rules.actions.add_another import AddAnother
 from patcher.rules.actions.add_item import AddItem
+from patcher.rules.actions.at_most import AtMost
 from patcher.rules.actions.base import Action
 from patcher.rules.actions.before import Before
 from patcher.rules.actions.end_with_empty_line import EndWithEmptyLine
@@ -13,6 +15,7 @@ from patcher.rules.actions.remove_item import RemoveItem
 from patcher.rules.actions.rename import Rename
 from patcher.rules.actions.replace import Replace
 from patcher.rules.actions.replace_item import ReplaceItem
+from patcher.rules.actions.replace_part import ReplacePart
 from patcher.rules.actions.report import Unresolved, Warn
 from patcher.rules.actions.set import SetValue
 from patcher.rules.actions.strip_suffix import StripSuffix
@@ -21,6 +24,8 @@ from patcher.rules.actions.to_method import ToMethod
 ACTIONS: list[type[Action]] = [
     SetValue,
     MapValue,
+    AtMost,
+    ReplacePart,
     ReplaceItem,
     AddItem,
     RemoveItem,
@@ -29,6 +34,7 @@ ACTIONS: list[type[Action]] = [
     Replace,
     Remove,
     Add,
+    AddAnother,
     Before,
     EnsureLine,
     EndWithEmptyLine,

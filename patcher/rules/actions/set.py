@@ -17,6 +17,7 @@ class SetValue(Action):
     works_on = (ValueTarget,)
     reach = Reach.VALUE
     reads_value = True
+    heeds_any_case = True
 
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         value: Constant = written["set"]
@@ -24,7 +25,18 @@ class SetValue(Action):
         self.written_values = [self.right_value]
         if isinstance(value, tuple):
             self.word_count = len(value)
-        self._change = ValueChange(lambda old: value, self.right_value, is_by_position=True)
+        self._value = value
+        self._any_case: bool = written["any-case"]
+        # A recipe that writes out a number means its type too. A parameter gives only the figure.
+        keeps_text = isinstance(setting.unfilled["set"], str)
+        self._change = ValueChange(
+            self._wanted, self.right_value, is_by_position=True, keeps_text=keeps_text
+        )
+
+    def _wanted(self, old: str) -> Constant | None:
+        if self._any_case and old.lower() == as_text(self._value).lower():
+            return None
+        return self._value
 
     def propose(self, targets: Sequence[ValueTarget]) -> Iterator[Proposal]:
         for target in targets:

@@ -1,4 +1,4 @@
-"""Giving a target another value as a whole, for `set` and `map`."""
+"""Giving a target another value as a whole, for `set`, `map` and `at-most`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -28,6 +28,7 @@ class ValueChange(NamedTuple):
     advice: str
     # It changes whatever stands there, so it must be sure that the word is the value.
     is_by_position: bool
+    keeps_text: bool = False  # a new number is written as text where the old one was
 
     def propose(self, target: Target) -> Iterator[Proposal]:
         if not target.value.complete:
@@ -60,7 +61,8 @@ class ValueChange(NamedTuple):
             if not own or any(map(unknowns, own)):
                 continue
             new = self.wanted(text_of(own[0]))
-            if new is None or (isinstance(new, str) and keyword.is_text(option)):
+            may_be_text = isinstance(new, str) or self.keeps_text
+            if new is None or (may_be_text and keyword.is_text(option)):
                 continue
             remaining[:] = [pieces for pieces in remaining if pieces not in own]
             if not keyword.equals(option, new):
