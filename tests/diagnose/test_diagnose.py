@@ -115,3 +115,44 @@ def test_a_missing_log():
     result = patcher("diagnose", "board.log")
     assert result.exit_code == 2
     assert result.stderr.startswith("board.log: error: cannot read")
+
+
+MACS = "NPU config mismatch. npu.macs_per_cc={}, optimizer.macs_per_cc=7"
+
+
+@pytest.mark.parametrize(
+    ("log", "arguments"),
+    [
+        ("Blob compiled for 8 shaves, but only 7 are available", "oak-shaves --set shaves=7"),
+        ("Blob compiled for 8 shaves, but only 0 are available", "oak-shaves --set shaves=VALUE"),
+        (
+            "supported socVersion=Ascend910B2, but the model socVersion=Ascend910B",
+            "ascend --set target=Ascend910B2",
+        ),
+        (
+            "target_platform: RK3588 not support quantized_dtype: w4a16!",
+            "rkllm --set target=rk3588",
+        ),
+        (MACS.format(6), "ethos-u --set target=ethos-u55-64"),
+        (MACS.format(10).replace(". npu", ": npu"), "ethos-u --set target=ethos-u85-1024"),
+        (MACS.format(8), "ethos-u --set target=VALUE"),
+        (f"root@imx93:~# run\n{MACS.format(8)}", "ethos-u --set target=ethos-u65-256"),
+        (f"built for ethos-u55-128\n{MACS.format(8)}", "ethos-u --set target=VALUE"),
+        ("Device arch: HAILO8, HEF arch: HAILO10H", "hailo8"),
+        ("Device arch: HAILO8L, HEF arch: HAILO8", "hailo8l"),
+        ("Device arch: HAILO10H, HEF arch: HAILO8L", "hailo10h"),
+        ("Found an unsupported target: EDPA_1_2", "genio-no-edpa"),
+        ("MDLA: Cannot support Float32 input", "genio-fp32"),
+    ],
+)
+def test_a_boards_log_gives_one_command(log, arguments):
+    assert [match["command"] for match in matches(log)] == [f"patcher apply {arguments} PATH"]
+
+
+def test_values_that_the_log_leaves_open_are_listed():
+    said = patcher("diagnose", "-", stdin=MACS.format(9)).stdout
+    assert "fill in your target: ethos-u65-512, ethos-u85-512." in said
+
+
+def test_the_thors_old_number_comes_before_a_hint():
+    assert recipes("Unsupported gpu architecture 'compute_101'") == ["jetson-thor", "jetson-nano"]
