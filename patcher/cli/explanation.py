@@ -86,6 +86,8 @@ def _condition(condition: Condition) -> str:
         value = getattr(condition, attribute_name(name))
         if value and name == "chip":
             parts.append("the value is this board")
+        elif value and name == "written":
+            parts.append("that is written out")
         elif value:
             parts.append(f"{name} {shown_value(value)}")
     return " and ".join(parts)

@@ -45,6 +45,7 @@ class Condition:
     value: Strings = key("The whole value matches one of these globs", ())
     item: Strings = key("The list has an item that matches one of these globs", ())
     chip: bool = key("The value is one of the recipe's chip labels", False)
+    written: bool = key("A value that is not known does not match, and draws no warning", False)
     passed_to: str = key("The variable is the whole value of this 'COMMAND FLAG'", "")
     contains: str = key("The file matches this regular expression", "", is_regex=True)
 

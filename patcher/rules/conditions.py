@@ -57,6 +57,9 @@ class Conditions:
                 if misfit:
                     problem = f"{misfit} does not apply to a rule on {selector_name}."
                     raise Invalid((*trail, name), problem)
+                if condition.written and not _tests_value(condition):
+                    problem = "'written' only has a meaning beside value, item or chip."
+                    raise Invalid((*trail, name), problem)
                 if condition.passed_to and len(condition.passed_to.split()) < 2:
                     problem = "passed-to is a command and a flag, like 'cc --target'."
                     raise Invalid((*trail, name), problem)
@@ -189,7 +192,7 @@ class _Sifting:
         if self._matches(condition, pieces, target.value.separators):
             return True
         hidden = unknowns(pieces)
-        return hidden[0] if hidden else False
+        return hidden[0] if hidden and not condition.written else False
 
     def _matches(self, condition: Condition, pieces: Pieces, separators: Sequence[str]) -> bool:
         text = text_of(pieces)

@@ -10,7 +10,7 @@ from patcher.recipe.model import Flag, Tool
 from patcher.rules.needed_text import Needle, OneOf, fixed_part, needle
 from patcher.tree.nodes import Call, Program
 
-_SHORT_NAME = 3
+_SHORT_NAME = 4
 
 
 class KnownTool:

@@ -27,6 +27,6 @@ def test_a_shared_rule_is_replaced_by_the_id_that_its_board_gives_it(board, its_
 
 
 def test_ids_for_a_rule_that_is_not_there():
-    with pytest.raises(PatcherError, match="no included rule .* 'bridge'") as e:
+    with pytest.raises(PatcherError, match=r"no included rule .* 'bridge'") as e:
         load('summary = "a"\ninclude = ["genio-no-mvpu"]\nids = { brige = "b" }\n')
     assert (e.value.path, e.value.line) == ("own.toml", 3)

@@ -1,4 +1,4 @@
-"""`at-most`, `replace-part`, `add-another` and `any-case`."""
+"""`at-most`, `replace-part`, `add-another`, `any-case` and `written`."""
 
 import pytest
 from helpers import check, check_python, load, rule
@@ -64,11 +64,17 @@ def test_in_a_python_command(recipe, words):
         (AT_MOST, 'cc --f "$1"', "1 warning: It needs at most 2"),
         (PART, 'cc --f "v_1$1"', "1 warning: It needs v_2 in place of v_1"),
         (ANOTHER, 'cc --f a --f "$1"', "1 warning: It needs n among its values"),
+        (on_flag('map = { a = "b" } & advice = "no a"'), "cc --f $1", "1 warning: It needs no a."),
         (ANOTHER, "cc --f", "1 unresolved: should also have --f n"),
     ],
 )
 def test_what_cannot_be_settled_is_reported(recipe, script, message):
     check(script + "\n", message, recipe=recipe)
+
+
+def test_a_condition_on_what_is_written_takes_an_unknown_value_for_no():
+    keys = 'add = true & unless = { flag = "--g", value = "x", written = true }'
+    check('cc --g "$1"«| --f»\ncc --g x\n', recipe=on_flag(keys))
 
 
 def test_a_limit_keeps_the_type_of_a_keyword_and_of_a_key():
@@ -84,6 +90,7 @@ def test_a_limit_keeps_the_type_of_a_keyword_and_of_a_key():
         (on_flag('at-most = "two"'), 8, "expected a whole number"),
         (on_flag("at-most = 2.5"), 8, "or an integer"),
         (on_flag('remove-item = "x" & any-case = true'), 9, "List each spelling"),
+        (on_flag('set = "v" & when.written = true'), 9, "beside value, item or chip"),
         (rule('variable = "V" & add-another = "n"'), 3, "this one has add-another"),
     ],
 )

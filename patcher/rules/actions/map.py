@@ -15,11 +15,15 @@ from patcher.rules.fault_patterns import FaultPattern
 from patcher.rules.targets import ValueTarget
 
 _New = TypeVar("_New")
+ADVICE = Key(str, "What a value that cannot be seen needs, in place of the whole table", "")
 
 
 class MapValue(Action):
     name = "map"
-    keys = {name: Key(dict[str, Constant], "A value that matches a glob is replaced", {})}
+    keys = {
+        name: Key(dict[str, Constant], "A value that matches a glob is replaced", {}),
+        "advice": ADVICE,
+    }
     works_on = (ValueTarget,)
     reach = Reach.VALUE
     reads_value = True
@@ -28,7 +32,7 @@ class MapValue(Action):
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         super().__init__(written, setting)
         table: dict[str, Constant] = written["map"]
-        wanted = advice(table)
+        wanted = written["advice"] or advice(table)
         if written["any-case"]:
             table = {in_any_case(glob): new for glob, new in table.items()}
         self.faulty_values = FaultPattern(list(table), right=set(map(str, table.values())))

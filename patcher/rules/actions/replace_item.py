@@ -7,7 +7,7 @@ from typing import Any
 from patcher.recipe.keys import Key
 from patcher.rules.actions.base import Action, ActionSetting, Reach
 from patcher.rules.actions.lists import SpelledList, lists_of, not_followed, take_out
-from patcher.rules.actions.map import advice
+from patcher.rules.actions.map import ADVICE, advice
 from patcher.rules.actions.proposals import Proposal, fix_or_remark
 from patcher.rules.actions.respell import respell
 from patcher.rules.fault_patterns import FaultPattern
@@ -19,7 +19,7 @@ from patcher.tree.values import Value, unknowns
 
 class ReplaceItem(Action):
     name = "replace-item"
-    keys = {name: Key(dict[str, str], "Items that match a glob are replaced", {})}
+    keys = {name: Key(dict[str, str], "Items that match a glob are replaced", {}), "advice": ADVICE}
     works_on = (ValueTarget,)
     reach = Reach.VALUE
     reads_value = True
@@ -27,11 +27,12 @@ class ReplaceItem(Action):
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         super().__init__(written, setting)
         self._table: dict[str, str] = written[self.name]
+        self._advice: str = written["advice"] or advice(self._table)
         self.faulty_values = FaultPattern(list(self._table), right=set(self._table.values()))
 
     def propose(self, targets: Sequence[ValueTarget]) -> Iterator[Proposal]:
         lists = lists_of(targets)
-        yield from not_followed(lists, self.faulty_values, advice(self._table))
+        yield from not_followed(lists, self.faulty_values, self._advice)
         needed = self._needed_places(lists)
         for target, _, items in lists:
             staying = [item for item in items if self._is_right(item) or item.place in needed]

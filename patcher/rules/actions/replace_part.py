@@ -6,7 +6,7 @@ from typing import Any
 
 from patcher.recipe.keys import Key
 from patcher.rules.actions.base import Action, ActionSetting, Reach
-from patcher.rules.actions.map import advice, mapped
+from patcher.rules.actions.map import ADVICE, advice, mapped
 from patcher.rules.actions.proposals import Proposal, fix_or_remark, too_many_values, unseen
 from patcher.rules.actions.respell import respell
 from patcher.rules.fault_patterns import FaultPattern
@@ -18,7 +18,10 @@ from patcher.tree.values import Pieces
 
 class ReplacePart(Action):
     name = "replace-part"
-    keys = {name: Key(dict[str, str], "Names inside the value that match a glob are replaced", {})}
+    keys = {
+        name: Key(dict[str, str], "Names inside the value that match a glob are replaced", {}),
+        "advice": ADVICE,
+    }
     works_on = (ValueTarget,)
     reach = Reach.VALUE
     reads_value = True
@@ -26,6 +29,7 @@ class ReplacePart(Action):
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         super().__init__(written, setting)
         self._table: dict[str, str] = written[self.name]
+        self._advice: str = written["advice"] or advice(self._table)
         self.faulty_values = FaultPattern(list(self._table), right=set(self._table.values()))
 
     def propose(self, targets: Sequence[ValueTarget]) -> Iterator[Proposal]:
@@ -34,7 +38,7 @@ class ReplacePart(Action):
                 yield too_many_values(target)
                 continue
             for pieces in target.value.spellings:
-                yield from unseen(target, pieces, advice(self._table))
+                yield from unseen(target, pieces, self._advice)
                 for word in items_of(pieces, separators=()):
                     yield from self._in_word(target, word.text, word.pieces)
 
