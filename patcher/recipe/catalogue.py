@@ -1,6 +1,7 @@
 """Where recipes and tool descriptions are found."""
 
 import os
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -68,10 +69,30 @@ def find(name: str, folder: str = "") -> LoadedRecipe:
 
 
 @cache
-def described_tools() -> dict[str, Tool]:
-    folder = os.path.join(FOLDER, "tools")
-    tools = {}
-    for name in _names_in(folder):
-        path = os.path.join(folder, f"{name}.toml")
-        tools[name] = parse(Tool, _read(path), path)
-    return tools
+def _tool(name: str) -> Tool:
+    path = os.path.join(FOLDER, "tools", f"{name}.toml")
+    return parse(Tool, _read(path), path)
+
+
+class _DescribedTools(Mapping[str, Tool]):
+    """Each is read when it is asked for, so that a run pays only for its recipe's tools."""
+
+    def __init__(self, own: Mapping[str, Tool]) -> None:
+        self._own = own
+        self._names = dict.fromkeys([*_names_in(os.path.join(FOLDER, "tools")), *own])
+
+    def __getitem__(self, name: str) -> Tool:
+        if name not in self._names:
+            raise KeyError(name)
+        return self._own[name] if name in self._own else _tool(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+
+def described_tools(own: Mapping[str, Tool] | None = None) -> Mapping[str, Tool]:
+    """The built-in descriptions. A recipe's own replace those of their name."""
+    return _DescribedTools(own or {})

@@ -25,7 +25,7 @@ class ResolvedRecipe(NamedTuple):
     arguments: Arguments  # for those, for the fixed ones, and for what their values bring
     notes: list[Note]
     chips: Chips
-    tools: dict[str, Tool]
+    tools: Mapping[str, Tool]
 
 
 def resolve(recipe: LoadedRecipe, settings: Mapping[str, str] | None) -> ResolvedRecipe:
@@ -36,10 +36,10 @@ def resolve(recipe: LoadedRecipe, settings: Mapping[str, str] | None) -> Resolve
 
     params: dict[str, Param] = {}
     fixed: dict[str, ParamValue] = {}
-    tools = dict(described_tools())
+    own_tools: dict[str, Tool] = {}
     for each in reversed(files):  # a recipe has the last word over what it includes
         _check_params(each, params)
-        tools.update(each.file.tools)
+        own_tools.update(each.file.tools)
         params.update(each.file.params)
         for name in each.file.params:
             fixed.pop(name, None)
@@ -51,6 +51,7 @@ def resolve(recipe: LoadedRecipe, settings: Mapping[str, str] | None) -> Resolve
     notes = []
     for each in files:
         notes += _notes(each, given)
+    tools = described_tools(own_tools)
     return ResolvedRecipe([*found.values()], settable, given, notes, _chips(files, given), tools)
 
 

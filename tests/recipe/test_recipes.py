@@ -11,6 +11,7 @@ from helpers import ROOT, check, load, rule
 
 from patcher.batch.examples import failures
 from patcher.errors import PatcherError
+from patcher.recipe import catalogue
 from patcher.recipe.catalogue import built_in_names, described_tools, find
 from patcher.rules.compile import compile_recipe
 
@@ -151,3 +152,17 @@ def test_a_rule_and_a_note_may_be_for_some_values_of_a_parameter():
         return in_notes, any(each.id == "quantization" for each in recipe.rules)
 
     assert (has_int8("rv1106"), has_int8("rk3588")) == ((True, True), (False, False))
+
+
+def test_a_recipe_reads_only_its_own_files(monkeypatch):
+    read = []
+    original = catalogue._read
+
+    def noting(path):
+        read.append(Path(path).relative_to(catalogue.FOLDER).as_posix())
+        return original(path)
+
+    monkeypatch.setattr(catalogue, "_read", noting)
+    catalogue._tool.cache_clear()
+    load("hailo8")
+    assert read == ["hailo8.toml", "parts/hailo.toml", "tools/hailomz.toml", "tools/hailo.toml"]
