@@ -17,6 +17,10 @@ SPELLINGS = 512
 SPELLED_PIECES = 40_000
 # Pieces in all the values that one rule looks at, and one more for each character of input.
 SPELLED_IN_ALL = 100_000
+# Ways in which the optional words of one command may be there, for a script that parses them.
+ARGUMENT_LISTS = 64
+# Times that a file is analysed again, each time with more of the names that it imports.
+IMPORT_ROUNDS = 12
 # Nested calls of functions, sourced files and code in strings.
 CALL_DEPTH = 120
 # Times that a call is followed, where it is nested in this many others or more.

@@ -17,7 +17,8 @@ from hypothesis import strategies as st
 
 from patcher.batch.results import FileResult
 from patcher.cli import main
-from patcher.engine.mending import Engine
+from patcher.engine.mending import Engine, RunSetting
+from patcher.languages.project.folders import Listing
 from patcher.recipe.catalogue import LoadedRecipe, find
 from patcher.recipe.model import RecipeFile
 from patcher.recipe.validate import parse
@@ -61,7 +62,15 @@ def mend(files, recipe="genio-no-mvpu", *, named=None, branch=None, **settings):
     def read(path):
         return (relpath(path), data[relpath(path)]) if relpath(path) in data else None
 
-    result = Engine(load(recipe, **settings), branch).mend(named, read, named.__contains__)
+    def list_folder(folder):
+        paths = [Path(path).absolute() for path in data]
+        steps = [path.relative_to(folder).parts for path in paths if path.is_relative_to(folder)]
+        names = frozenset(each[0] for each in steps if len(each) == 1)
+        return Listing(names, frozenset(each[0] for each in steps if len(each) > 1))
+
+    engine = Engine(load(recipe, **settings), branch)
+    setting = RunSetting(named.__contains__, project=engine.project(read, list_folder))
+    result = engine.mend(named, read, setting)
     after = dict(data)
     for path, changes in result.changes.items():
         document = result.documents[path]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from patcher.batch.results import FileResult
-from patcher.engine.mending import Engine
+from patcher.engine.mending import Engine, RunSetting
 from patcher.errors import PatcherError
 from patcher.recipe.catalogue import LoadedRecipe
 from patcher.recipe.model import Example
@@ -56,5 +56,5 @@ def _mend(engine: Engine, name: str, text: str) -> FileResult:
     def read(path: str) -> tuple[str, bytes] | None:
         return (name, text.encode()) if path == name else None
 
-    mended = engine.mend([name], read, lambda path: True)
+    mended = engine.mend([name], read, RunSetting(is_named=lambda path: True))
     return FileResult(name, mended.findings, mended.changes.get(name, []), text)

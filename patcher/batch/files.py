@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from patcher import limits
 from patcher.errors import PatcherError
+from patcher.languages.project.folders import Listing
 from patcher.text.file_kinds import is_notebook
 
 # How the system refuses a new file in an old one's place: the folder is not ours to write, the
@@ -43,6 +44,19 @@ def read(path: str) -> tuple[str, bytes] | None:
     if data is None:
         return None
     return real_path(path), data
+
+
+def list_folder(path: str) -> Listing:
+    """One that cannot be listed is empty."""
+    names, folders = set(), set()
+    with suppress(OSError, ValueError), os.scandir(path) as entries:
+        for entry in entries:
+            with suppress(OSError):
+                if entry.is_file():
+                    names.add(entry.name)
+                elif entry.is_dir(follow_symlinks=False):
+                    folders.add(entry.name)
+    return Listing(frozenset(names), frozenset(folders))
 
 
 def within_limit(size: int, path: str) -> int:

@@ -2,15 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from patcher.batch import files, plain_text
+from patcher.batch.readers import names_changed, readers_of
 from patcher.batch.results import FileResult
 from patcher.batch.runner import GroupResult, Progress, Runner
 from patcher.batch.selection import Selection
+from patcher.batch.shared_files import settle
 from patcher.batch.skipping import skim
-from patcher.engine.findings import Finding
-from patcher.engine.mending import Engine
+from patcher.engine.callers import Way
+from patcher.engine.findings import Finding, still_standing
+from patcher.engine.mending import Engine, RunSetting
 from patcher.errors import PatcherError
 from patcher.text.file_kinds import STDIN, host_language, matches_glob
 
@@ -51,22 +55,29 @@ def make_plan(
         path for path in selection.others if host_language(path) or matches_glob(path, configs)
     }
     hosts.update(filter(host_language, for_file_rules - selection.named))
+    project = engine.project(files.read, files.list_folder)
     skimmed = skim(
-        scripts, hosts, selection.others, engine.index, options.strict, options.jobs, progress
+        scripts,
+        hosts,
+        selection.others,
+        engine.index,
+        project,
+        options.strict,
+        options.jobs,
+        progress,
     )
     wanted |= skimmed.wanted
 
-    # Each script is tried alone, as only its analysis shows which files it sources.
-    runner = Runner(engine, selection, options.stdin, as_text=for_file_rules & skimmed.faultless)
-    alone = runner.run([[path] for path in sorted(wanted)], options.jobs, progress)
-    groups = _entangled(alone)
-    in_groups = set().union(*groups)
+    # Each script is tried alone, as only its analysis shows which other files it reads.
+    setting = RunSetting(selection.covers, for_file_rules & skimmed.faultless, project)
+    runner = Runner(engine, selection, options.stdin, setting)
+    run = partial(runner.run, jobs=options.jobs, progress=progress)
+    alone = run([[path] for path in sorted(wanted)])
+    changed_names = names_changed(alone)
+    runner.setting = setting._replace(opened=changed_names)
+    readers = readers_of(changed_names, selection.named | selection.found | hosts, project)
     results = [FileResult.of(error) for error in selection.errors]
-    for each in alone:
-        if each.scripts[0] not in in_groups:
-            results += each.results
-    for each in runner.run(groups, options.jobs, progress):
-        results += each.results
+    results += _with_callers_counted(settle(alone, readers, run))
 
     # A file that a script sources has been analysed with that script.
     unread = selection.others.difference(result.path for result in results)
@@ -79,31 +90,16 @@ def make_plan(
     return Plan([by_path[path] for path in sorted(by_path)], skipped, passed_over, text_count)
 
 
-def _entangled(alone: Sequence[GroupResult]) -> list[list[str]]:
-    """Scripts that share a file with something to change or to say, and so must go together."""
-    touched: set[str] = set()
-    for each in alone:
-        touched.update(result.path for result in each.results if result.changes or result.findings)
-    files_of: dict[str, set[str]] = {}
-    scripts_of: dict[str, list[str]] = {}
-    for each in alone:
-        [script] = each.scripts
-        files_of[script] = touched.intersection(each.writable)
-        for path in files_of[script]:
-            scripts_of.setdefault(path, []).append(script)
-
-    groups = []
-    while files_of:
-        script, waiting = files_of.popitem()
-        group = [script]
-        while waiting:
-            for other in scripts_of.pop(waiting.pop(), ()):
-                if other in files_of:
-                    group.append(other)
-                    waiting |= files_of.pop(other)
-        if len(group) > 1:
-            groups.append(sorted(group))
-    return groups
+def _with_callers_counted(groups: Sequence[GroupResult]) -> list[FileResult]:
+    with_callers: set[Way] = set()
+    results = []
+    for group in groups:
+        with_callers.update(group.with_callers)
+        results += group.results
+    for result in results:
+        standing = still_standing(result.findings, with_callers)
+        result.findings = [finding._replace(ways=()) for finding in standing]
+    return results
 
 
 def _one_for_each_file(results: Sequence[FileResult]) -> dict[str, FileResult]:

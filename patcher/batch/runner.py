@@ -7,8 +7,9 @@ from patcher.batch import files, garbage
 from patcher.batch.results import FileResult
 from patcher.batch.selection import Selection
 from patcher.batch.workers import core_count, in_workers
+from patcher.engine.callers import Way
 from patcher.engine.findings import Finding
-from patcher.engine.mending import Engine, Mended
+from patcher.engine.mending import Engine, Mended, RunSetting
 from patcher.errors import NotPython, PatcherError
 from patcher.languages.front_ends import load_parsers
 from patcher.text.file_kinds import STDIN, language_by_name, script_language
@@ -24,16 +25,18 @@ class GroupResult(NamedTuple):
     scripts: Sequence[str]
     results: list[FileResult]
     writable: list[str]  # the files among those read that the run may write
+    with_callers: Collection[Way] = ()
+    sourced: Collection[str] = ()
 
 
 class Runner:
     def __init__(
-        self, engine: Engine, selection: Selection, stdin: bytes, as_text: Collection[str]
+        self, engine: Engine, selection: Selection, stdin: bytes, setting: RunSetting
     ) -> None:
         self._engine = engine
         self._selection = selection
         self._stdin = stdin
-        self._as_text = as_text
+        self.setting = setting
         self._collector = garbage.Collector()
         self._has_done_a_job = False  # in this process
 
@@ -52,7 +55,7 @@ class Runner:
         weight = 0
         for group in groups:
             for path in group:
-                language = "text" if path in self._as_text else language_by_name(path)
+                language = "text" if path in self.setting.as_text else language_by_name(path)
                 languages.add(language)
                 weight += _PYTHON_WEIGHT if language in ("python", "notebook") else 1
         if jobs is None:
@@ -79,7 +82,7 @@ class Runner:
 
     def _mend(self, scripts: Sequence[str]) -> GroupResult:
         try:
-            mended = self._engine.mend(scripts, self._read, self._selection.covers, self._as_text)
+            mended = self._engine.mend(scripts, self._read, self.setting)
         except PatcherError as error:
             return self._unreadable(scripts, error)
         except (RecursionError, MemoryError):
@@ -95,7 +98,7 @@ class Runner:
                 results = [each for each in results if each.path != failure.path]
                 text = f"{failure.text} Mend that first, or change the key by hand."
                 results.append(FileResult.of(PatcherError(text, failure.path, failure.line)))
-        return GroupResult(scripts, results, writable)
+        return GroupResult(scripts, results, writable, mended.with_callers, mended.sourced)
 
     def _unreadable(self, scripts: Sequence[str], error: PatcherError) -> GroupResult:
         """A folder's Python file that only imports the library does not fail the run."""

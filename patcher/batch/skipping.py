@@ -1,7 +1,8 @@
-"""Which scripts of a folder need not be parsed, going by their bytes and by what they source.
+"""Which scripts of a folder need not be parsed, going by their bytes and by the files they use.
 
-A script is skipped only if it and all that it may source lack the text that the rules need. So a
-folder run makes the same edits as one that names every script. A property test holds that.
+A script is skipped only if it and all that it may source lack the text that the rules need, and it
+runs or imports nothing that leads to them. So a folder run makes the same edits as one that names
+every script. A property test holds that.
 """
 
 import os
@@ -13,6 +14,7 @@ from patcher.batch.runner import Progress
 from patcher.batch.workers import core_count, in_workers
 from patcher.errors import PatcherError
 from patcher.languages.front_ends import load_parsers
+from patcher.languages.project.project import Project
 from patcher.languages.shell.plain_values import values_are_plain
 from patcher.languages.shell.sourced_files import SourcedFile, included_files, sourced_files
 from patcher.rules.index import RuleIndex
@@ -65,6 +67,7 @@ def skim(
     hosts: Collection[str],
     other_files: Collection[str],
     index: RuleIndex,
+    project: Project,
     strict: bool,
     jobs: int | None,
     progress: Progress,
@@ -75,7 +78,7 @@ def skim(
     plain text.
     """
     paths = [*scripts, *sorted(hosts)]
-    searcher = _Searcher(index, strict=strict)
+    searcher = _Searcher(index, project, strict=strict)
     sourcing = _SourcingGraph(searcher, other_files)
     has_searchers = _searchers(paths, jobs) > 1
     glances = []
@@ -106,7 +109,8 @@ def skim(
 class _Searcher:
     """It changes nothing, so a worker can do its work."""
 
-    def __init__(self, index: RuleIndex, *, strict: bool) -> None:
+    def __init__(self, index: RuleIndex, project: Project, *, strict: bool) -> None:
+        self._project = project
         self._index = index
         self._strict = strict
 
@@ -134,15 +138,23 @@ class _Searcher:
         sourced = [] if path.endswith(".py") else sourced_files(data, in_host=bool(host))
         if host == "makefile":
             sourced += included_files(data)
+        if index.may_have_fault(found) or self._hands_values_on(path, data, sourced):
+            return Glance(path, found, sourced, is_wanted=True)
         if not found and not sourced:
             return None
-        if index.may_have_fault(found):
-            return Glance(path, found, sourced, is_wanted=True)
         if not index.names_tool(found):
             return Glance(path, found, sourced)
         if not self._strict and values_are_plain(data, index.checked_flags):
             return Glance(path, found, sourced, is_plain=True)
         return Glance(path, found, sourced, is_wanted=True)
+
+    def _hands_values_on(self, path: str, data: bytes, sourced: Sequence[SourcedFile]) -> bool:
+        """A file that it sources is judged with it, by their text, unless that file goes on."""
+        names = {os.path.basename(each.path) for each in sourced}
+        for lead in self._project.leads(path, data):
+            if lead.leads or os.path.basename(lead.path) not in names:
+                return True
+        return False
 
 
 class _SourcingGraph:

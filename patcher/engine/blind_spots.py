@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from patcher.engine.callers import way_of
 from patcher.engine.findings import Report
 from patcher.engine.snapshot import Snapshot
 from patcher.recipe.model import Flag
@@ -94,10 +95,13 @@ def _report_unseen_flags(
         text = "the arguments here are too many to follow. Check them by hand."
         report.add(on.call.span, "unresolved", text)
     else:
-        _report_hidden_words(on, _words_that_may_be_flags(starts, on), present, snapshot, report)
+        _report_hidden_words(
+            tree, on, _words_that_may_be_flags(starts, on), present, snapshot, report
+        )
 
 
 def _report_hidden_words(
+    tree: Tree,
     on: ToolCall,
     hidden: Sequence[Unknown],
     present: Sequence[FlagTarget],
@@ -113,7 +117,8 @@ def _report_hidden_words(
         report.unsure.add(on.call.span.source.path)
     else:
         label = f"any flag of {rules[0].selector.commands[0]}"
-        report.add_unchecked(on.call.span, label, hidden[0].reason)
+        way = way_of(tree, on.call.span, on.call.guards)
+        report.add_unchecked(on.call.span, label, hidden[0].reason, way)
 
 
 def _condemns_its_flag(rule: Rule) -> bool:

@@ -1,7 +1,9 @@
 """What a run has to say about a file."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from patcher.engine.callers import Way
 from patcher.errors import PatcherError
 from patcher.text.notebooks import cell_number
 from patcher.text.source import Span
@@ -15,6 +17,7 @@ class Finding(NamedTuple):
     level: Level
     text: str
     cell: int = 0  # of a notebook, counted from 1
+    ways: tuple[Way, ...] = ()  # it no longer holds once callers have been seen on all of these
 
     @property
     def place(self) -> str:
@@ -44,6 +47,7 @@ class Report:
         self._findings: dict[Finding, None] = {}
         self._lines_with_work: set[tuple[str, int | None, int]] = set()
         self._advice: dict[UncheckedValue, dict[str, None]] = {}
+        self._ways: dict[UncheckedValue, dict[Way, None]] = {}
         self._on_variables: set[UncheckedValue] = set()
         self._origins_of_flags: set[str] = set()
         self.seen: set[str] = set()  # files in which a rule found its place
@@ -66,10 +70,11 @@ class Report:
             self._findings[finding] = None
 
     def add_unchecked(
-        self, span: Span, label: str, origin: str, advice: str = ""
+        self, span: Span, label: str, origin: str, way: Way, advice: str = ""
     ) -> UncheckedValue:
         value = UncheckedValue(span.source.path, span.line, label, origin, cell_number(span))
         self._advice.setdefault(value, {})[advice] = None
+        self._ways.setdefault(value, {})[way] = None
         return value
 
     def forget_doubt(self, value: UncheckedValue) -> None:
@@ -89,6 +94,8 @@ class Report:
         self._lines_with_work |= other._lines_with_work
         for value, advice in other._advice.items():
             self._advice.setdefault(value, {}).update(advice)
+        for value, ways in other._ways.items():
+            self._ways.setdefault(value, {}).update(ways)
         self._on_variables |= other._on_variables
         self._origins_of_flags |= other._origins_of_flags
         self.seen |= other.seen
@@ -104,5 +111,10 @@ class Report:
             wanted = "; ".join(filter(None, advice))
             if wanted:
                 text += f" It needs {wanted}."
-            findings.append(Finding(value.path, value.line, "warning", text, value.cell))
+            ways = tuple(self._ways[value])
+            findings.append(Finding(value.path, value.line, "warning", text, value.cell, ways))
         return findings
+
+
+def still_standing(findings: Iterable[Finding], with_callers: set[Way]) -> list[Finding]:
+    return [each for each in findings if not each.ways or not with_callers.issuperset(each.ways)]

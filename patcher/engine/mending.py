@@ -1,29 +1,35 @@
 """Applies a recipe to files that belong together. It reads through `read`, and writes nothing."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from patcher.engine.blind_spots import report_blind_spots
+from patcher.engine.callers import Way, ways_from_callers, ways_to_targets
 from patcher.engine.conflicts import pass_without_conflicts
 from patcher.engine.dropped_fixes import DroppedPlaces
-from patcher.engine.findings import Finding, Report
+from patcher.engine.findings import Finding, Report, still_standing
+from patcher.engine.interest import RulesOnValues
 from patcher.engine.ledger.review import review_plain_text, review_script
 from patcher.engine.other_uses import report_other_uses
 from patcher.engine.rule_pass import RulePass
 from patcher.engine.snapshot import Job, Snapshot
 from patcher.engine.trial import TrialFailed
-from patcher.engine.workspace import Reader, Workspace
+from patcher.engine.workspace import Workspace
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
+from patcher.languages.project.folders import Lister
+from patcher.languages.project.project import Project
 from patcher.rules.index import RuleIndex
 from patcher.rules.rule import Recipe
 from patcher.rules.selectors.base import IsNamed
+from patcher.rules.tools import KnownTool
 from patcher.text.changes import Change, apply_changes
-from patcher.text.documents import Document
+from patcher.text.documents import Document, Reader
 from patcher.text.notebooks import searchable
 from patcher.text.source import Source
 from patcher.tree.board import Board
+from patcher.tree.nodes import Call
 
 
 class Mended(NamedTuple):
@@ -33,6 +39,17 @@ class Mended(NamedTuple):
     right: set[str]  # files whose every value was followed to the end
     exempt: set[str]
     unparsed: Sequence[PatcherError] = ()  # of the files in which a rule on a key had to look
+    with_callers: Collection[Way] = ()
+    sourced: Collection[str] = ()  # files that were seen as a part of another
+
+
+class RunSetting(NamedTuple):
+    """The parts of a front end's context that depend on the run, and not on the recipe."""
+
+    is_named: IsNamed
+    as_text: Collection[str] = ()
+    project: Project | None = None
+    opened: Mapping[str, Collection[str]] = {}
 
 
 class Engine:
@@ -46,16 +63,20 @@ class Engine:
             board=Board(recipe.chips.labels, recipe.chips.pattern, branch, written_values),
             holders=self.index.holders,
             watches=self.index.watches,
+            is_a_tool=KnownTool.union(self.index.by_tool).is_program,
             concerns=self.index.concerns,
+            concerns_in_python=self.index.concerns_in_python,
             config_formats=self.index.config_formats if self.index.config_globs else None,
             has_releases=any(rule.release for rule in recipe.rules),
         )
 
-    def mend(
-        self, paths: Sequence[str], read: Reader, is_named: IsNamed, as_text: Collection[str] = ()
-    ) -> Mended:
+    def project(self, read: Reader, list_folder: Lister) -> Project:
+        """It remembers what it learns of each file, so one serves a whole run."""
+        return Project(read, list_folder, RulesOnValues(self.recipe.rules, self.index))
+
+    def mend(self, paths: Sequence[str], read: Reader, setting: RunSetting) -> Mended:
         """Raises PatcherError if one of the paths cannot be read or parsed."""
-        context = self._context._replace(is_named=is_named, as_text=as_text)
+        context = self._context._replace(**setting._asdict())
         with suppress(TrialFailed):
             start = self._first_snapshot(paths, read, context._replace(may_try_less=True))
             mended = self._mend_from(start, read)
@@ -90,14 +111,18 @@ class Engine:
         _report_what_is_left(result.snapshot, report)
         if changes:
             report_other_uses(start, changes, report)
-        findings = report.findings()
+        with_callers = _ways_from_callers(result.snapshot)
+        findings = still_standing(report.findings(), with_callers)
         with_findings = {finding.path for finding in findings}
         right = report.seen - report.unsure - report.exempt - with_findings
-        return Mended(documents, changes, findings, right, report.exempt, _unparsed(start))
+        sourced = {source.path for tree in start.trees for source in tree.sourced}
+        exempt, unparsed = report.exempt, _unparsed(start)
+        return Mended(documents, changes, findings, right, exempt, unparsed, with_callers, sourced)
 
     def _first_snapshot(self, paths: Sequence[str], read: Reader, context: Context) -> Snapshot:
         workspace = Workspace(read, [*self.index.file_globs, *self.index.config_globs])
-        return Snapshot(Job(paths, workspace, self.index, context))
+        opened = {path: set(names) for path, names in context.opened.items()}
+        return Snapshot(Job(paths, workspace, self.index, context, opened=opened))
 
     def _around_conflicts(self, start: Snapshot, read: Reader) -> RulePass | None:
         """A second run will not know which fixes this one dropped. It must drop the same."""
@@ -124,6 +149,22 @@ def _reader_after(snapshot: Snapshot, read: Reader) -> Reader:
         return found[0], document.encode(apply_changes(document.source.text, changes[found[0]]))
 
     return read_changed
+
+
+def _ways_from_callers(snapshot: Snapshot) -> set[Way]:
+    ways: set[Way] = set()
+    for tree in snapshot.trees:
+        if not tree.crossed:
+            continue
+        with_targets: set[Call] = set()
+        for rule in snapshot.rules:
+            targets = snapshot.targets(rule, tree)
+            ways.update(ways_to_targets(targets))
+            with_targets.update(target.on.call for target in targets if target.on)
+        for call in filter(snapshot.job.context.watches, tree.calls):
+            if call not in with_targets:
+                ways.update(ways_from_callers(call.span, call.guards))
+    return ways
 
 
 def _unparsed(start: Snapshot) -> list[PatcherError]:

@@ -49,6 +49,8 @@ def _report_in_tree(
         # In another chip's arm, the edit has its own warning: that other chips get it too.
         if call.passive or call.span in api_calls or arms(call.guards, Fate.OTHER, Fate.UNDECIDED):
             continue
+        if call.is_followed:
+            continue
         if not changed.find(call.words) and not changed.find(call.reads):
             continue
         if call in meant:

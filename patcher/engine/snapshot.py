@@ -2,22 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from patcher import limits
 from patcher.engine.idle_rules import idle_rules
+from patcher.engine.imports_needed import imports_needed
 from patcher.engine.trial import check_trial
 from patcher.engine.workspace import Workspace
 from patcher.errors import PatcherError
 from patcher.languages.context import Context, Revision
 from patcher.languages.front_ends import analyse
+from patcher.languages.project.project import ProjectFile
 from patcher.rules.actions.proposals import Fix
 from patcher.rules.index import RuleIndex
 from patcher.rules.rule import Rule
 from patcher.rules.targets import Target
 from patcher.text.changes import Change
+from patcher.text.documents import Document
 from patcher.text.edited_file import EditedFile
-from patcher.text.notebooks import searchable
+from patcher.text.notebooks import searchable, searchable_bytes
 from patcher.text.ranges import Ranges
 from patcher.text.source import Edit, Source, Span
 from patcher.tree.nodes import Tree
@@ -32,6 +36,8 @@ class Job:
     index: RuleIndex
     context: Context  # each snapshot gives it its own `load` and `revision`
     has_had_a_trial: bool = False
+    opened: dict[str, set[str]] = field(default_factory=dict)  # as in the context; it grows
+    leads: dict[str, list[ProjectFile]] = field(default_factory=dict)  # by the scripts' paths
 
 
 class RuleEdit(NamedTuple):
@@ -57,8 +63,17 @@ class Snapshot:
         """Raises PatcherError if a script cannot be read or parsed, or TrialFailed."""
         self.job = job
         self._edited = edited or {}
+        self._analyse(revisions or {})
+        for _ in range(limits.IMPORT_ROUNDS):
+            if not self._open_needed_imports():
+                break
+            self._analyse({})
+        self._check_trials()
+
+    def _analyse(self, revisions: Mapping[str, Revision]) -> None:
+        index = self.job.index
         self._targets: dict[tuple[Rule, Tree], list[Target]] = {}
-        self.trees = self._analyse(revisions or {})
+        self.trees = self._trees(revisions)
         self.gap_count = sum(len(tree.gaps) + tree.unread for tree in self.trees)
 
         self.found_text = 0  # as the index gives it
@@ -66,11 +81,25 @@ class Snapshot:
         for tree in self.trees:
             sources.update(tree.sources)
         for source in sources:
-            self.found_text |= job.index.search_script(searchable(source.path, source.text))
-        with_text = job.index.rules_for(self.found_text)
-        self.idle = idle_rules(with_text, job.index, self.found_text, self._all_targets)
+            self.found_text |= index.search_script(searchable(source.path, source.text))
+        with_text = index.rules_for(self.found_text)
+        self.idle = idle_rules(with_text, index, self.found_text, self._all_targets)
         self.rules = {rule: None for rule in with_text if rule not in self.idle}  # they may apply
-        self._check_trials()
+
+    def _open_needed_imports(self) -> bool:
+        """False if there is none that a new analysis would read."""
+        job = self.job
+        needed: set[tuple[str, str]] = set()
+        for tree in self.trees:
+            if tree.has_unread_imports:
+                targets = [(rule, self.targets(rule, tree)) for rule in self.rules]
+                found = imports_needed(tree, targets, job.index.by_tool)
+                needed.update((each.path, each.name) for each in found)
+        new = [(path, name) for path, name in needed if name not in job.opened.get(path, ())]
+        for path, name in new:
+            assert job.context.project
+            job.opened.setdefault(path, set()).update(job.context.project.names_with(path, name))
+        return bool(new)
 
     def _check_trials(self) -> None:
         for tree in self.trees:
@@ -81,8 +110,11 @@ class Snapshot:
             for rule in self.rules:
                 check_trial(rule, self.targets(rule, tree), sure)
 
-    def _analyse(self, revisions: Mapping[str, Revision]) -> list[Tree]:
-        """A file that another one sources is seen through that one, with its values."""
+    def _trees(self, revisions: Mapping[str, Revision]) -> list[Tree]:
+        """A file that another one sources is seen through that one, with its values.
+
+        One that is run or imported may also be used by itself, so it keeps its own tree.
+        """
         trees: dict[Source, Tree] = {}
         seen: set[Source] = set()
         for path in self.job.paths:
@@ -90,15 +122,25 @@ class Snapshot:
             source = self._current(document.source)
             if source in seen:
                 continue
-            revision = revisions.get(source.path)
-            context = self.job.context._replace(load=self._load_sourced, revision=revision)
-            if document.language == "python" and context.concerns:
-                context = context._replace(concerns=self.job.index.concerns_in_python(source.text))
+            context = self.job.context._replace(
+                load=self._load_sourced,
+                revision=revisions.get(source.path),
+                leads=self._leads(document),
+                opened=self.job.opened,
+            )
             tree = trees[source] = analyse(source, document.language, context)
-            seen.update(tree.sources)
-            for sourced in tree.sources[1:]:
+            seen.update([source, *tree.sourced])
+            for sourced in tree.sourced:
                 trees.pop(sourced, None)
         return list(trees.values())
+
+    def _leads(self, document: Document) -> list[ProjectFile]:
+        path, project = document.source.path, self.job.context.project
+        if not project or document.language == "text":
+            return []
+        if path not in self.job.leads:
+            self.job.leads[path] = project.leads(path, searchable_bytes(path, document.data))
+        return self.job.leads[path]
 
     def _load_sourced(self, path: str) -> Source | None:
         document = self.job.workspace.sourced(path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from patcher.engine.callers import way_of
 from patcher.engine.findings import Report, UncheckedValue
 from patcher.rules.actions.proposals import Fix, Proposal, Remark, Unseen
 from patcher.rules.rule import Rule
@@ -132,6 +133,8 @@ class Verdicts:
 
     def _report_unseen(self, unseen: Unseen) -> None:
         target, unknown = unseen.target, unseen.unknown
+        if unknown.origin is Origin.NEVER:
+            return
         span = target.span
         if target.on and target.on.call.span.source.path != span.source.path:
             span = target.on.call.span
@@ -151,7 +154,8 @@ class Verdicts:
             text = f"{target.label} comes from {origin}, which cannot be edited. Check it by hand"
             self._report.add(span, "unresolved", f"{text}: it needs {unseen.advice or 'a look'}.")
         else:
-            value = self._report.add_unchecked(span, target.label, origin, unseen.advice)
+            entry = way_of(target.tree, span, target.guards)
+            value = self._report.add_unchecked(span, target.label, origin, entry, unseen.advice)
             if not unseen.advice and not self._rule.action.edits:
                 self.doubts.append((value, target.span))
             if isinstance(target, VariableTarget):

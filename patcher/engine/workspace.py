@@ -5,11 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from patcher.errors import PatcherError
-from patcher.text.documents import Document, decode
+from patcher.text.documents import Document, Reader, decode
 from patcher.text.file_kinds import STDIN
 
-# Gives a file's real path from the current folder, and its bytes; None if it is not there.
-Reader = Callable[[str], tuple[str, bytes] | None]
 # A file that many scripts source then has one `Source`, under which its parse is kept.
 _decode_shared = lru_cache(maxsize=16)(decode)
 

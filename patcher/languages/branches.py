@@ -28,15 +28,16 @@ def branches_of(
     branches = []
     is_settled = False
     for test, walk, arm_guards in zip(tests, walks, guards, strict=True):
-        result = holds(test, _known_answer)
-        if is_settled or result is False:
+        result = holds(test, known_answer)
+        is_ruled_out = is_settled or result is False
+        if is_ruled_out:
             walk = partial(_ruled_out, caller, walk)
-        branches.append(Branch(test, walk, arm_guards))
+        branches.append(Branch(test, walk, arm_guards, is_ruled_out))
         is_settled |= result is True
     return branches
 
 
-def _known_answer(comparison: Is) -> bool | None:
+def known_answer(comparison: Is) -> bool | None:
     if comparison.known is None:
         return None
     return fnmatchcase(comparison.known, comparison.label)

@@ -1,12 +1,15 @@
 """Which module reads which language. A parser is imported only when a file needs it."""
 
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Protocol, cast
 
 from patcher import limits
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
+from patcher.languages.flow.control import Walk
+from patcher.languages.project.project import ProjectFile
 from patcher.text.mapped import plain_lines
 from patcher.text.source import Source, Span, whole
 from patcher.tree.entries import Config
@@ -64,7 +67,7 @@ def load_parsers(language: str) -> None:
         load()
 
 
-# These two build on the shell front end, which therefore reaches them only by name.
+# These build on the shell front end, which therefore reaches them only by name.
 
 
 def read_config(
@@ -76,3 +79,8 @@ def read_config(
 
 def follow_python(text: Source, shell: object) -> bool:
     return bool(import_module("patcher.languages.python.inside").follow(text, shell))
+
+
+def python_program(source: Source, leads: Sequence[ProjectFile], shell: object) -> Walk:
+    walk_of = import_module("patcher.languages.python.programs").walk_of
+    return cast(Walk, walk_of(source, leads, shell))

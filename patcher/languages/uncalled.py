@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Hashable
 from typing import Generic, NamedTuple, TypeVar
 
 from patcher.languages.flow.control import Flow, Walk
+from patcher.tree.crossings import UnseenCaller
 from patcher.tree.guards import IGNORED
 
 _Defined = TypeVar("_Defined")  # what a front end knows of a function
@@ -13,6 +14,7 @@ class OutsideCall(NamedTuple):
     name: str
     callees: Collection[str]  # the names that the function's body may call
     walk: Walk
+    path: str  # of its file
     rank: tuple[bool, ...] = ()  # among functions that are otherwise equal, the lowest goes first
 
 
@@ -62,7 +64,8 @@ class Uncalled(Generic[_Defined]):
             for node in _callers_first(calls):
                 if self.is_waiting(node):
                     self._flow.start_afresh()
-                    self._flow.maybe(calls[node].walk)
+                    with self._flow.under(UnseenCaller(calls[node].path)):
+                        self._flow.maybe(calls[node].walk)
                 self._waiting.pop(node, None)
 
 

@@ -4,7 +4,7 @@ Bytes that are not UTF-8 are carried through as surrogates, so no encoding is ev
 comment in GBK is written back as it was read.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from io import BytesIO
 from tokenize import detect_encoding
 from typing import NamedTuple
@@ -12,6 +12,9 @@ from typing import NamedTuple
 from patcher.errors import PatcherError
 from patcher.text.file_kinds import Language, has_lone_returns, is_utf_16, language_of
 from patcher.text.source import Source
+
+# Gives a file's real path from the current folder, and its bytes; None if it is not there.
+Reader = Callable[[str], tuple[str, bytes] | None]
 
 
 class Document(NamedTuple):

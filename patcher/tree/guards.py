@@ -19,6 +19,7 @@ class Ladder:
     def __init__(self, span: Span, labels: tuple[str, ...]) -> None:
         self.span = span
         self.labels = labels
+        self.subject: object = None
         # Its arms are functions, calls or rows that stand side by side, each named for a chip.
         self.is_of_siblings = False
 

@@ -26,6 +26,7 @@ class Program(NamedTuple):
     wraps: bool = False  # it only starts another program, or code
     guess: bool = False  # one reading of words that are not all known
     direct: bool = False  # the command's own first word, which may name a function
+    path: str = ""  # as it is written, with a NUL for what is not known
 
 
 class Preamble(Protocol):
@@ -46,6 +47,7 @@ class Call:
     guards: Guards
     reads: Value = EMPTY  # redirections and input
     passive: bool = False  # it only prints its words, or hands them to code that was followed
+    is_followed: bool = False  # into a script of the project, where the uses of its words are seen
     cut_short: tuple[Span, str] | None = None  # a slip that ends it early, and the cause
     preamble: Preamble | None = None
 
@@ -107,6 +109,7 @@ class ApiUse:
     is_assigned: bool = False
     is_likely_own: bool = False  # an object of this file's class, or parsed options
     is_indirect: bool = False  # the callee's name is written at another place, or only handed on
+    owner: Value | None = None  # the object, or the callee
 
 
 class ModuleUse(NamedTuple):
@@ -135,7 +138,9 @@ class Tree:
     """A node is listed once for each time that the walk came to it, with that visit's values."""
 
     def __init__(self, script: Source) -> None:
-        self.sources = [script]  # then the files that it sources
+        self.sources = [script]  # then the files that it sources, runs or imports
+        self.crossed: set[Source] = set()  # those that are run or imported, and what they source
+        self.has_unread_imports = False  # of the project's own modules
         self.hosts: set[Source] = set()  # those of them that are no scripts, but have code inside
         self.regions: list[CodeRegion] = []
         self.unread = 0  # how many regions, hosts and configs did not parse. No edit may add one.
@@ -151,6 +156,7 @@ class Tree:
         self.appended_to: set[str] = set()  # files that may get more keys than are seen
         self.dict_readers: set[Span] = set()  # calls that are given a whole dict
         self.ladders: list[Ladder] = []
+        self.chip_lists: list[Value] = []  # that an option or a test may take a chip from
         self.literals: list[Literal] = []  # every one that was evaluated
         self.inert: list[Span] = []  # comments, and code that cannot matter to a rule
         self.idle: list[Range] = []  # what an analysis after a small edit need not read again
@@ -165,6 +171,11 @@ class Tree:
         self.steering: list[Value] = []
         # Lines whose values are read after code that may replace them; that code, with a warning.
         self.overridable: dict[tuple[Source, int], dict[Span, str]] = {}
+
+    @property
+    def sourced(self) -> list[Source]:
+        """The files that are a part of the script itself."""
+        return [source for source in self.sources[1:] if source not in self.crossed]
 
     def note_failure(self, error: PatcherError) -> None:
         self.failure = error

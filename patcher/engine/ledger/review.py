@@ -64,7 +64,7 @@ def _why_not_edited(tree: Tree) -> str:
 def _codes(tree: Tree, language: str, context: Context) -> list[CodeRegion]:
     """The scripts, and the regions in which a rule may find something."""
     codes = []
-    for source in tree.sources:
+    for source in (tree.sources[0], *tree.sourced):
         if source not in tree.hosts:
             codes.append(CodeRegion(source, language == "python" and source is tree.sources[0]))
     for region in tree.regions:

@@ -13,6 +13,7 @@ from patcher.languages.flow.carried_values import HeldParts, LoopLog, is_copied
 from patcher.languages.flow.journal import Journal, Writes
 from patcher.text.source import Source, Span
 from patcher.tree.comparisons import Test
+from patcher.tree.crossings import Crossing, crossings
 from patcher.tree.guards import Arm, Fate, Guard, Guards
 from patcher.tree.leaves import literals
 from patcher.tree.nodes import Binding, Tree
@@ -42,6 +43,7 @@ class Branch(NamedTuple):
     test: Test
     walk: Walk
     guards: Guards = ()
+    is_ruled_out: bool = False  # by the arguments of the call at hand
 
 
 class _Landing(NamedTuple):
@@ -76,6 +78,8 @@ class Flow:
         self._is_repeating = False
         self._calls = CallStack()
         self._last_bindings: dict[Hashable, tuple[Binding, int]] = {}
+        self._known_sources = set(tree.sources)
+        self.programs: dict[Source, object] = {}  # what a front end keeps of each file that is run
         self._steps = limits.BASE_STEPS + limits.STEPS_PER_CHARACTER * len(tree.sources[0].text)
 
     # Values.
@@ -138,9 +142,16 @@ class Flow:
     def is_exhausted(self) -> bool:
         return self._steps < 0
 
-    def add_source(self, source: Source) -> None:
+    def add_source(self, source: Source) -> bool:
+        """False if the walk has been there before."""
+        if source in self._known_sources:
+            return False
+        self._known_sources.add(source)
         self.tree.sources.append(source)
+        if crossings(self._guards):
+            self.tree.crossed.add(source)
         self._steps += limits.STEPS_PER_CHARACTER * len(source.text)
+        return True
 
     # Guards and endings.
 
@@ -167,7 +178,8 @@ class Flow:
     def start_afresh(self) -> None:
         """For code that is entered from elsewhere, whatever the script did before."""
         self._ending = None
-        self._guards = ()
+        while self._guards and not isinstance(self._guards[-1], Crossing):
+            self._guards = self._guards[:-1]
 
     def without_ending(self, walk: Walk) -> None:
         """Walk code whose ending does not reach the code around it."""
@@ -204,6 +216,14 @@ class Flow:
         effect = self.attempt(walk, guards)
         self._landings = landings
         return effect
+
+    def once_for_all_paths(self, walk: Walk, guards: Guards) -> None:
+        """For a module's code. What it defines stays, also once the arm around it is taken back."""
+        outer, self._guards = self._guards, ()
+        effect = self.isolated(walk, guards)
+        self._guards = outer
+        for key, value in effect.writes.items():
+            self._journal.set_for_good(key, value)
 
     def overwritten(self, walk: Walk) -> list[Effect]:
         """Walk some code, and give each string that it sets and then replaces, for a handler."""

@@ -19,6 +19,13 @@ class Journal:
         self._replaced.append((key, self._values.get(key)))
         self._values[key] = value
 
+    def set_for_good(self, key: Hashable, value: Value | None) -> None:
+        """A key that is new gets a value that no roll-back takes away."""
+        if self._values.get(key) is None:
+            self._values[key] = value
+        else:
+            self.set(key, value)
+
     def mark(self) -> int:
         return len(self._replaced)
 

@@ -11,6 +11,7 @@ from patcher.languages.hosts.cells import CellProgram
 from patcher.languages.hosts.code_blocks import CodeBlock, code_blocks
 from patcher.languages.hosts.walk import HostWalk, with_holes
 from patcher.languages.shell.process import Shell
+from patcher.languages.shell.variables import LAST_FOLDER
 from patcher.text.mapped import Run, made_up, plain_lines
 from patcher.text.source import Source, Span
 from patcher.tree.guards import IGNORED, Guards
@@ -102,6 +103,7 @@ class _Session:
         is_surely_code = bool(prompt or block.language in _SHELLS)
         commands = [each for each in commands if _is_a_command(each[0].text, is_surely_code)]
         run = partial(self._run_commands, shell, commands)
+        shell.variables.write(LAST_FOLDER, None)  # a reader may start each block in a new terminal
         if _is_an_alternative(shell, commands):
             self._walk.flow.maybe(run)
         else:

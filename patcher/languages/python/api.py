@@ -43,6 +43,7 @@ def note_call(
         guards = tuple(dict.fromkeys(py.flow.guards + callee.guards))
         all_keywords = {**callee.bound_keywords, **keywords}
         use = ApiUse(py.span(node), callee.names, guards, all_keywords, hidden, add)
+        use.owner = callee
         use.is_indirect = not callee.imported and not isinstance(node.func, cst.Attribute)
         py.flow.tree.api_calls.append(use)
 
@@ -94,6 +95,7 @@ def note_attribute_by_name(
 def _note_on_each(py: Interpreter, like: ApiUse, receiver: Value, name: str) -> None:
     for option in options_of(receiver):
         use = copy(like)
+        use.owner = option
         use.names = tuple(f"{way}.{name}" for way in library_ways_to(option))
         use.is_likely_own |= isinstance(option, Instance)
         if use.names:

@@ -8,6 +8,7 @@ from patcher.languages.python import (
     functions,
     operators,
     overrides,
+    own_modules,
     processes,
     subscripts,
     tables,
@@ -89,8 +90,14 @@ def _set_attribute(py: Interpreter, target: cst.Attribute, value: Value, by: cst
             _set_on_instance(py, option, target, value)
         elif isinstance(option, Class):
             py.flow.set((option.frame, target.attr.value), value)
-        else:
+        elif not _set_in_module(py, option, target, value):
             processes.release(py, [value], py.span(target), py.written(target))
+
+
+def _set_in_module(py: Interpreter, owner: Value, target: cst.Attribute, value: Value) -> bool:
+    if not isinstance(owner, Named):
+        return False
+    return own_modules.set_member(py, owner, target.attr.value, value, py.span(target))
 
 
 def _set_on_instance(py: Interpreter, owner: Instance, target: cst.Attribute, value: Value) -> None:

@@ -2,7 +2,7 @@
 
 import libcst as cst
 
-from patcher.languages.python import api, functions, modules
+from patcher.languages.python import api, functions, modules, own_modules
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.links import NAMES_OF_OPTIONS
@@ -119,6 +119,11 @@ def of_other(py: Interpreter, node: cst.Attribute, receiver: Value) -> Value:
         return py.environment
     if names == ("sys.executable",):
         return Literal("python", py.span(node))
+    if names == ("sys.argv",) and py.process.arguments is not None:
+        return modules.argv(py, py.process.arguments)
+    if isinstance(receiver, Named) and receiver.module_path:
+        unread = Named(names, part_of(py, node, receiver)).but(reason=names[0], owner=receiver)
+        return own_modules.member(py, receiver, node.attr.value, unread, py.span(node))
     # Parsed options that came by a way that was not followed.
     if isinstance(node.value, cst.Name) and node.value.value.lower() in NAMES_OF_OPTIONS:
         option = py.heap.get(py.options, node.attr.value)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from patcher.languages.context import Context
-from patcher.languages.python import parsing
 from patcher.languages.python.relevance import excerpt_that_matters
+from patcher.languages.python_ast import parsing
 from patcher.text.ranges import Range, Ranges
 from patcher.text.source import Source, Span
 from patcher.tree.leaves import literals
@@ -18,6 +18,7 @@ def load_parsers() -> None:
 
 def analyse(source: Source, context: Context) -> Tree:
     module = parsing.parse(source)
+    context = context.for_python(source.text)
     excerpt = excerpt_that_matters(module, source.path, context)
     if excerpt is None:
         tree = Tree(source)

@@ -1,4 +1,4 @@
-"""This file's own functions: defining them, and following a call."""
+"""The project's own functions: defining them, and following a call."""
 
 from functools import partial
 
@@ -10,8 +10,9 @@ from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.items import items_in
 from patcher.languages.python.objects import Frame, Function, Nothing
-from patcher.languages.python.options import Option
+from patcher.languages.python.options import Option, values_of_decorators
 from patcher.languages.python.syntax import dotted, named_parameters
+from patcher.tree.crossings import Crossing
 from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, concat, either
 
 _RETURNED = "<returned>"
@@ -33,19 +34,25 @@ def _read_header(py: Interpreter, node: cst.FunctionDef, function: Function) -> 
     annotations = [parameter.annotation for parameter in named_parameters(node)]
     for annotation in filter(None, [*annotations, node.returns]):
         py.evaluate(annotation.annotation)
+    options = []
     for decorator in node.decorators:
         function.decorators.append(dotted(decorator.decorator).rpartition(".")[2])
         value = py.evaluate(decorator.decorator)
         if isinstance(value, Option):
-            function.defaults[value.name] = value.value
+            options.append(value)
         elif isinstance(value, Function):
             function.own_decorators = [*function.own_decorators, value]
+    function.defaults.update(values_of_decorators(py, options, function))
 
 
 def call(
     py: Interpreter, function: Function, arguments: Arguments, *, from_outside: bool = False
 ) -> Value:
     flow = py.flow
+    home = py.home_of(function)
+    if home is not py:
+        with flow.under(Crossing(arguments.span, home.source.path, is_run=False)):
+            return call(home, function, arguments, from_outside=from_outside)
     frame = Frame(py.parsed.scope(function.node), function.frame)
     frame.owner = function.owner
     frame.arguments = parameters.bind(py, function, arguments, from_outside=from_outside)

@@ -4,9 +4,9 @@ from functools import partial
 
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
-from patcher.languages.python import parsing
 from patcher.languages.python.inserts import Inserts
 from patcher.languages.python.relevance import excerpt_that_matters
+from patcher.languages.python_ast import parsing
 from patcher.languages.shell.process import Shell
 from patcher.text.source import Source, whole
 from patcher.tree.nodes import CodeRegion

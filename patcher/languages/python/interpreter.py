@@ -1,6 +1,7 @@
-"""One Python program, as the walk sees it: its frames, its objects, and its names."""
+"""One module of a Python program, as the walk sees it: its frames, its objects, and its names."""
 
 import builtins
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
@@ -10,28 +11,24 @@ import libcst as cst
 from patcher.languages.branches import NOT_THIS_CALL
 from patcher.languages.flow.control import Branch, Walk
 from patcher.languages.python.dict_log import DictLog
-from patcher.languages.python.heap import Heap
 from patcher.languages.python.inserts import Inserts
 from patcher.languages.python.objects import (
-    Class,
     Frame,
     Function,
-    Instance,
     Named,
     Object,
     Probe,
-    Table,
     is_text,
     may_be,
 )
-from patcher.languages.python.parsing import FILLED_IN
-from patcher.languages.python.scopes import Scope
+from patcher.languages.python.process import PythonProcess
 from patcher.languages.python.syntax import Parsed
 from patcher.languages.python.written_nodes import WrittenNodes
+from patcher.languages.python_ast.parsing import FILLED_IN
+from patcher.languages.python_ast.scopes import Scope
 from patcher.languages.shell.process import Shell
 from patcher.languages.uncalled import Uncalled
 from patcher.text.source import Span
-from patcher.tree.comparisons import Test
 from patcher.tree.guards import IGNORED, Arm
 from patcher.tree.leaves import LeafFinder
 from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value
@@ -40,7 +37,9 @@ _REASON_LENGTH = 60
 
 
 class Interpreter(ABC):
-    def __init__(self, parsed: Parsed, shell: Shell, inserts: Inserts) -> None:
+    def __init__(
+        self, parsed: Parsed, shell: Shell, inserts: Inserts, process: PythonProcess
+    ) -> None:
         """The program's commands start from `shell`."""
         self.flow = flow = shell.flow
         self.shell = shell
@@ -50,7 +49,9 @@ class Interpreter(ABC):
         self.span = parsed.span
         self.start = Span(parsed.source, 0, 0)
         self.nodes = WrittenNodes(parsed)
-        self.heap = Heap(flow)
+        self.path = os.path.abspath(parsed.source.path)
+        self.process = process
+        self.heap = process.heap
         self.dicts = DictLog(is_on=flow.context.config_formats is not None)
 
         self.module = Frame(Scope())
@@ -60,8 +61,11 @@ class Interpreter(ABC):
         self.is_for_types = False  # under `if TYPE_CHECKING`
         self.quotes_around = ""  # of the f-strings around this point
 
-        self.environment = Table(self.start).but(is_environment=True)
-        self.options = Instance("the command line", None, Origin.OUTSIDE)  # what argparse is told
+        self.environment = process.environment
+        self.options = process.options
+        self.modules: dict[str, Interpreter] = {}  # those that are imported, by their paths
+        self._by_frame = {self.module: self}  # this one too
+        self.passing_on: set[str] = set()  # names that are being looked for behind an `import *`
         self.star_imports: list[str] = []
         self.names_several_chips = flow.context.board.names_several_chips(self.source.text)
         self.searched_for_siblings: set[cst.CSTNode] = set()
@@ -69,12 +73,12 @@ class Interpreter(ABC):
         self.bare_imports: set[str] = set()  # imported names that are used with no dot after them
         self.globals: dict[str, Span] = {}  # where the module last assigns each
         self.read_globals: set[str] = set()
-        self.joined: dict[Value, Value] = {}  # the words of each string that is a joined command
-        self.orderings: dict[Value, Test] = {}  # the test that each truth value is the answer to
+        self.joined = process.joined
+        self.orderings = process.orderings
 
         self.uncalled: Uncalled[Function] = Uncalled(flow)
-        self.classes: dict[Frame, Class] = {}
-        self.handed: dict[cst.CSTNode, tuple[Value, ...]] = {}  # what went with each callback
+        self.classes = process.classes
+        self.handed = process.handed
 
         # Answers that are worked out only once.
         self.probes = LeafFinder(lambda leaf: isinstance(leaf, Probe))
@@ -94,6 +98,19 @@ class Interpreter(ABC):
     @abstractmethod
     def assign(self, target: cst.BaseExpression, value: Value) -> None:
         """As an assignment statement does."""
+
+    def for_module(self, parsed: Parsed) -> "Interpreter":
+        """For one that this program imports."""
+        other = type(self)(parsed, self.shell, {}, self.process)
+        other.modules = self.modules
+        other._by_frame = self._by_frame
+        self._by_frame[other.module] = other
+        return other
+
+    def home_of(self, function: Function) -> "Interpreter":
+        """That of the module in which it is written."""
+        *_, outermost = function.frame.chain()
+        return self._by_frame[outermost]
 
     def key(self, name: str) -> Hashable:
         return self.frame.frame_of(name), name

@@ -219,6 +219,7 @@ _FUNCTIONS: dict[str, KnownFunction] = {
 # A parser is known by its methods, since it often comes from elsewhere.
 _METHODS: dict[str, KnownFunction] = {
     "add_argument": options.add_argument,
+    "add_parser": options.add_parser,
     "parse_args": options.parse_args,
     "parse_known_args": options.parse_known_args,
     "set_defaults": options.set_defaults,

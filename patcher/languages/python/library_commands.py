@@ -9,6 +9,7 @@ from patcher.languages.python.objects import List, Named
 from patcher.languages.shell import carried_words, expand
 from patcher.languages.shell.string_code import StringCode, code_variants
 from patcher.languages.shell.syntax import Command
+from patcher.languages.shell.variables import LAST_FOLDER
 from patcher.text.source import Span
 from patcher.tree.leaves import literals
 from patcher.tree.values import (
@@ -106,6 +107,9 @@ def run_list(position: int, py: Interpreter, arguments: Arguments) -> Value | No
 def _output_of(py: Interpreter, command: Value, arguments: Arguments) -> Unknown:
     keywords, span = arguments.keywords, arguments.span
     reads = py.heap.text(keywords.get("input", EMPTY))
+    py.shell.variables.write(
+        LAST_FOLDER, py.heap.text(keywords["cwd"]) if "cwd" in keywords else None
+    )
     processes.run_command(py, command, span, keywords.get("env"), reads)
     if "cwd" in keywords:
         processes.note_reader(py, [keywords["cwd"]], span)

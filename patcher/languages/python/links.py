@@ -9,12 +9,13 @@ import ast
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from patcher.languages.python.scopes import FunctionNode, Scope, parameter_names, scope_of
-from patcher.languages.python.statement_words import StatementWords
+from patcher.languages.python_ast.scopes import FunctionNode, Scope, parameter_names, scope_of
+from patcher.languages.python_ast.statement_words import StatementWords
 
 # What a variable that holds parsed options is usually called.
 NAMES_OF_OPTIONS = ("args", "opt", "opts", "options", "flags")
 _PARSER_METHODS = ("add_argument", "set_defaults", "parse_args", "parse_known_args")
+_COMMAND_LINE_NAMES = (*_PARSER_METHODS, "add_parser", "argv")
 _ENVIRONMENT_NAMES = ("environ", "getenv")
 
 Symbol = Hashable
@@ -207,7 +208,7 @@ class StatementLinks:
             spelled.update(attributes)
             if root.lower() in NAMES_OF_OPTIONS:
                 statement.symbols.add(_OPTIONS)
-        if not spelled.isdisjoint(_PARSER_METHODS):
+        if not spelled.isdisjoint(_COMMAND_LINE_NAMES):
             statement.symbols.add(_OPTIONS)
         # A string may be shell code.
         if not spelled.isdisjoint(_ENVIRONMENT_NAMES) or "$" in "".join(words.strings):

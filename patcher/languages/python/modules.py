@@ -8,15 +8,25 @@ from functools import partial
 import libcst as cst
 
 from patcher.errors import CannotEdit
-from patcher.languages.python import elements, overrides
+from patcher.languages.python import elements, overrides, own_modules
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
-from patcher.languages.python.objects import Named
+from patcher.languages.python.objects import List, Named
 from patcher.languages.python.syntax import dotted
+from patcher.languages.python_ast.scopes import dotted_name
 from patcher.text.source import Edit, Span
 from patcher.text.spacing import indentation
 from patcher.tree.nodes import ModuleUse, is_within
-from patcher.tree.values import Literal, Origin, Unknown, Value, known_text, options_of
+from patcher.tree.values import (
+    BREAK,
+    Literal,
+    Origin,
+    Unknown,
+    Value,
+    concat,
+    known_text,
+    options_of,
+)
 
 _ALIAS = re.compile(r"\s+as\s")
 
@@ -27,9 +37,9 @@ def run_import(py: Interpreter, node: cst.Import) -> None:
         root = name.partition(".")[0]
         move = partial(_rename, span, name)
         if alias.evaluated_alias:
-            _bind(py, alias.evaluated_alias, name)
+            _bind(py, alias.evaluated_alias, name, span)
         else:
-            _bind(py, root, root)
+            _bind(py, root, root, span)
             move = partial(_move_import, py, span, name)
         _note_use(py, span, name, move)
 
@@ -40,13 +50,25 @@ def run_import_from(py: Interpreter, node: cst.ImportFrom) -> None:
         py.star_imports.insert(0, module)
         span = py.span(node.module or node)
         _note_use(py, span, module, partial(_rename, span, module))
-        if module.partition(".")[0] not in sys.stdlib_module_names:
+        names, are_all = own_modules.names_of_star(py, module)
+        if not are_all and module.partition(".")[0] not in sys.stdlib_module_names:
             overrides.any_global(py, overrides.may_set(f"`from {module} import *`", span))
+        for name in names:
+            _bind(py, name, dotted_name(module, name), span)
         return
     for index, alias in enumerate(node.names):
-        name = f"{module}.{alias.evaluated_name}"
-        _bind(py, alias.evaluated_alias or alias.evaluated_name, name)
+        name = dotted_name(module, alias.evaluated_name)
+        _bind(py, alias.evaluated_alias or alias.evaluated_name, name, py.span(node))
         _note_use(py, py.span(node), name, partial(_move_from, py, node, index))
+
+
+def argv(py: Interpreter, arguments: Value) -> List:
+    """Of a program that another file runs."""
+    if not py.process.argv:
+        script = Literal(py.shell.script.path, py.start)
+        py.process.argv = List(concat([script, BREAK, arguments]), py.start, is_written=False)
+        py.process.argv.is_argv = True
+    return py.process.argv
 
 
 def import_by_name(py: Interpreter, arguments: Arguments) -> Value | None:
@@ -62,7 +84,7 @@ def import_by_name(py: Interpreter, arguments: Arguments) -> Value | None:
 
     py.flow.steer_by(name)
     _note_use(py, name.span, name.text, move)
-    return _imported(name.text)
+    return own_modules.imported(py, name.text, _imported(name.text), name.span)
 
 
 def by_name(py: Interpreter, span: Span, name: str) -> Named:
@@ -107,13 +129,18 @@ def _imported(name: str) -> Named:
     return Named((name,), unknown).but(imported=True)
 
 
-def _bind(py: Interpreter, alias: str, name: str) -> None:
+def _bind(py: Interpreter, alias: str, name: str, span: Span) -> None:
     if not py.is_for_types:
         py.frame.only_for_types.discard(alias)
     elif alias not in py.frame.imports:
         py.frame.only_for_types.add(alias)
     py.frame.imports[alias] = name
-    py.write(alias, py.environment if name == "os.environ" else _imported(name))
+    if name == "os.environ":
+        py.write(alias, py.environment)
+    elif name == "sys.argv" and py.process.arguments is not None:
+        py.write(alias, argv(py, py.process.arguments))
+    else:
+        py.write(alias, own_modules.imported(py, name, _imported(name), span))
 
 
 def _rename(span: Span, name: str, old: str, new: str) -> list[Edit]:

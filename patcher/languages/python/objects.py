@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from patcher.languages.python.scopes import Scope
+from patcher.languages.python_ast.scopes import Scope
 from patcher.text.source import Span
 from patcher.tree.guards import Guards
 from patcher.tree.nodes import Keyword
@@ -67,6 +67,7 @@ class Named(Unknown):
 
     imported = False  # just as an import statement bound it
     owner: Value | None = None  # whose attribute it is
+    module_path: str | None = None  # if it is a module of the project
     bound_keywords: Mapping[str, Keyword] = {}  # by `partial`
 
     def __init__(self, names: tuple[str, ...], like: Unknown) -> None:
@@ -86,6 +87,7 @@ class List(Object):
     """A list, a tuple or a set. Its cell holds its items as words."""
 
     is_followed = True
+    is_argv = False  # or a part of that: the program asks how long it is before it reads an item
 
     def __init__(self, words: Value, span: Span, *, is_written: bool) -> None:
         super().__init__("a list", span)

@@ -18,13 +18,14 @@ _MOST_INSTANCES = 3
 
 def call_from_outside(py: Interpreter, function: Function) -> OutsideCall:
     """Functions make the instances, and methods that set attributes precede those that read."""
+    py = py.home_of(function)
     name = dotted(getattr(function.node, "name", None))
     body = py.span(function.node.body).text
     is_method = function.frame in py.classes
     only_reads = not _SETS_ATTRIBUTE.search(body)
     walk = partial(_call, py, function)
     callees = [callee for owner, callee in _CALLED.findall(body) if owner not in py.module.imports]
-    return OutsideCall(name, callees, walk, rank=(is_method, only_reads))
+    return OutsideCall(name, callees, walk, py.source.path, rank=(is_method, only_reads))
 
 
 def _call(py: Interpreter, function: Function) -> None:

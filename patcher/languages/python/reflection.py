@@ -3,7 +3,16 @@
 from patcher.languages.python import api, attributes, modules, overrides
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
-from patcher.languages.python.objects import Class, Instance, Named, Nothing, Probe, may_be, ways_to
+from patcher.languages.python.objects import (
+    Class,
+    Instance,
+    List,
+    Named,
+    Nothing,
+    Probe,
+    may_be,
+    ways_to,
+)
 from patcher.tree.values import EMPTY, Origin, Unknown, Value, known_text
 
 
@@ -52,10 +61,13 @@ def set_attribute(py: Interpreter, arguments: Arguments) -> Value | None:
     return None
 
 
-def length(py: Interpreter, arguments: Arguments) -> None:
-    if isinstance(arguments.get(0), Named):
-        owner = arguments.positional[0]
+def length(py: Interpreter, arguments: Arguments) -> Value | None:
+    owner = arguments.get(0)
+    if isinstance(owner, List) and owner.is_argv:
+        return Unknown("the number of arguments", Origin.OUTSIDE, arguments.span)
+    if isinstance(owner, Named):
         api.note_attribute_by_name(py, arguments.span, owner, "__len__", is_assigned=False)
+    return None
 
 
 def execute(py: Interpreter, arguments: Arguments) -> None:

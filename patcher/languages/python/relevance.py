@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
+from patcher.languages.project.project import names_one_of
 from patcher.languages.python.links import LinkedStatement, StatementLinks
 from patcher.languages.python.local_text import statements_with_the_text
-from patcher.languages.python.statement_words import StatementWords
+from patcher.languages.python_ast.statement_words import StatementWords
 from patcher.languages.shell.sourced_files import sourced_files
 from patcher.text.ranges import Range
 from patcher.tree.board import Board
@@ -45,10 +46,12 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
         return Excerpt(list(module.body), [])
     links = StatementLinks(module)
     starts = []
+    crossing = _leaving_the_file(links.statements, context)
     for statement in links.statements:
         words = statement.words
         if context.concerns(words.text) or _may_source_a_file(words, path, context):
             starts.append(statement)
+    starts += crossing
     if not starts:
         return None
 
@@ -60,7 +63,7 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
         with_callers=context.has_releases or bool(about_chips),
         with_tests=context.has_releases,
     )
-    needs_all_links = about_chips or set_any_name or context.has_releases
+    needs_all_links = about_chips or set_any_name or crossing or context.has_releases
     if context.may_try_less and not needs_all_links and len(wanted) >= WORTH_A_TRIAL:
         local = statements_with_the_text(starts, links)
         if local:
@@ -68,6 +71,34 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
             trial = Trial([_lines(each.node) for each in starts], sure)
             return _excerpt_with(local, module, links)._replace(trial=trial)
     return _excerpt_with(wanted, module, links)
+
+
+def _leaving_the_file(
+    statements: Sequence[LinkedStatement], context: Context
+) -> list[LinkedStatement]:
+    """Those that may run a script that matters, or use such a name of another module."""
+    names: set[str] = set().union(*context.opened.values())
+    for lead in context.leads:
+        names |= lead.leading_names
+    if not names and not context.leads:
+        return []
+    leaving = []
+    for each in statements:
+        uses_one = not names.isdisjoint(each.words.text.split("\n"))
+        if uses_one or names_one_of("\n".join(each.words.strings), context.leads):
+            leaving.append(each)
+    return leaving
+
+
+def excerpt_with_statements(module: ast.Module, statements: set[ast.stmt]) -> Excerpt:
+    """These top-level statements, each as a whole."""
+    holders = set(statements)
+    for statement in statements:
+        if isinstance(statement, ast.ClassDef):
+            holders.update(statement.body)
+    excerpt = Excerpt([], [])
+    _choose(module.body, holders, excerpt, is_in_class=False)
+    return excerpt
 
 
 def _excerpt_with(

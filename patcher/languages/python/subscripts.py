@@ -11,10 +11,11 @@ from patcher.languages.python.items import item_at
 from patcher.languages.python.objects import List, Named, Table, may_be_string
 from patcher.languages.python.syntax import subscript_parts
 from patcher.text.source import Span
+from patcher.tree.argument_lists import NOT_GIVEN
 from patcher.tree.reliance import PickedWord
 from patcher.tree.spellings import known_texts
 from patcher.tree.values import BREAK, Value, concat, either, known_text, options_of
-from patcher.tree.words import words_after
+from patcher.tree.words import word_at, words_after
 
 _INDEX = re.compile(r"-?[0-9]{1,9}")
 
@@ -38,7 +39,9 @@ def evaluate(py: Interpreter, node: cst.Subscript) -> Value:
     start = known_text(bounds[0]) if bounds else "0"
     if isinstance(container, List) and is_to_the_end and start and start in tuple("0123456789"):
         words = words_after(py.heap.words(container), int(start))
-        return py.heap.new_list(concat([words, BREAK]), py.span(node))
+        rest = py.heap.new_list(concat([words, BREAK]), py.span(node))
+        rest.is_argv = container.is_argv
+        return rest
     return either(attributes.part_of(py, node, option) for option in options_of(container))
 
 
@@ -74,6 +77,10 @@ def item(py: Interpreter, node: cst.CSTNode, container: Value, key: Value) -> Va
     for option in options_of(container):
         if isinstance(option, Table):
             found.append(tables.fetch(py, option, key, py.span(node), default=None))
+        elif isinstance(option, List) and option.is_argv and (known_text(key) or "").isdecimal():
+            note_positions(py, py.span(node), option, [key])
+            position = int((known_text(key) or "")[:4])
+            found.append(word_at(py.heap.words(option), position, NOT_GIVEN))
         elif isinstance(option, List):
             words = py.heap.words(option)
             note_positions(py, py.span(node), option, [key])

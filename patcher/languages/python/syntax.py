@@ -1,17 +1,17 @@
 """libcst's reading of a Python file: its tree, where each node is, and each node's scope."""
 
 import ast
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from unicodedata import normalize
 
 import libcst as cst
-from libcst.metadata import MetadataWrapper, PositionProvider
+from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
 
 from patcher.errors import PatcherError
 from patcher.languages.exemptions import Exemptions
-from patcher.languages.python.parsing import line_offsets, parsable
-from patcher.languages.python.scopes import (
+from patcher.languages.python_ast.parsing import line_offsets, parsable
+from patcher.languages.python_ast.scopes import (
     Definition,
     Scope,
     definitions_in,
@@ -22,18 +22,32 @@ from patcher.text.ranges import Range
 from patcher.text.source import Source, Span
 
 ScopeNode = cst.FunctionDef | cst.ClassDef | cst.Lambda | cst.CompFor
+_Reading = tuple[cst.Module, Mapping[cst.CSTNode, CodeRange]]
+
+
+def _read(text: str) -> _Reading:
+    module = cst.parse_module(text)
+    return module, MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
+
+
+_read_once = lru_cache(maxsize=8)(_read)  # for a file that many others run or import
 
 
 class Parsed:
-    def __init__(self, source: Source, module: ast.Module, left_out: Sequence[Range]) -> None:
+    def __init__(
+        self,
+        source: Source,
+        module: ast.Module,
+        left_out: Sequence[Range],
+        *,
+        is_shared: bool = False,
+    ) -> None:
         """Lines that are left out are read as empty, so the others keep their places."""
         self.source = source
         self._whole = module
         self._lines = line_offsets(source)
         self.left_out = [self._whole_lines(first, last) for first, last in left_out]
-        self.module = self._parse(left_out)
-        wrapper = MetadataWrapper(self.module, unsafe_skip_copy=True)
-        self._positions = wrapper.resolve(PositionProvider)
+        self.module, self._positions = self._parse(left_out, _read_once if is_shared else _read)
         self._spans: dict[cst.CSTNode, Span] = {}
         self._scopes: dict[cst.CSTNode, Scope] = {}
         self._definitions: dict[str, list[Definition]] = {}
@@ -58,7 +72,7 @@ class Parsed:
     def _whole_lines(self, first: int, last: int) -> Span:
         return Span(self.source, self._lines[first], self._lines[last + 1])
 
-    def _parse(self, left_out: Sequence[Range]) -> cst.Module:
+    def _parse(self, left_out: Sequence[Range], read: Callable[[str], _Reading]) -> _Reading:
         text = parsable(self.source.text)
         parts = []
         position = self._lines[1]
@@ -68,7 +82,7 @@ class Parsed:
             position = self._lines[last + 1]
         parts.append(text[position:])
         try:
-            return cst.parse_module("".join(parts))
+            return read("".join(parts))
         except (cst.ParserSyntaxError, cst.CSTValidationError) as error:
             problem = "libcst cannot parse this file, though Python can. Mend it by hand."
             line = getattr(error, "raw_line", None)

@@ -19,10 +19,12 @@ from patcher.languages.python.heap import absent_value
 from patcher.languages.python.inserts import Inserts
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.outside_calls import call_from_outside
+from patcher.languages.python.process import PythonProcess
 from patcher.languages.python.syntax import Parsed
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.variables import unset_value
 from patcher.languages.shell.walker import ShellWalker
+from patcher.text.source import Span
 from patcher.tree.nodes import Tree
 from patcher.tree.values import Value
 
@@ -44,16 +46,25 @@ def walk(parsed: Parsed, context: Context) -> Tree:
     return tree
 
 
-def walk_from(shell: Shell, parsed: Parsed, inserts: Inserts) -> None:
-    """The program has this shell's environment."""
+def walk_from(
+    shell: Shell, parsed: Parsed, inserts: Inserts, arguments: Value | None = None
+) -> None:
+    """The program has this shell's environment. It has `arguments` if another file runs it."""
     flow = shell.flow
     flow.tree.inert += [*parsed.comments, *parsed.left_out]
-    py = PythonWalker(parsed, shell, inserts)
+    process = PythonProcess(flow, Span(parsed.source, 0, 0), arguments)
+    py = PythonWalker(parsed, shell, inserts, process)
     with flow.in_another_language(absent_value):
-        flow.enter(parsed.source, py.start, partial(_run_module, py))
-        py.uncalled.call_all(partial(call_from_outside, py))
-        _note_exports(py)
-        dicts.note_configs(py)
+        if arguments is None:
+            flow.enter(parsed.source, py.start, partial(_run_module, py))
+        else:
+            _run_module(py)
+        if arguments is None or flow.context.is_named(parsed.source.path):
+            py.uncalled.call_all(partial(call_from_outside, py))
+        if arguments is None:
+            _note_exports(py)
+        for module in (py, *py.modules.values()):
+            dicts.note_configs(module)
 
 
 def _run_module(py: Interpreter) -> None:
@@ -67,5 +78,6 @@ def _note_exports(py: Interpreter) -> None:
     """What a module defines and never reads is there for those that import it."""
     for name, span in py.globals.items():
         value = py.flow.get((py.module, name))
-        if value and name not in py.read_globals:
+        is_followed = name in py.flow.context.opened.get(py.path, ())
+        if value and name not in py.read_globals and not is_followed:
             processes.note_reader(py, [value], span, "other modules")

@@ -10,7 +10,15 @@ from patcher.languages.shell.computed_names import note_astray, note_unseen_code
 from patcher.languages.shell.evaluation import evaluate
 from patcher.languages.shell.invocation import Invocation, each_word, known_words
 from patcher.languages.shell.process import Shell
-from patcher.languages.shell.variables import ALIAS, ARGUMENTS, IS_ON, LAST_PIPE, worked_out_path
+from patcher.languages.shell.variables import (
+    ALIAS,
+    ARGUMENTS,
+    IS_ON,
+    LAST_FOLDER,
+    LAST_PIPE,
+    OPERANDS,
+    worked_out_path,
+)
 from patcher.text.file_kinds import script_language
 from patcher.tree.spellings import cut, spellings
 from patcher.tree.values import EMPTY, Origin, Unknown, Value, concat, known_text, text_of
@@ -39,7 +47,10 @@ def _set(shell: Shell, call: Invocation) -> Value:
 
 def _shift(shell: Shell, call: Invocation) -> Value:
     count = call.operand()
-    if count and known_text(count) is None:
+    operands = shell.variables.peek(OPERANDS)
+    if operands and "OPTIND" in call.span.text:
+        shell.variables.write(ARGUMENTS, operands)
+    elif count and known_text(count) is None:
         shell.variables.blur_arguments()
     else:
         shell.variables.write(ARGUMENTS, shell.variables.arguments_after(call.number()))
@@ -115,6 +126,7 @@ def _cd(shell: Shell, call: Invocation) -> Value:
     if there and (here or os.path.isabs(there)):
         folder = worked_out_path(os.path.join(here or "", there), call.span)
     shell.variables.write("PWD", folder)
+    shell.variables.write(LAST_FOLDER, call.operand())
     return EMPTY
 
 

@@ -9,6 +9,7 @@ from patcher.languages.shell import (
     expand,
     function_calls,
     python_code,
+    running,
     written_files,
 )
 from patcher.languages.shell.assignments import assign, assign_pieces, assigned_name
@@ -164,6 +165,7 @@ def _follow_program(shell: Shell, call: Call, launch: Launch, passed: list[str])
 
     name = launch.final_name()
     if name not in BUILTINS:
+        running.follow(shell, call, launch, passed)
         return None
     program = [each for each in launch.programs if each.name == name][-1]
     invocation = Invocation(name, program.arguments.remainder(), call.span)

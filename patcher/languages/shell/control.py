@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from patcher.languages.branches import branches_of
-from patcher.languages.shell import conditions, expand
+from patcher.languages.shell import conditions, expand, option_loops
 from patcher.languages.shell.assignments import assign_text
 from patcher.languages.shell.named_for_chips import note_rows
 from patcher.languages.shell.process import Shell
@@ -20,7 +20,6 @@ from patcher.languages.shell.syntax import (
     If,
     IfArm,
     Link,
-    Parameter,
     Pipeline,
     Statement,
     Substitution,
@@ -38,7 +37,6 @@ from patcher.tree.release_guards import ArmTest, attempts, tested_arms
 from patcher.tree.reliance import Lookup
 from patcher.tree.values import (
     EMPTY,
-    Literal,
     Origin,
     Unknown,
     Value,
@@ -52,7 +50,6 @@ _CANNOT_FAIL = (*DECLARATIONS, "echo", "cd", "pushd", ":", "true", "shift")
 _LONG_CHAIN = 30  # as nested `if`s, one with more links would cost their square
 _LONGEST_FALLBACK = 50  # calls that are looked at, for another try of the same tool
 _FAILS = re.compile(r"(?:exit|return) +[1-9]")
-_SHIFT = re.compile(r"\bshift\b")
 _GENERATES_WORDS = re.compile(r"[*?]")
 
 
@@ -153,7 +150,7 @@ def run_if(shell: Shell, statement: If) -> None:
     calls = shell.flow.tree.calls
     first_condition = statement.arms[0].condition
     span = shell.span(first_condition[0])
-    known = partial(_known_argument, shell)
+    known = partial(option_loops.known_argument, shell)
     tests = [conditions.condition_test(arm.condition[-1], known) for arm in statement.arms]
 
     # In `if ! tool new; then tool old; fi`, each side is the other's second try.
@@ -196,7 +193,7 @@ def run_case(shell: Shell, case: Case) -> None:
     shell.record_reader(as_words([subject]), span)
     shell.record_reader(as_words(patterns), span, passive=True)
 
-    known = partial(_known_argument, shell)
+    known = partial(option_loops.known_argument, shell)
     tests = [conditions.case_test(case.subject, arm, known) for arm in case.arms]
     if tests and tests[-1] is True and _refuses(shell, case.arms[-1].body):
         keys = {known_text(pattern): pattern for pattern in patterns}
@@ -226,18 +223,11 @@ def _branch(
     span: Span,
 ) -> None:
     walks = [partial(shell.run, body) for body in bodies]
-    shell.flow.branch(branches_of(tests, walks, guards, shell.variables), span)
-
-
-def _known_argument(shell: Shell, word: Word) -> str | None:
-    """The text of a word that is only a variable, where that surely holds an argument."""
-    match word.parts:
-        case [Parameter(name=name, operator="", prefix="", subscript=None)]:
-            value = expand.text(shell, word) if name.isdigit() else shell.variables.peek(name)
-            if isinstance(value, Literal) and value.pinned and not value.doubtful:
-                shell.flow.steer_by(value)
-                return value.text
-    return None
+    branches = branches_of(tests, walks, guards, shell.variables)
+    # A script that is run has its own analysis too, which takes in the other arms.
+    if shell.variables.is_run and not shell.flow.context.board.arms(tests, span):
+        branches = [branch for branch in branches if not branch.is_ruled_out]
+    shell.flow.branch(branches, span)
 
 
 def run_while(shell: Shell, loop: While) -> None:
@@ -245,6 +235,8 @@ def run_while(shell: Shell, loop: While) -> None:
         shell.run(loop.body)
         shell.run(loop.condition)
 
+    if option_loops.sort_by_while(shell, loop):
+        return
     _blur_if_shifting(shell, loop)
     shell.run(loop.condition)
     shell.flow.loop(turn, shell.span(loop), at_least_once=False)
@@ -252,6 +244,8 @@ def run_while(shell: Shell, loop: While) -> None:
 
 def run_for(shell: Shell, loop: For) -> None:
     name, span = loop.variable.written, shell.span(loop)
+    if name.isidentifier() and option_loops.sort_by_for(shell, loop):
+        return
     if not name.isidentifier():  # for ((...))
         expand.text(shell, loop.variable)
         words: Value = Unknown("arithmetic", Origin.TRANSFORMED)
@@ -276,7 +270,7 @@ def run_for(shell: Shell, loop: For) -> None:
 
 
 def _blur_if_shifting(shell: Shell, loop: Statement) -> None:
-    if _SHIFT.search(shell.code.source.text, loop.start, loop.end):
+    if option_loops.SHIFT.search(shell.code.source.text, loop.start, loop.end):
         shell.variables.blur_arguments()
 
 

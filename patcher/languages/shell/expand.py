@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
 from patcher.languages.shell import arrays, braces
 from patcher.languages.shell.arrays import Associative
@@ -20,6 +21,7 @@ from patcher.languages.shell.syntax import (
 )
 from patcher.languages.shell.variables import ARGUMENTS, worked_out_path
 from patcher.text.source import Span
+from patcher.tree.argument_lists import NOT_GIVEN, Argument
 from patcher.tree.leaves import literals, marked
 from patcher.tree.reliance import PickedWord
 from patcher.tree.values import (
@@ -197,7 +199,7 @@ def _parameter(shell: Shell, part: Parameter, *, splits: bool) -> Value:
 def _before_operator(shell: Shell, part: Parameter) -> Value:
     name, variables = part.name, shell.variables
     if name in ("0", "BASH_SOURCE"):
-        file = shell.flow.tree.sources[0] if name == "0" else shell.file
+        file = shell.script if name == "0" else shell.file
         return worked_out_path(os.path.abspath(file.path), _span(shell, part))
     if name.isdigit():
         return variables.argument(int(name), _span(shell, part))
@@ -229,7 +231,7 @@ def _all_elements(shell: Shell, array: Value, symbol: str, part: Parameter) -> V
 
 
 def _transformed(shell: Shell, part: Parameter, value: Value) -> Value:
-    """Only `${0%/*}` and `${@:2}` are worked out. The rest is unknown, made from the value."""
+    """Only a few, like `${0%/*}`, are worked out. The rest is unknown, made from the value."""
     span = _span(shell, part)
     operand = text(shell, part.operand) if part.operand else EMPTY
     how = part.prefix + part.operator + (known_text(operand) or "")
@@ -240,11 +242,25 @@ def _transformed(shell: Shell, part: Parameter, value: Value) -> Value:
     if part.name == "@" and re.fullmatch(":[1-9]", how):
         return shell.variables.arguments_after(int(how[1]) - 1)
 
+    if shell.variables.is_run and part.operator == "#" and not part.prefix:
+        rest = _without_flag(value, known_text(operand) or "")
+        if rest:
+            return rest
+
     is_length_or_keys = part.prefix == "#" or (part.prefix and isinstance(value, Associative))
     inputs = () if is_length_or_keys else (value, operand)
     reason = f"the expansion {shell.code.source.text[part.start : part.end][:60]}"
     many = value.has_breaks or is_many(value)
     return Unknown(reason, Origin.TRANSFORMED, span, inputs, shell.flow.guards, many)
+
+
+def _without_flag(value: Value, pattern: str) -> Value | None:
+    """`${1#*=}` and `${1#--name=}`, which take the value out of a caller's option."""
+    argument = Argument(value, BREAK)
+    flag, equals, _ = argument.text.partition("=")
+    if not equals or "\0" in flag or not pattern.endswith("="):
+        return None
+    return argument.after(len(flag) + 1) if fnmatchcase(f"{flag}=", pattern) else None
 
 
 def _note_slice(shell: Shell, part: Parameter, how: str, words: Value) -> None:
@@ -299,6 +315,8 @@ def _with_default(
 
 
 def _is_missing(value: Value, counts_empty: bool) -> bool:
+    if value is NOT_GIVEN:
+        return True
     if counts_empty:
         return known_text(value) == ""
     # An empty literal that nobody wrote stands for a variable that is unset.

@@ -26,6 +26,8 @@ def load_parsers() -> None:
 
 
 def analyse(source: Source, context: Context) -> Tree:
+    if context.leads:  # any variable or folder may have a part in what another script gets
+        return _ScriptWalk(Code(source), context, None).run()
     if context.revision:
         shortened = shortened_code(source, context.revision)
         tree = _walk_shortened(shortened, context) if shortened else None
@@ -115,7 +117,7 @@ class _ScriptWalk:
     @cached_property
     def _idle_statements(self) -> set[Span]:
         """Those whose uncalled functions cannot matter, now that the sourced files are known."""
-        codes = [self._code, *map(parse_sourced_file, self._tree.sources[1:])]
+        codes = [self._code, *map(parse_sourced_file, self._tree.sourced)]
         wanted = functions_that_matter(codes, self._flow.context)
         if wanted is None:
             return set()

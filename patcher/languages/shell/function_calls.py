@@ -37,4 +37,4 @@ def call_from_outside(shell: Shell, function: ShellFunction) -> OutsideCall:
         call(shell, function, arguments, code.span(definition.start, definition.end))
 
     body = code.source.text[definition.body.start : definition.end]
-    return OutsideCall(definition.name, re.findall(_WORD, body), walk)
+    return OutsideCall(definition.name, re.findall(_WORD, body), walk, function.file.path)

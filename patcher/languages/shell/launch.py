@@ -62,11 +62,12 @@ class Launch:
 
     def _program(self, pieces: Pieces, after: Cursor, *, guess: bool, direct: bool) -> None:
         holder = pieces[-1].variable if isinstance(pieces[-1], Holder) else None
-        name = _FOLDER_END.split(text_of(pieces))[-1].removesuffix(".exe")
+        path = text_of(pieces)
+        name = _FOLDER_END.split(path)[-1].removesuffix(".exe")
         phrase = "python" if _PYTHON.fullmatch(name) else name
         self.program_words += pieces
         if phrase not in PHRASES and name != "find":
-            self.programs.append(Program(name or None, holder, after, False, guess, direct))
+            self.programs.append(Program(name or None, holder, after, False, guess, direct, path))
             if not name and not holder:
                 self._after_unknown_program(pieces, after)
             return

@@ -55,6 +55,7 @@ class Shell(ABC):
         self.searched_for_siblings: set[Hashable] = set()
         self.sibling_arms: dict[Hashable, Arm] = {}  # by statement or word
         self.traps: list[Walk] = []
+        self.script = flow.tree.sources[0]  # that the process was started with
         self.file = flow.tree.sources[0]  # in which that code is written
         self.position: Position | None = None  # None if no line of the script reaches this shell
         self.input: Value = EMPTY
@@ -78,7 +79,7 @@ class Shell(ABC):
         child.uncalled = self.uncalled
         child.searched_for_siblings = self.searched_for_siblings
         child.sibling_arms = self.sibling_arms
-        child.file = self.file
+        child.script, child.file = self.script, self.file
         child.input = reads
         child.sinks, child._capture = dict(self.sinks), self._capture
         if not fresh:

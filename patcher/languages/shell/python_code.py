@@ -41,6 +41,7 @@ def follow_code(shell: Shell, code: Value, span: Span) -> bool:
     written = "".join(each.text for each in literals(code))
     concerns = flow.context.concerns
     may_matter = not concerns or concerns(written) or "environ" in written or "getenv" in written
+    may_matter |= bool(flow.context.leads) and "import" in written
     if not written or not may_matter or flow.is_exhausted:
         return False
     for pieces in code_variants(code):

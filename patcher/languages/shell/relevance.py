@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from patcher.languages.context import Context
+from patcher.languages.project.project import names_one_of
 from patcher.languages.shell.code import Code
 from patcher.languages.shell.statement_texts import FileTexts, StatementText
 from patcher.languages.shell.syntax import FunctionDefinition
@@ -101,8 +102,11 @@ def _able_to_precede(wanted: set[StatementText], links: _Links) -> list[Statemen
 def functions_that_matter(codes: Sequence[Code], context: Context) -> set[StatementText] | None:
     """After a walk of these files, the statements whose uncalled functions still need one."""
     links = _Links([code.texts for code in codes])
-    sourcing = [each for each in links.statements if each.sources and each.defines]
-    return _linked_to_rules(codes, links, context, also=sourcing)
+    leaving = []
+    for each in links.statements:
+        if each.defines and (each.sources or names_one_of(each.text, context.leads)):
+            leaving.append(each)
+    return _linked_to_rules(codes, links, context, also=leaving)
 
 
 def _linked_to_rules(

@@ -52,8 +52,7 @@ def _follow(shell: Shell, paths: Sequence[str], arguments: Value, span: Span) ->
         except PatcherError as error:
             flow.tree.gaps.append((span, f"{error.path} cannot be read: {error.text.rstrip('.')}"))
             continue
-        if file not in flow.tree.sources:
-            flow.add_source(file)
+        if flow.add_source(file):
             flow.tree.inert += code.scanner.comments
         walk = partial(_walk, shell, code, arguments)
         effects.append(flow.attempt(partial(flow.enter, file, span, walk)))
@@ -64,7 +63,7 @@ def _follow(shell: Shell, paths: Sequence[str], arguments: Value, span: Span) ->
 def _find(shell: Shell, path: str) -> Source | None:
     """A script is usually run from its own folder, and otherwise from where we are."""
     current_folder = known_text(shell.variables.peek("PWD"))
-    script_folder = os.path.dirname(shell.flow.tree.sources[0].path)
+    script_folder = os.path.dirname(shell.script.path)
     for folder in filter(None, [current_folder, script_folder, os.curdir]):
         file = shell.flow.context.load(os.path.join(folder, path))
         if file:

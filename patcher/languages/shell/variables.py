@@ -16,6 +16,7 @@ from patcher.languages.flow.control import Flow
 from patcher.languages.flow.journal import Writes
 from patcher.languages.shell.loadings import LONG_AGO, MAY_SET, UNKNOWN_NAME, Loadings, WrittenAt
 from patcher.text.source import Span
+from patcher.tree.argument_lists import NOT_GIVEN
 from patcher.tree.leaves import transform
 from patcher.tree.reliance import PickedWord
 from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value, either, options_of
@@ -26,6 +27,9 @@ ALIAS = "<alias>"  # before the alias's name
 OUTPUT = "<output>"
 OPEN_LINE = "<open line>"  # the output, while its last line has no end
 SOURCED = "<sourced>"
+LAST_FOLDER = "<last folder>"  # as the latest `cd` names it
+OPTION = "<option>"  # the word that a loop over the arguments has come to
+OPERANDS = "<operands>"  # the arguments that `getopts` has left
 LAST_PIPE = "<lastpipe>"
 _TRAPPED = "<trapped>"  # before the name of a variable that a signal's handler sets
 _EXPORT = "<export>"  # before the variable's name
@@ -104,6 +108,7 @@ class Variables:
         self._trapped: set[str] = set()  # only to spare other names the look-up
         self.loadings = Loadings(flow)
         self.ruled_out = False
+        self.is_run = False  # by another file, so its arguments are that caller's words
 
     # Reading and writing.
 
@@ -238,7 +243,7 @@ class Variables:
         return bool(self._parent and not self.is_fresh and self._parent.may_be_exported(name))
 
     def may_be_exported(self, name: str) -> bool:
-        if name == "PWD" or self._flow.get(self._export_key(name)):
+        if name in ("PWD", LAST_FOLDER) or self._flow.get(self._export_key(name)):
             return True
         return self._comes_from_parent(name)
 
@@ -333,7 +338,9 @@ class Variables:
         if self.ruled_out:
             return NOT_THIS_CALL
         self._flow.tree.picked_words.append(PickedWord(span, arguments, number - 1))
-        return word_at(arguments, number - 1, Literal("", span))
+        # A script that is run without it shows its usage. A function would go on.
+        missing = NOT_GIVEN if self.is_run and not self._frames else Literal("", span)
+        return word_at(arguments, number - 1, missing)
 
     def arguments_after(self, count: int) -> Value:
         arguments = self.read(ARGUMENTS)

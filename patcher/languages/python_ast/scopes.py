@@ -20,6 +20,11 @@ def parameter_names(arguments: ast.arguments) -> list[str]:
     return [parameter.arg for parameter in parameters]
 
 
+def dotted_name(module: str, name: str) -> str:
+    """What `from module import name` imports. A relative module may be dots alone."""
+    return f"{module}.{name}" if module.strip(".") else module + name
+
+
 def name_bound_by(node: ast.AST) -> str | None:
     match node:
         case ast.Name(ctx=ast.Store() | ast.Del()):

@@ -2,7 +2,7 @@
 
 import ast
 
-from patcher.languages.python.scopes import FunctionNode, name_bound_by, parameter_names
+from patcher.languages.python_ast.scopes import FunctionNode, name_bound_by, parameter_names
 
 
 class StatementWords:
