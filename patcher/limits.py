@@ -21,6 +21,8 @@ SPELLED_IN_ALL = 100_000
 ARGUMENT_LISTS = 64
 # Times that a file is analysed again, each time with more of the names that it imports.
 IMPORT_ROUNDS = 12
+# Times that --port adds arms to one script, each time to the ladders inside the last ones.
+PORT_ROUNDS = 10
 # Nested calls of functions, sourced files and code in strings.
 CALL_DEPTH = 120
 # Times that a call is followed, where it is nested in this many others or more.

@@ -54,7 +54,7 @@ class Mended(NamedTuple):
     right: set
 
 
-def mend(files, recipe="genio-no-mvpu", *, named=None, branch=None, **settings):
+def mend(files, recipe="genio-no-mvpu", *, named=None, branch=None, port=False, **settings):
     """Runs the engine on files that are held in memory, as bytes or as text."""
     data = {p: text if isinstance(text, bytes) else text.encode() for p, text in files.items()}
     named = named or list(files)
@@ -68,7 +68,7 @@ def mend(files, recipe="genio-no-mvpu", *, named=None, branch=None, **settings):
         names = frozenset(each[0] for each in steps if len(each) == 1)
         return Listing(names, frozenset(each[0] for each in steps if len(each) > 1))
 
-    engine = Engine(load(recipe, **settings), branch)
+    engine = Engine(load(recipe, **settings), branch, ports=port)
     setting = RunSetting(named.__contains__, project=engine.project(read, list_folder))
     result = engine.mend(named, read, setting)
     after = dict(data)

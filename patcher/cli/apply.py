@@ -42,6 +42,9 @@ from patcher.text.file_kinds import STDIN
     callback=parse_settings,
     help="Give a value to a parameter of the recipe.",
 )
+@click.option(
+    "--port", is_flag=True, help="Give the board its own arm among the chips, as the default."
+)
 @branch_option
 @click.option("-i", "--interactive", is_flag=True, help="Ask before each change.")
 @click.option("-q", "--quiet", is_flag=True, help="Leave out reasons, notes and the summary.")
@@ -62,6 +65,7 @@ def apply(
     check: bool,
     strict: bool,
     settings: dict[str, str],
+    port: bool,
     branch: str | None,
     interactive: bool,
     quiet: bool,
@@ -81,6 +85,7 @@ def apply(
     Examples:
       patcher apply g520 compile.text_encoder.fp.sh
       patcher apply g720 --dry-run toolkit/
+      patcher apply g700 --port .
       patcher apply rknn --set target=rk3576 convert.py
       patcher apply lab.toml --check --strict .
 
@@ -93,9 +98,13 @@ def apply(
     if is_piped and (len(paths) > 1 or interactive):
         raise click.UsageError("- reads one script on stdin. Use it without other paths and -i.")
     recipe = compile_recipe(find(name), settings)
+    engine = Engine(recipe, branch, ports=port)
+    if port and not engine.board.is_one_board:
+        text = f"--port needs the recipe of one board, and {recipe.name} is none."
+        raise click.UsageError(f"{text} Pick one from `patcher list`, or leave out --port.")
     stdin = _read_stdin() if is_piped else b""
-    options = RunOptions(exclude, not no_ignore, strict, jobs, stdin, as_folder)
-    plan = _plan_with_progress(Engine(recipe, branch), paths, options, quiet=quiet)
+    options = RunOptions(exclude, not no_ignore, strict or port, jobs, stdin, as_folder)
+    plan = _plan_with_progress(engine, paths, options, quiet=quiet)
     declined = review(plan.results, recipe) if interactive else 0
     changed = [result for result in plan.results if result.changes]
     if changed and writes_files:

@@ -31,7 +31,7 @@ color_option = click.option(
     help="Colour the output. By default on a terminal, unless NO_COLOR is set.",
 )
 branch_option = click.option(
-    "--branch", metavar="LABEL", help="In a branch between chips, mend the arm with this label."
+    "--branch", metavar="LABEL", help="Among the chips' arms, mend this one; with --port, copy it."
 )
 text_or_json_option = click.option(
     "--format", "form", type=click.Choice(["text", "json"]), default="text", help="What to print."

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from patcher.batch.results import FileResult
 from patcher.cli import output, streams
+from patcher.engine.porting import PORT, WHY_PORT
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.languages.front_ends import analyse
@@ -24,7 +25,7 @@ q - quit; keep the changes accepted so far, and make no later one"""
 
 def review(results: Sequence[FileResult], recipe: Recipe) -> int:
     """Leaves in each result the changes that the user accepts. Gives the number declined."""
-    reasons = {rule.id: rule.why for rule in recipe.rules}
+    reasons = {rule.id: rule.why for rule in recipe.rules} | {PORT: WHY_PORT}
     questions = {result: list(_questions(result)) for result in results if result.changes}
     total = sum(map(len, questions.values()))
     formats = RuleIndex(recipe.rules).config_formats

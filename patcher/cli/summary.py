@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from patcher.batch.plan import Plan
 from patcher.cli import output
 from patcher.cli.output import counted
+from patcher.engine.porting import PORT, WHY_PORT
 from patcher.rules.rule import Recipe
 
 _LONGEST_LIST = 160
@@ -65,6 +66,8 @@ def _reasons_and_notes(recipe: Recipe, plan: Plan) -> Iterator[str]:
             used.update(change.rules)
     if not used:
         return
+    if PORT in used:
+        yield f"why: {WHY_PORT}"
     for why in dict.fromkeys(rule.why for rule in recipe.rules if rule.id in used):
         yield f"why: {why}"
     changed = [result.text for result in plan.results if result.changes]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from patcher.engine.callers import way_of
 from patcher.engine.findings import Report
+from patcher.engine.ladder_messages import warn_of_unknown_label
 from patcher.engine.snapshot import Snapshot
 from patcher.recipe.model import Flag
 from patcher.rules.flags import find_flag
@@ -20,6 +21,7 @@ from patcher.tree.values import Origin, Unknown, Value
 
 def report_blind_spots(tree: Tree, snapshot: Snapshot, report: Report) -> None:
     index = snapshot.job.index
+    warn_of_unknown_label(tree, snapshot.job.context.board, report)
     texts = [searchable(source.path, source.text) for source in tree.sources]
     is_about_the_recipe = any(map(index.is_about, texts))
     # An analysis that gives up on values has still seen each import, and each use of one.

@@ -5,18 +5,16 @@ from itertools import pairwise
 
 from patcher.engine.dropped_fixes import DroppedPlaces
 from patcher.engine.findings import Report, UncheckedValue
-from patcher.engine.fix_index import FixIndex
 from patcher.engine.objections import objections
+from patcher.engine.shared_fixes import shared_with_other_chips
 from patcher.engine.snapshot import Place, RuleEdit, Snapshot
-from patcher.engine.values_read import values_read
 from patcher.engine.verdicts import Verdicts
 from patcher.rules.actions.proposals import Fix, Proposal, Unseen
 from patcher.rules.dead_arms import without_dead_arms
 from patcher.rules.rule import Rule
-from patcher.rules.targets import Target
+from patcher.rules.targets import Target, VariableTarget
 from patcher.text.source import Edit, Span
 from patcher.tree.guards import IGNORED, Fate, arms, is_live
-from patcher.tree.values import concat
 
 
 class Decision:
@@ -31,13 +29,15 @@ class Decision:
         proposals = list(self._proposals())
         if not proposals:
             return
-        verdicts = Verdicts(rule, self.report, snapshot.job.context.is_named)
+        verdicts = Verdicts(rule, self.report, snapshot.job.context)
         fixes = verdicts.judge(proposals)
         self.doubts = [(value, snapshot.place(span)) for value, span in verdicts.doubts]
         if dropped:
             fixes = self._without_dropped(fixes, dropped)
+        shared = shared_with_other_chips(rule, self.selected, fixes)
+        if shared and snapshot.job.context.board.is_being_ported:
+            fixes = self._only_for_this_board(fixes, shared, verdicts)
         self.fixes = self._without_objections(self._without_clashes(fixes), verdicts)
-        shared = self._shared_with_other_chips()
         for fix in self.fixes:
             verdicts.warn_of_side_effects(fix, reaches_other_chips=fix.place in shared)
 
@@ -77,13 +77,19 @@ class Decision:
             fixes = verdicts.not_refused(fixes)
         return fixes
 
-    def _shared_with_other_chips(self) -> set[Span]:
-        """The places of the fixes to text that a call in another chip's arm gets too."""
-        theirs = [each for each in self.selected if arms(each.guards, Fate.OTHER, Fate.UNDECIDED)]
-        if not theirs or not self.fixes:
-            return set()
-        index = FixIndex(self.fixes)
-        return {fix.place for fix in index.among(concat(values_read(self.rule, theirs)))}
+    def _only_for_this_board(
+        self, fixes: Sequence[Fix], shared: set[Span], verdicts: Verdicts
+    ) -> list[Fix]:
+        """A variable that the board's own arm sets again may keep its first value."""
+        in_own_arm = {target.label for target in self.selected if arms(target.guards, Fate.OWN)}
+        kept = []
+        for fix in fixes:
+            is_set_again = isinstance(fix.target, VariableTarget) and fix.target.label in in_own_arm
+            if fix.place not in shared:
+                kept.append(fix)
+            elif not is_set_again:
+                verdicts.refuse(fix, "other chips use this too, so it has to move into the arms")
+        return verdicts.not_refused(kept)
 
     def _without_dropped(self, fixes: Sequence[Fix], dropped: DroppedPlaces) -> list[Fix]:
         """The fixes of one target count on each other, so they are dropped together."""

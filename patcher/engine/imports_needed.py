@@ -27,7 +27,7 @@ def imports_needed(
         for on in tool_calls(tree, tool):
             heads += [start.value for start in word_starts(on.arguments)]
     if values or heads:
-        values += [ladder.subject for ladder in tree.ladders if isinstance(ladder.subject, Value)]
+        values += [ladder.subject for ladder in tree.ladders if ladder.subject]
     if tree.ladders:
         heads += tree.chip_lists
 

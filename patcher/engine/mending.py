@@ -12,6 +12,7 @@ from patcher.engine.findings import Finding, Report, still_standing
 from patcher.engine.interest import RulesOnValues
 from patcher.engine.ledger.review import review_plain_text, review_script
 from patcher.engine.other_uses import report_other_uses
+from patcher.engine.porting import PORT
 from patcher.engine.rule_pass import RulePass
 from patcher.engine.snapshot import Job, Snapshot
 from patcher.engine.trial import TrialFailed
@@ -53,14 +54,23 @@ class RunSetting(NamedTuple):
 
 
 class Engine:
-    def __init__(self, recipe: Recipe, branch: str | None = None) -> None:
+    def __init__(self, recipe: Recipe, branch: str | None = None, *, ports: bool = False) -> None:
         self.recipe = recipe
         self.index = RuleIndex(recipe.rules)
         written_values: list[str] = []
         for rule in recipe.rules:
             written_values += rule.action.written_values
+        chips = recipe.chips
+        self.board = Board(
+            chips.labels,
+            chips.pattern,
+            branch,
+            written_values,
+            is_several=getattr(chips, "several_boards", False),
+            is_being_ported=ports,
+        )
         self._context = Context(
-            board=Board(recipe.chips.labels, recipe.chips.pattern, branch, written_values),
+            board=self.board,
             holders=self.index.holders,
             watches=self.index.watches,
             is_a_tool=KnownTool.union(self.index.by_tool).is_program,
@@ -101,16 +111,18 @@ class Engine:
 
     def _mend_from(self, start: Snapshot, read: Reader) -> Mended:
         documents = start.job.workspace.documents
-        usual = RulePass(self.recipe.rules, start, DroppedPlaces(), shares=True)
-        result = usual if usual.is_sound else self._around_conflicts(start, read)
+        report = Report()
+        ported = self._ported(start, report)
+        usual = RulePass(self.recipe.rules, ported, DroppedPlaces(), shares=True)
+        result = usual if usual.is_sound else self._around_conflicts(ported, read)
         if result is None:
             return Mended(documents, {}, _refusal(usual), set(), set())
 
-        report = result.report
+        report.absorb(result.report)
         changes = result.snapshot.changes()
         _report_what_is_left(result.snapshot, report)
         if changes:
-            report_other_uses(start, changes, report)
+            report_other_uses(start, _by_rules(changes), report)
         with_callers = _ways_from_callers(result.snapshot)
         findings = still_standing(report.findings(), with_callers)
         with_findings = {finding.path for finding in findings}
@@ -118,6 +130,15 @@ class Engine:
         sourced = {source.path for tree in start.trees for source in tree.sourced}
         exempt, unparsed = report.exempt, _unparsed(start)
         return Mended(documents, changes, findings, right, exempt, unparsed, with_callers, sourced)
+
+    def _ported(self, start: Snapshot, report: Report) -> Snapshot:
+        if not self.board.is_being_ported:
+            return start
+        from patcher.engine.porting.port import Port
+
+        port = Port(start)
+        report.absorb(port.report)
+        return port.snapshot
 
     def _first_snapshot(self, paths: Sequence[str], read: Reader, context: Context) -> Snapshot:
         workspace = Workspace(read, [*self.index.file_globs, *self.index.config_globs])
@@ -149,6 +170,13 @@ def _reader_after(snapshot: Snapshot, read: Reader) -> Reader:
         return found[0], document.encode(apply_changes(document.source.text, changes[found[0]]))
 
     return read_changed
+
+
+def _by_rules(changes: Mapping[str, list[Change]]) -> dict[str, list[Change]]:
+    """What a port writes is meant for all the code that reads it."""
+    return {
+        path: [each for each in made if PORT not in each.rules] for path, made in changes.items()
+    }
 
 
 def _ways_from_callers(snapshot: Snapshot) -> set[Way]:
@@ -184,6 +212,10 @@ def _refusal(unsound: RulePass) -> list[Finding]:
 
 
 def _report_what_is_left(snapshot: Snapshot, report: Report) -> None:
+    if any(tree.ladders for tree in snapshot.trees):
+        from patcher.engine.porting.defaults import warn_of_other_chips
+
+        warn_of_other_chips(snapshot, report)
     for tree in snapshot.trees:
         document = snapshot.job.workspace.documents[tree.sources[0].path]
         if document.language == "text" and not tree.keyed and not tree.failure:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from patcher.engine.findings import Report
+from patcher.engine.ledger.accounts import SpanSet
 from patcher.engine.snapshot import Snapshot
 from patcher.rules.targets import ApiTarget, FlagTarget, KeyTarget, Target
 from patcher.text.changes import Change
@@ -40,6 +41,7 @@ def _report_in_tree(
     keys = [target for target in targets if isinstance(target, KeyTarget)]
     api_calls.update(filter(None, [target.writer for target in keys]))
     in_configs = _values_of(keys)
+    chip_tests = _chip_tests(tree)
     meant: dict[Call, list[Target]] = {}
     for target in targets:
         if target.on and IGNORED not in target.guards:
@@ -49,7 +51,7 @@ def _report_in_tree(
         # In another chip's arm, the edit has its own warning: that other chips get it too.
         if call.passive or call.span in api_calls or arms(call.guards, Fate.OTHER, Fate.UNDECIDED):
             continue
-        if call.is_followed:
+        if call.is_followed or _only_picks_an_arm(call, chip_tests):
             continue
         if not changed.find(call.words) and not changed.find(call.reads):
             continue
@@ -66,6 +68,20 @@ def _report_in_tree(
         if call.span in tree.dict_readers:
             found = [leaf for leaf in found if _written_at(leaf) not in in_configs]
         _warn_of_first_outside(call, found, report)
+
+
+def _chip_tests(tree: Tree) -> SpanSet:
+    spans = [ladder.span for ladder in tree.ladders if not ladder.is_of_siblings]
+    for ladder in tree.ladders:
+        for index in range(len(ladder.tests)):
+            spans += [each.written.span for each in ladder.compared_in(index) if each.written]
+    return SpanSet(spans)
+
+
+def _only_picks_an_arm(call: Call, chip_tests: SpanSet) -> bool:
+    """A script that compares a value with chips is made to be given any of them."""
+    source, start, end = call.span
+    return not call.programs and chip_tests.hold(source, (start + end) // 2)
 
 
 def _values_of(targets: Sequence[Target]) -> set[Span | None]:

@@ -182,10 +182,13 @@ class Snapshot:
         return [self.place(edit.span) for edit in fix.edits_in_file]
 
     def after(self, edits: Sequence[RuleEdit]) -> "Snapshot | None":
+        return self.with_edits([(rule.id, edit) for rule, edit in edits])
+
+    def with_edits(self, edits: Sequence[tuple[str, Edit]]) -> "Snapshot | None":
         """None if the edits would break a file: it could not be saved, or not be read as well."""
         by_path: dict[str, list[Change]] = {}
-        for rule, (span, text) in edits:
-            change = Change(span.start, span.end, text, (rule.id,))
+        for made_by, (span, text) in edits:
+            change = Change(span.start, span.end, text, (made_by,))
             by_path.setdefault(span.source.path, []).append(change)
 
         edited = dict(self._edited)

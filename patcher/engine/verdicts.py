@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from patcher.engine.callers import way_of
 from patcher.engine.findings import Report, UncheckedValue
+from patcher.engine.ladder_messages import no_arm
+from patcher.languages.context import Context
 from patcher.rules.actions.proposals import Fix, Proposal, Remark, Unseen
 from patcher.rules.rule import Rule
-from patcher.rules.selectors.base import IsNamed
 from patcher.rules.targets import ToolCall, VariableTarget
 from patcher.rules.version_guards import Kept, VersionGuards
 from patcher.text.source import Span
@@ -19,10 +20,11 @@ _MOST_PROGRAMS = 3
 
 
 class Verdicts:
-    def __init__(self, rule: Rule, report: Report, is_named: IsNamed) -> None:
+    def __init__(self, rule: Rule, report: Report, context: Context) -> None:
         self._rule = rule
         self._report = report
-        self._is_named = is_named
+        self._is_named = context.is_named
+        self._board = context.board
         self._faulty_values = rule.action.faulty_values.finder()
         self._from_outside = LeafFinder(_is_from_outside)
         self._searched: set[Value] = set()
@@ -106,9 +108,7 @@ class Verdicts:
         if isinstance(proposal, Unseen):
             self._report.unsure.add(proposal.target.span.source.path)
             return
-        labels = ", ".join(label.strip("*") for label in ladder.labels)
-        text = f"no arm here is known to be this board's. Pick one with --branch LABEL: {labels}."
-        self._report.add(ladder.span, "unresolved", text)
+        self._report.add(ladder.span, "unresolved", no_arm(ladder, self._board))
 
     def _report_kept(self, proposal: Fix | Remark, kept: Kept) -> None:
         what = proposal.aim
@@ -189,10 +189,11 @@ class Verdicts:
         """For a fix that is made."""
         if fix.warning:
             self._report.add_side_effect(fix.span, fix.warning)
-        is_for_this_board_alone = arms(fix.guards, Fate.OWN) and not arms(fix.guards, Fate.SHARED)
-        branches_by_chip = any(not each.is_of_siblings for each in fix.target.tree.ladders)
-        if reaches_other_chips or (branches_by_chip and not is_for_this_board_alone):
-            self._report.add_side_effect(fix.span, "other chips get this change too.")
+        if reaches_other_chips:
+            text = "other chips get this change too."
+            if self._board.is_one_board and arms(fix.guards, Fate.SHARED):
+                text += " --port gives this board an arm of its own."
+            self._report.add_side_effect(fix.span, text)
         if fix.target.on:
             self._warn_of_other_programs(fix.target.on)
 

@@ -23,7 +23,12 @@ class HasArguments(Protocol):
 
 
 def branches_of(
-    tests: Sequence[Test], walks: Sequence[Walk], guards: Sequence[Guards], caller: HasArguments
+    tests: Sequence[Test],
+    walks: Sequence[Walk],
+    guards: Sequence[Guards],
+    caller: HasArguments,
+    *,
+    has_default: bool,
 ) -> list[Branch]:
     branches = []
     is_settled = False
@@ -34,6 +39,7 @@ def branches_of(
             walk = partial(_ruled_out, caller, walk)
         branches.append(Branch(test, walk, arm_guards, is_ruled_out))
         is_settled |= result is True
+    branches[-1] = branches[-1]._replace(is_written=has_default)
     return branches
 
 

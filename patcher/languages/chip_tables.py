@@ -4,13 +4,14 @@ import glob
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from patcher.languages.arm_text import RowWriter, WrittenRow
 from patcher.languages.flow.control import Flow
 from patcher.text.source import Span
 from patcher.tree.comparisons import Is, Test
 from patcher.tree.guards import Fate
 from patcher.tree.leaves import guarded
 from patcher.tree.spellings import known_texts
-from patcher.tree.values import Value, either
+from patcher.tree.values import Literal, Value, either
 
 Rows = Mapping[str | None, Value]  # None stands for keys that are not known
 
@@ -21,30 +22,55 @@ class TableRow(NamedTuple):
     is_live: bool  # this board may take it
 
 
+class KeyedRows(NamedTuple):
+    rows: Rows
+    keys: Rows  # as they were written
+    span: Span
+
+
+def note_row(flow: Flow, key: Value, row: WrittenRow) -> None:
+    """Where a row is written, in case a port has to copy it."""
+    if isinstance(key, Literal) and flow.context.board.is_being_ported:
+        flow.rows[key.span, key.text] = row
+
+
 def rows_for_board(
-    flow: Flow, rows: Rows, span: Span, default: Value | None = None
+    flow: Flow, table: KeyedRows, key: Value | None = None, default: Value | None = None
 ) -> list[TableRow]:
-    """The rows, and then the default if there is one."""
-    keyed = list(rows.items())
+    """The rows, and then the default if there is one. `key` picks one of them."""
+    keyed = list(table.rows.items())
     if default:
         keyed.append((None, default))
-    tests: list[Test] = [None if key is None else Is("key", glob.escape(key)) for key in rows]
-    arms = flow.context.board.arms([*tests, True], span)
-    if not arms:
-        return [TableRow(key, value, is_live=True) for key, value in keyed]
+    tests: list[Test] = [
+        None if name is None else Is("key", glob.escape(name)) for name in table.rows
+    ]
+    ladder = flow.context.board.ladder([*tests, True], table.span)
+    if not ladder:
+        return [TableRow(name, value, is_live=True) for name, value in keyed]
 
-    flow.tree.ladders.append(arms[0].ladder)
-    table = []
-    for (key, value), arm in zip(keyed, arms, strict=False):
-        table.append(TableRow(key, guarded(value, (arm,)), arm.fate is not Fate.OTHER))
-    return table
+    written = [_written_row(flow, table, name) for name in table.rows]
+    flow.note_ladder(ladder, key, RowWriter(written))
+    ladder.home = next((row.span for row in written if row), table.span)
+    ladder.has_default = default is not None
+    if key and not default:
+        ladder.ending = {len(tests)}
+    found = []
+    for (name, value), arm in zip(keyed, ladder.arms, strict=False):
+        found.append(TableRow(name, guarded(value, (arm,)), arm.fate is not Fate.OTHER))
+    return found
 
 
-def look_up(
-    flow: Flow, rows: Rows, key: Value, span: Span, default: Value | None = None
-) -> Value | None:
+def _written_row(flow: Flow, table: KeyedRows, name: str | None) -> WrittenRow | None:
+    key = table.keys.get(name)
+    if not isinstance(key, Literal) or not flow.context.board.is_chip(key.text):
+        return None
+    return flow.rows.get((key.span, key.text))
+
+
+def look_up(flow: Flow, keyed: KeyedRows, key: Value, default: Value | None = None) -> Value | None:
+    rows = keyed.rows
     names = known_texts(flow.select_by(key))
-    table = rows_for_board(flow, rows, span, default)
+    table = rows_for_board(flow, keyed, key, default)
     if names:
         needs_default = any(name not in rows for name in names)
         if not needs_default:

@@ -42,12 +42,12 @@ def sibling_arms(flow: Flow, candidates: Iterable[Sibling]) -> dict[Hashable, Ar
         if len(labels) < 2:
             continue
         tests = [Is("name", glob.escape(label)) for label in labels]
-        by_label = board.arms([*tests, True], next(iter(chips)).span)
-        assert by_label
-        by_label[0].ladder.is_of_siblings = True
-        flow.tree.ladders.append(by_label[0].ladder)
+        ladder = board.ladder([*tests, True], next(iter(chips)).span)
+        assert ladder
+        ladder.is_of_siblings = True
+        flow.note_ladder(ladder, subject=None, writer=None)
         for sibling, chip in chips.items():
-            arms[sibling.node] = by_label[labels.index(chip)]
+            arms[sibling.node] = ladder.arms[labels.index(chip)]
     return arms
 
 

@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 
 from patcher.text.file_kinds import any_glob
 from patcher.text.source import Span
-from patcher.tree.comparisons import Is, Test, comparisons, holds
-from patcher.tree.guards import Arm, Fate, Ladder
+from patcher.tree.comparisons import Is, Test, comparisons
+from patcher.tree.ladders import ChipLadder, bare_label
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 # A word, also inside a_name or aName, with any number that follows it.
@@ -18,7 +18,7 @@ _NAME_PART = re.compile(
 
 
 def _name(label: str) -> str:
-    return label.strip("*").strip().lower()
+    return bare_label(label).lower()
 
 
 class Board:
@@ -28,15 +28,21 @@ class Board:
         pattern: str = "",
         branch: str | None = None,
         written_values: Iterable[str] = (),
+        *,
+        is_several: bool = False,
+        is_being_ported: bool = False,
     ) -> None:
         """`labels` are this board's, `pattern` matches any chip's, and `branch` is the user's.
 
-        `written_values` are those that the rules write.
+        `written_values` are those that the rules write. `is_several`: the labels are those of a
+        family of boards. In a port, `branch` only names the arm to copy.
         """
         self._labels = labels
         self._pattern = pattern
-        self._branch = branch
+        self.branch = branch
         self.is_known = bool(labels or branch)
+        self.is_one_board = bool(labels) and not is_several
+        self.is_being_ported = is_being_ported
         self._written_values = written_values
         self.names_several_chips = lru_cache(maxsize=4)(self._names_several_chips)
         self._chips_in_name = lru_cache(maxsize=20_000)(self._find_chips_in_name)
@@ -80,12 +86,32 @@ class Board:
         return bool(self._own_label.match(_name(label)))
 
     def _is_chip(self, label: str) -> bool:
-        if self._branch and _name(label) == _name(self._branch):
+        if self.branch and _name(label) == _name(self.branch):
             return True
         return bool(self._any_chip.fullmatch(_name(label))) or self.is_named(label)
 
-    def arms(self, tests: Sequence[Test], span: Span) -> list[Arm] | None:
-        """The fate of each arm, or None if the branch is not one between chips."""
+    def label_like(self, other: str) -> str:
+        """This board's label, in the style in which a script writes another chip's."""
+        other = bare_label(other)
+        plain = [label for label in self._labels if not re.search(r"[*?\[]", label)]
+        plain = plain or [bare_label(label) for label in self._labels]
+        chips = self.chips_in(other)
+        if len(chips) == 1 and chips[0] != other.lower():  # as in `kit-small`, for the chip `small`
+            inner = in_case_of(other, self.label_like(chips[0]))
+            whole = re.sub(re.escape(chips[0]), lambda _: inner, other, flags=re.IGNORECASE)
+            if self.is_named(whole):
+                return whole
+
+        from difflib import SequenceMatcher  # few runs need it
+
+        def likeness(label: str) -> tuple[bool, float]:
+            ratio = SequenceMatcher(None, _shape(label), _shape(other)).ratio()
+            return (" " in label) == (" " in other), ratio
+
+        return in_case_of(other, max(plain, key=likeness))
+
+    def ladder(self, tests: Sequence[Test], span: Span) -> ChipLadder | None:
+        """With the fate of each arm. None if the branch is not one between chips."""
         if not self.is_known:
             return None
         compared: list[Is] = []
@@ -94,20 +120,18 @@ class Board:
         subjects = {each.subject for each in compared if self.is_chip(each.label)}
         if not subjects:
             return None
-
-        labels = list(dict.fromkeys(each.label for each in compared if each.subject in subjects))
-        own, is_alone = self._own_labels(labels)
-        fates = _ChipTests(tests, subjects).fates(own, is_alone=is_alone)
-        ladder = Ladder(span, tuple(labels))
-        return [Arm(ladder, fate) for fate in fates]
+        ladder = ChipLadder(span, tests, subjects)
+        own, is_alone = self._own_labels(list(ladder.labels))
+        ladder.set_fates(own, is_alone=is_alone)
+        return ladder
 
     def _own_labels(self, labels: list[str]) -> tuple[list[str], bool]:
         """The labels that stand for this board, and whether they stand for it alone."""
-        if self._branch:
-            picked = [label for label in labels if _name(label) == _name(self._branch)]
+        if self.branch and not self.is_being_ported:
+            picked = [label for label in labels if _name(label) == _name(self.branch)]
             if picked:
                 return picked, True
-            covering = _first_that_covers(labels, [self._branch])
+            covering = _first_that_covers(labels, [self.branch])
             if covering:
                 return covering, False
         named = [label for label in labels if self.is_named(label)]
@@ -123,49 +147,13 @@ def _first_that_covers(globs: Sequence[str], names: Sequence[str]) -> list[str]:
     return []
 
 
-class _ChipTests:
-    """The tests of one ladder, and the subjects that they compare with chips."""
+def in_case_of(model: str, label: str) -> str:
+    if model.isupper():
+        return label.upper()
+    if model.islower():
+        return label.lower()
+    return label.title() if model.istitle() else label
 
-    def __init__(self, tests: Sequence[Test], subjects: set[str]) -> None:
-        self._tests = tests
-        self._subjects = subjects
 
-    def fates(self, own: Sequence[str], *, is_alone: bool) -> list[Fate]:
-        by_strangers = self._taken_by(None)
-        ours = set() if own else by_strangers
-        for label in own:
-            ours |= self._taken_by(label)
-
-        fates = []
-        for index in range(len(self._tests)):
-            if index not in ours:
-                fates.append(Fate.OTHER if own else Fate.UNDECIDED)
-            elif index in by_strangers or not is_alone or self._serves_another_chip(index, own):
-                fates.append(Fate.SHARED)
-            else:
-                fates.append(Fate.OWN)
-        return fates
-
-    def _taken_by(self, chip: str | None) -> set[int]:
-        """The arms that a chip may take. None is a chip that no test names."""
-
-        def answer(comparison: Is) -> bool | None:
-            if comparison.subject not in self._subjects:
-                return None
-            return comparison.label == chip
-
-        taken = set()
-        for index, test in enumerate(self._tests):
-            result = holds(test, answer)
-            if result is not False:
-                taken.add(index)
-            if result:
-                break
-        return taken
-
-    def _serves_another_chip(self, index: int, own: Sequence[str]) -> bool:
-        for comparison in comparisons(self._tests[index]):
-            is_other = comparison.subject in self._subjects and comparison.label not in own
-            if is_other and index in self._taken_by(comparison.label):
-                return True
-        return False
+def _shape(label: str) -> str:
+    return re.sub(r"[0-9]+", "0", label.lower())

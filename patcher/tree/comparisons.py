@@ -1,11 +1,33 @@
 """What a branch tests, as far as that is a comparison with names or numbers."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from patcher.text.source import Edit, Span
 from patcher.tree.values import Value
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+
+
+class WrittenComparison(ABC):
+    """How a comparison with a label is written. `old` is its glob. Methods may raise CannotEdit."""
+
+    span: Span
+    label: Span  # with its quotes
+    is_written_out = True  # False for a label that is the name of a constant
+
+    @abstractmethod
+    def subject(self) -> Value | None:
+        """Walks it once more."""
+
+    @abstractmethod
+    def alone(self, old: str, new: str) -> str:
+        """The text of one that holds for the new label, and for no other."""
+
+    @abstractmethod
+    def join(self, old: str, new: str) -> Edit:
+        """After this, it gives the new label the answer that it gives the old."""
 
 
 class Is(NamedTuple):
@@ -14,6 +36,7 @@ class Is(NamedTuple):
     subject: str
     label: str
     known: str | None = None
+    written: WrittenComparison | None = None
 
 
 class Ordered(NamedTuple):

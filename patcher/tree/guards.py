@@ -19,7 +19,6 @@ class Ladder:
     def __init__(self, span: Span, labels: tuple[str, ...]) -> None:
         self.span = span
         self.labels = labels
-        self.subject: object = None
         # Its arms are functions, calls or rows that stand side by side, each named for a chip.
         self.is_of_siblings = False
 
@@ -32,7 +31,8 @@ class Fate(Enum):
 
 
 class Arm(Guard):
-    def __init__(self, ladder: Ladder, fate: Fate) -> None:
+    def __init__(self, ladder: Ladder, fate: Fate, index: int = -1) -> None:
+        self.index = index
         self.ladder = ladder
         self.fate = fate
 

@@ -12,7 +12,8 @@ from patcher.text.ranges import Range
 from patcher.text.source import Edit, Source, Span
 from patcher.tree.cursor import Cursor
 from patcher.tree.entries import Config
-from patcher.tree.guards import Guards, Ladder
+from patcher.tree.guards import Guards
+from patcher.tree.ladders import ChipLadder
 from patcher.tree.reliance import KeySet, Lookup, PickedWord
 from patcher.tree.values import EMPTY, Literal, Pieces, Value, options_of
 
@@ -155,7 +156,7 @@ class Tree:
         self.keyed: list[Span] = []  # the text that they were read from
         self.appended_to: set[str] = set()  # files that may get more keys than are seen
         self.dict_readers: set[Span] = set()  # calls that are given a whole dict
-        self.ladders: list[Ladder] = []
+        self.ladders: list[ChipLadder] = []
         self.chip_lists: list[Value] = []  # that an option or a test may take a chip from
         self.literals: list[Literal] = []  # every one that was evaluated
         self.inert: list[Span] = []  # comments, and code that cannot matter to a rule

@@ -33,13 +33,17 @@ class ArmTest(NamedTuple):
 class Tested(ReleaseGuard):
     """In an arm that these conditions lead to. One may be about a tool's version."""
 
+    is_afterwards = False  # not in the arm, but in what follows one that has returned
+
     def __init__(self, conditions: Sequence[ArmTest], reached: Test) -> None:
         super().__init__(conditions[0].spans[0])
         self.conditions = conditions
         self.reached = reached
 
     def afterwards(self) -> "Tested":
-        return Tested(self.conditions, Not(self.reached))
+        rest = Tested(self.conditions, Not(self.reached))
+        rest.is_afterwards = True
+        return rest
 
 
 def tested_arms(conditions: Sequence[ArmTest]) -> list[Tested]:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from patcher import limits
+from patcher.languages.arm_text import WrittenRow
 from patcher.languages.context import Context
 from patcher.languages.flow.call_stack import CallStack
 from patcher.languages.flow.carried_values import HeldParts, LoopLog, is_copied
@@ -15,6 +16,7 @@ from patcher.text.source import Source, Span
 from patcher.tree.comparisons import Test
 from patcher.tree.crossings import Crossing, crossings
 from patcher.tree.guards import Arm, Fate, Guard, Guards
+from patcher.tree.ladders import ArmWriter, ChipLadder
 from patcher.tree.leaves import literals
 from patcher.tree.nodes import Binding, Tree
 from patcher.tree.release_guards import ReleaseGuard
@@ -44,6 +46,7 @@ class Branch(NamedTuple):
     walk: Walk
     guards: Guards = ()
     is_ruled_out: bool = False  # by the arguments of the call at hand
+    is_written: bool = True  # False for the `else` that a ladder lacks
 
 
 class _Landing(NamedTuple):
@@ -80,6 +83,7 @@ class Flow:
         self._last_bindings: dict[Hashable, tuple[Binding, int]] = {}
         self._known_sources = set(tree.sources)
         self.programs: dict[Source, object] = {}  # what a front end keeps of each file that is run
+        self.rows: dict[tuple[Span, str], WrittenRow] = {}  # of tables, by their keys
         self._steps = limits.BASE_STEPS + limits.STEPS_PER_CHARACTER * len(tree.sources[0].text)
 
     # Values.
@@ -281,14 +285,21 @@ class Flow:
     def any_of(self, walks: Sequence[Walk]) -> None:
         self.merge([self.attempt(walk) for walk in walks])
 
-    def branch(self, branches: Sequence[Branch], span: Span) -> None:
+    def branch(
+        self, branches: Sequence[Branch], span: Span, writer: ArmWriter | None = None
+    ) -> None:
         """Take one of several arms. The last one's test is True."""
-        arms = self.context.board.arms([branch.test for branch in branches], span)
-        if arms:
-            self.tree.ladders.append(arms[0].ladder)
+        ladder = self.context.board.ladder([branch.test for branch in branches], span)
+        arms = ladder.arms if ladder else None
+        if ladder:
+            self.note_ladder(ladder, self._subject_of(ladder), writer)
+            ladder.has_default = branches[-1].is_written
         was_reachable = not self.has_ended
         effects = self._walk_arms(branches, arms)
         self.merge([effect for _, effect in effects])
+        if ladder:
+            ending = {id(branch) for branch, effect in effects if effect.ending}
+            ladder.ending = {index for index, each in enumerate(branches) if id(each) in ending}
 
         # After an arm that returns, the rest of the block is the other arm.
         if arms and was_reachable and self._ending is Ending.DONE:
@@ -298,6 +309,24 @@ class Flow:
         for branch, effect in effects:
             if effect.ending is Ending.DONE and not self.has_ended:
                 self._go_on_without(branch)
+
+    def note_ladder(
+        self, ladder: ChipLadder, subject: Value | None, writer: ArmWriter | None
+    ) -> None:
+        ladder.guards, ladder.subject, ladder.writer = self._guards, subject, writer
+        self.tree.ladders.append(ladder)
+
+    def _subject_of(self, ladder: ChipLadder) -> Value | None:
+        """It has been walked with its test, so what this walk notes is dropped."""
+        compared = [
+            each for index in range(len(ladder.tests)) for each in ladder.compared_in(index)
+        ]
+        written = next((each.written for each in compared if each.written), None)
+        found: list[Value | None] = []
+        calls, ladders = len(self.tree.calls), len(self.tree.ladders)
+        self.isolated(lambda: found.append(written.subject() if written else None))
+        del self.tree.calls[calls:], self.tree.ladders[ladders:]
+        return found[0]
 
     def _go_on_without(self, returning: Branch) -> None:
         for guard in returning.guards:

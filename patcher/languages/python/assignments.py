@@ -2,6 +2,8 @@
 
 import libcst as cst
 
+from patcher.languages.arm_text import WrittenRow
+from patcher.languages.chip_tables import note_row
 from patcher.languages.python import (
     api,
     attributes,
@@ -62,7 +64,7 @@ def assign(
         case cst.Attribute():
             _set_attribute(py, target, value, by or target)
         case cst.Subscript():
-            _set_item(py, target, value)
+            _set_item(py, target, value, by)
         case cst.Tuple() | cst.List():
             _unpack(py, target, value)
 
@@ -110,7 +112,7 @@ def _set_on_instance(py: Interpreter, owner: Instance, target: cst.Attribute, va
         py.heap.put_named(owner, target.attr.value, value, py.span(target))
 
 
-def _set_item(py: Interpreter, target: cst.Subscript, value: Value) -> None:
+def _set_item(py: Interpreter, target: cst.Subscript, value: Value, by: cst.CSTNode | None) -> None:
     container = py.evaluate(target.value)
     keys = [tables.key_of(py, part) for part in subscript_parts(target)]
     is_one_item = len(target.slice) == 1 and isinstance(target.slice[0].slice, cst.Index)
@@ -118,6 +120,8 @@ def _set_item(py: Interpreter, target: cst.Subscript, value: Value) -> None:
     for option in options_of(container):
         if isinstance(option, Table) and key:
             tables.store(py, option, key, value, py.span(target))
+            if isinstance(by, cst.Assign) and len(by.targets) == 1:
+                note_row(py.flow, key, WrittenRow(py.span(by), py.span(target).end, ";"))
         elif isinstance(option, List):
             subscripts.note_positions(py, py.span(target), option, keys)
             _set_in_list(py, option, key, value, target)

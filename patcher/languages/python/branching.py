@@ -9,6 +9,11 @@ from patcher.languages.branches import branches_of
 from patcher.languages.flow.control import Branch, Walk
 from patcher.languages.python.conditions import pattern_test, test_of
 from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.ladder_writing import (
+    IfExpressionWriter,
+    IfStatementWriter,
+    MatchWriter,
+)
 from patcher.languages.python.syntax import dotted, inner_expressions
 from patcher.tree.comparisons import AllOf, Test
 from patcher.tree.guards import Guards
@@ -32,7 +37,9 @@ def run_if(py: Interpreter, node: cst.If) -> None:
     otherwise = ladder[-1].orelse
     walks = [partial(py.run, arm.body.body) for arm in ladder]
     walks.append(partial(py.run, otherwise.body.body if otherwise else ()))
-    py.flow.branch(_ladder(py, [arm.test for arm in ladder], walks), py.span(node.test))
+    branches = _ladder(py, [arm.test for arm in ladder], walks, has_default=bool(otherwise))
+    writer = IfStatementWriter(py, ladder, [branch.test for branch in branches])
+    py.flow.branch(branches, py.span(node.test), writer)
 
 
 def if_expression(py: Interpreter, node: cst.IfExp) -> Value:
@@ -41,11 +48,17 @@ def if_expression(py: Interpreter, node: cst.IfExp) -> Value:
         ladder.append(ladder[-1].orelse)
     walks = [partial(py.evaluate, arm.body) for arm in ladder]
     walks.append(partial(py.evaluate, ladder[-1].orelse))
-    return py.branch_value(_ladder(py, [arm.test for arm in ladder], walks), py.span(node.test))
+    branches = _ladder(py, [arm.test for arm in ladder], walks, has_default=True)
+    writer = IfExpressionWriter(py, ladder, [branch.test for branch in branches])
+    return py.branch_value(branches, py.span(node.test), writer)
 
 
 def _ladder(
-    py: Interpreter, conditions: Sequence[cst.BaseExpression], walks: Sequence[Walk]
+    py: Interpreter,
+    conditions: Sequence[cst.BaseExpression],
+    walks: Sequence[Walk],
+    *,
+    has_default: bool,
 ) -> list[Branch]:
     """There is a walk for each condition, and one for the `else`."""
     spans = [py.span(condition) for condition in conditions]
@@ -56,7 +69,7 @@ def _ladder(
         asked = [ArmTest([span], [value], py.orderings.get(value)) for span, value in pairs]
         guards = [(guard,) for guard in tested_arms(asked)]
     tests = [test_of(py, condition) for condition in conditions]
-    return branches_of([*tests, True], walks, guards, py.frame)
+    return branches_of([*tests, True], walks, guards, py.frame, has_default=has_default)
 
 
 def run_match(py: Interpreter, node: cst.Match) -> None:
@@ -68,12 +81,14 @@ def run_match(py: Interpreter, node: cst.Match) -> None:
         test = pattern_test(py, node.subject, case.pattern)
         tests.append(AllOf([test, None]) if case.guard else test)
         walks.append(partial(_run_case, py, case, subject))
-    if tests[-1] is not True:
+    has_default = tests[-1] is True
+    if not has_default:
         tests.append(True)
         walks.append(partial(py.run, ()))
     tested = tested_arms([ArmTest([span], [subject], None)])[0]
     guards = [(tested,)] * len(tests)
-    py.flow.branch(branches_of(tests, walks, guards, py.frame), span)
+    branches = branches_of(tests, walks, guards, py.frame, has_default=has_default)
+    py.flow.branch(branches, span, MatchWriter(py, node))
 
 
 def _run_case(py: Interpreter, case: cst.MatchCase, subject: Value) -> None:

@@ -30,6 +30,7 @@ from patcher.languages.shell.process import Shell
 from patcher.languages.uncalled import Uncalled
 from patcher.text.source import Span
 from patcher.tree.guards import IGNORED, Arm
+from patcher.tree.ladders import ArmWriter
 from patcher.tree.leaves import LeafFinder
 from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value
 
@@ -176,11 +177,11 @@ class Interpreter(ABC):
         self.flow.any_of([partial(self._keep, result, way) for way in ways])
         return self.flow.get(result) or EMPTY
 
-    def branch_value(self, branches: Sequence[Branch], span: Span) -> Value:
+    def branch_value(self, branches: Sequence[Branch], span: Span, writer: ArmWriter) -> Value:
         """The same, for the arms of a test. Each arm's walk gives a value."""
         result = object()
         keeping = [each._replace(walk=partial(self._keep, result, each.walk)) for each in branches]
-        self.flow.without_ending(partial(self.flow.branch, keeping, span))
+        self.flow.without_ending(partial(self.flow.branch, keeping, span, writer))
         return self.flow.get(result) or EMPTY
 
     def _keep(self, key: Hashable, way: Walk) -> None:

@@ -6,7 +6,8 @@ from functools import partial
 
 import libcst as cst
 
-from patcher.languages.chip_tables import look_up, rows_for_board
+from patcher.languages.arm_text import WrittenRow
+from patcher.languages.chip_tables import KeyedRows, look_up, note_row, rows_for_board
 from patcher.languages.python.dict_log import Store
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.items import items_in
@@ -39,6 +40,11 @@ def store(
         py.dicts.of(table, py.flow.guards).stores.append(
             Store(key, value, span, py.flow.guards, row)
         )
+    if row and py.flow.context.board.is_being_ported:
+        written = py.nodes.row(row[0])[row[1]].span
+        is_a_keyword = isinstance(row[0], cst.Call)
+        key_end = written.start + len(known_text(key) or "") if is_a_keyword else span.end
+        note_row(py.flow, key, WrittenRow(written, key_end, ","))
     _put(py, table, key, value, span)
 
 
@@ -135,7 +141,7 @@ def fetch(py: Interpreter, table: Table, key: Value, span: Span, default: Value 
     # It is asked even for a key that is not there, so that a loop sees a later turn set it.
     is_surely_there = py.heap.surely_has(table, name)
     rows = py.heap.rows(table)
-    found = look_up(py.flow, rows, key, table.span or span, default)
+    found = look_up(py.flow, KeyedRows(rows, table.keys, table.span or span), key, default)
     if not found:
         return Unknown("a key that is not in the dict", Origin.NEVER)
     is_on_only_some_paths = name and name in rows and not is_surely_there
@@ -167,7 +173,9 @@ def _exported(value: Value, default: Value | None) -> Value:
 
 def entries(py: Interpreter, table: Table) -> Iterator[tuple[Value, Value]]:
     """Each key with its row, short of other chips' rows."""
-    for row in rows_for_board(py.flow, py.heap.rows(table), table.span or py.start):
+    for row in rows_for_board(
+        py.flow, KeyedRows(py.heap.rows(table), table.keys, table.span or py.start)
+    ):
         if row.is_live:
             value = row.value if row.key else marked(row.value, doubtful=True)
             yield table.keys[row.key], value

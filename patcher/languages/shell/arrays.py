@@ -2,7 +2,7 @@
 
 import re
 
-from patcher.languages.chip_tables import look_up
+from patcher.languages.chip_tables import KeyedRows, look_up
 from patcher.languages.flow.control import Flow
 from patcher.text.source import Span
 from patcher.tree.leaves import marked
@@ -75,7 +75,8 @@ def element(flow: Flow, array: Value, key: Value, span: Span, *, asks_if_set: bo
     nothing = Literal("", span)
     note_subscript(flow, array, key, span)
     if isinstance(array, Associative):
-        return look_up(flow, array.rows, key, span, nothing if asks_if_set else None) or nothing
+        table = KeyedRows(array.rows, array.keys, span)
+        return look_up(flow, table, key, nothing if asks_if_set else None) or nothing
     if isinstance(array, Unknown):
         return array
     indexes = known_texts(flow.select_by(key))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 
+from patcher.languages.arm_text import WrittenRow
+from patcher.languages.chip_tables import note_row
 from patcher.languages.shell import expand, quoting
 from patcher.languages.shell.arrays import (
     Associative,
@@ -47,6 +49,7 @@ def assign(shell: Shell, word: Word, *, scope: str = "") -> str | None:
     key = None
     if subscript is not None:
         key = expand.text(shell, word, _parts_between(word, *found.span(2)))
+        note_row(shell.flow, key, WrittenRow(shell.word_span(word), found.end(2), ";"))
 
     with variables.at_top_level() if scope == "global" else nullcontext():
         is_new = scope == "local" and variables.make_local(name)
@@ -167,6 +170,7 @@ def _table(shell: Shell, array: WordList, old: Value | None) -> Value:
             continue
         key = expand.text(shell, word, _parts_between(word, word.span.start + 1, close))
         shell.flow.steer_by(key)
+        note_row(shell.flow, key, WrittenRow(shell.word_span(word), close, " "))
         value = expand.text(shell, Word(word.span, _right_side(word, close + 2)))
         table = table.with_row(known_text(key), value, key)
     return table

@@ -4,7 +4,9 @@ import glob
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
+from patcher.languages.shell.ladder_writing import Alternative, CasePattern, Equality, ReadWord
 from patcher.languages.shell.syntax import (
     Block,
     CaseArm,
@@ -19,8 +21,14 @@ from patcher.languages.shell.syntax import (
 )
 from patcher.tree.comparisons import AllOf, AnyOf, Is, Not, Test
 
-# The text of a word, if a function's argument settles it for the call at hand.
-KnownText = Callable[[Word], str | None]
+
+class Subjects(NamedTuple):
+    """What the walk can tell of the word that a test is about."""
+
+    known: Callable[[Word], str | None]  # its text, if the arguments settle it for the call at hand
+    read: ReadWord
+
+
 Compare = Callable[[Word, str, Word], Test]  # two operands, and the operator between them
 
 
@@ -44,8 +52,8 @@ def is_test(statement: Statement) -> bool:
     return test_words(statement) is not None
 
 
-def condition_test(statement: Statement, known: KnownText) -> Test:
-    return test_by(statement, partial(_comparison, known=known))
+def condition_test(statement: Statement, subjects: Subjects) -> Test:
+    return test_by(statement, partial(_comparison, subjects=subjects))
 
 
 def test_by(statement: Statement, compare: Compare) -> Test:
@@ -62,7 +70,9 @@ def test_by(statement: Statement, compare: Compare) -> Test:
             return test_by(statement.stages[-1], compare)
         case Command(words=[first, *rest]) if first.written == "grep":
             patterns = [word for word in rest if not word.written.startswith("-")]
-            return _regex("grep", patterns[0]) if patterns else None
+            if patterns:
+                place = patterns[0].span
+                return _regex("grep", patterns[0], Alternative(place, place, None, None))
     return None
 
 
@@ -74,12 +84,16 @@ def _chain_test(chain: Chain, compare: Compare) -> Test:
     return test
 
 
-def case_test(subject: Word, arm: CaseArm, known: KnownText) -> Test:
+def case_test(subject: Word, arm: CaseArm, subjects: Subjects) -> Test:
     labels = [_label(pattern) for pattern in arm.patterns]
     if "*" in labels:
         return True
-    text = known(subject)
-    return AnyOf([None if label is None else Is("case", label, text) for label in labels])
+    text = subjects.known(subject)
+    tests: list[Test] = []
+    for label, pattern in zip(labels, arm.patterns, strict=True):
+        written = CasePattern(pattern.span, pattern.span, subject, subjects.read)
+        tests.append(None if label is None else Is("case", label, text, written))
+    return AnyOf(tests)
 
 
 def _expression(words: Sequence[Word], compare: Compare) -> Test:
@@ -107,9 +121,10 @@ def _parted_at(words: Sequence[Word], *operators: str) -> list[list[Word]]:
     return groups
 
 
-def _comparison(subject: Word, operator: str, other: Word, known: KnownText) -> Test:
+def _comparison(subject: Word, operator: str, other: Word, subjects: Subjects) -> Test:
+    whole = subject.span.up_to(other.span.end)
     if operator == "=~":
-        return _regex(_name(subject), other)
+        return _regex(_name(subject), other, Alternative(whole, other.span, subject, subjects.read))
     if subject.static is not None:
         subject, other = other, subject
     label = _label(other)
@@ -118,7 +133,8 @@ def _comparison(subject: Word, operator: str, other: Word, known: KnownText) -> 
     # The old idiom "x$CHIP" = "xNAME".
     if len(subject.parts) > 1 and isinstance(subject.parts[0], Text):
         label = label.removeprefix(subject.parts[0].text)
-    test = Is(_name(subject), label, known(subject))
+    written = Equality(whole, other.span, subject, subjects.read)
+    test = Is(_name(subject), label, subjects.known(subject), written)
     return Not(test) if operator == "!=" else test
 
 
@@ -137,7 +153,7 @@ def _label(pattern: Word) -> str | None:
     return label
 
 
-def _regex(subject: str, pattern: Word) -> Test:
+def _regex(subject: str, pattern: Word, written: Alternative) -> Test:
     """A regular expression that only lists names."""
     text = pattern.static
     if text is None:
@@ -147,5 +163,5 @@ def _regex(subject: str, pattern: Word) -> Test:
     tests = []
     for alternative in re.split(r"\\?\|", text):
         name = alternative.strip("^$()").replace(".*", "*")
-        tests.append(Is(subject, before + name + after))
+        tests.append(Is(subject, before + name + after, written=written))
     return AnyOf(tests)

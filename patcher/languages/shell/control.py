@@ -7,6 +7,7 @@ from functools import cache, partial
 from patcher.languages.branches import branches_of
 from patcher.languages.shell import conditions, expand, option_loops
 from patcher.languages.shell.assignments import assign_text
+from patcher.languages.shell.ladder_writing import CaseWriter, ChainWriter, IfWriter
 from patcher.languages.shell.named_for_chips import note_rows
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.redirections import redirected
@@ -32,6 +33,7 @@ from patcher.languages.shell.version_tests import ordering_test
 from patcher.text.source import Span
 from patcher.tree.comparisons import Test
 from patcher.tree.guards import IGNORED, Guards
+from patcher.tree.ladders import ArmWriter
 from patcher.tree.nodes import Call
 from patcher.tree.release_guards import ArmTest, attempts, tested_arms
 from patcher.tree.reliance import Lookup
@@ -103,7 +105,7 @@ def run_chain(shell: Shell, chain: Chain) -> None:
         shell.run([condition, _as_one(guarded)])
     else:
         arm = IfArm([condition], [_as_one(guarded)])
-        run_if(shell, If(chain.start, chain.end, [arm], otherwise))
+        run_if(shell, If(chain.start, chain.end, [arm], otherwise, chain=chain))
     for link in rest:
         shell.flow.maybe(partial(shell.run, [link.statement]))
 
@@ -150,12 +152,13 @@ def run_if(shell: Shell, statement: If) -> None:
     calls = shell.flow.tree.calls
     first_condition = statement.arms[0].condition
     span = shell.span(first_condition[0])
-    known = partial(option_loops.known_argument, shell)
-    tests = [conditions.condition_test(arm.condition[-1], known) for arm in statement.arms]
+    subjects = option_loops.subjects_in(shell)
+    tests = [conditions.condition_test(arm.condition[-1], subjects) for arm in statement.arms]
 
     # In `if ! tool new; then tool old; fi`, each side is the other's second try.
     first_try, second_try = attempts(span)
     asked: list[ArmTest] = []
+    ladders_before = len(shell.flow.tree.ladders)
     for arm in statement.arms:
         calls_before = len(calls)
         if asked:
@@ -165,6 +168,10 @@ def run_if(shell: Shell, statement: If) -> None:
                 shell.run(arm.condition)
             first_try.calls = calls[calls_before:]
         asked.append(_arm_test(shell, arm, calls[calls_before:]))
+    for ladder in shell.flow.tree.ladders[ladders_before:]:
+        ladder.is_in_a_test = shell.span(statement).holds(ladder.span) and isinstance(
+            ladder.writer, ChainWriter
+        )
 
     guards: list[Guards] = [(guard,) for guard in tested_arms(asked)]
     is_negated = isinstance(first_condition[-1], Block) and first_condition[-1].negated
@@ -173,7 +180,10 @@ def run_if(shell: Shell, statement: If) -> None:
 
     calls_before = len(calls)
     bodies = [*(arm.body for arm in statement.arms), statement.otherwise]
-    _branch(shell, [*tests, True], bodies, guards, span)
+    writer: ArmWriter = IfWriter(shell.code, statement, tests)
+    if statement.chain:
+        writer = ChainWriter(shell.code, statement.chain, span, tests[0])
+    _branch(shell, [*tests, True], bodies, guards, span, writer)
     if not conditions.is_test(first_condition[-1]):
         in_arms = calls[calls_before : calls_before + _LONGEST_FALLBACK]
         second_try.calls = [call for call in in_arms if second_try in call.guards]
@@ -193,8 +203,8 @@ def run_case(shell: Shell, case: Case) -> None:
     shell.record_reader(as_words([subject]), span)
     shell.record_reader(as_words(patterns), span, passive=True)
 
-    known = partial(option_loops.known_argument, shell)
-    tests = [conditions.case_test(case.subject, arm, known) for arm in case.arms]
+    subjects = option_loops.subjects_in(shell)
+    tests = [conditions.case_test(case.subject, arm, subjects) for arm in case.arms]
     if tests and tests[-1] is True and _refuses(shell, case.arms[-1].body):
         keys = {known_text(pattern): pattern for pattern in patterns}
         if not any(_GENERATES_WORDS.search(key or "*") for key in list(keys)[:-1]):
@@ -208,7 +218,7 @@ def run_case(shell: Shell, case: Case) -> None:
         bodies.append([])
     tested = tested_arms([ArmTest([span], [subject], None)])[0]
     guards = [(tested,)] * len(tests)
-    _branch(shell, tests, bodies, guards, span)
+    _branch(shell, tests, bodies, guards, span, CaseWriter(shell.code, case))
 
 
 def _refuses(shell: Shell, body: Sequence[Statement]) -> bool:
@@ -221,13 +231,14 @@ def _branch(
     bodies: Sequence[Sequence[Statement]],
     guards: Sequence[Guards],
     span: Span,
+    writer: ArmWriter,
 ) -> None:
     walks = [partial(shell.run, body) for body in bodies]
-    branches = branches_of(tests, walks, guards, shell.variables)
+    branches = branches_of(tests, walks, guards, shell.variables, has_default=bool(bodies[-1]))
     # A script that is run has its own analysis too, which takes in the other arms.
-    if shell.variables.is_run and not shell.flow.context.board.arms(tests, span):
+    if shell.variables.is_run and not shell.flow.context.board.ladder(tests, span):
         branches = [branch for branch in branches if not branch.is_ruled_out]
-    shell.flow.branch(branches, span)
+    shell.flow.branch(branches, span, writer)
 
 
 def run_while(shell: Shell, loop: While) -> None:

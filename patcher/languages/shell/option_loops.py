@@ -24,7 +24,11 @@ SHIFT = re.compile(r"\bshift\b")
 _LEAVES_SOME = re.compile(r"""\$\{?#\}?"?\s*(?:-gt|>)\s*([0-9]{1,2})\b""")
 
 
-def known_argument(shell: Shell, word: Word) -> str | None:
+def subjects_in(shell: Shell) -> conditions.Subjects:
+    return conditions.Subjects(partial(_known_argument, shell), partial(expand.text, shell))
+
+
+def _known_argument(shell: Shell, word: Word) -> str | None:
     """The text of a word that is only a variable, where that surely holds an argument."""
     match word.parts:
         case [Parameter(name=name, operator="", prefix="", subscript=None)]:
@@ -135,7 +139,7 @@ def _shifting_turns(shell: Shell, loop: While, arguments: list[Argument]) -> Non
 
 def _goes_on(shell: Shell, loop: While) -> bool:
     shell.run(loop.condition)
-    test = conditions.condition_test(loop.condition[-1], partial(known_argument, shell))
+    test = conditions.condition_test(loop.condition[-1], subjects_in(shell))
     is_until = shell.code.source.text.startswith("until", loop.start)
     return holds(test, known_answer) is not is_until
 

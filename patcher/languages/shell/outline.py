@@ -244,9 +244,12 @@ class _Outliner:
             kinds = [each.type for each in nodes]
             if kinds[0] == "else":
                 statement.otherwise = self._body(nodes)
+                statement.otherwise_start = self._range(nodes[0])[0]
             else:
                 then = kinds.index("then")
-                statement.arms.append(IfArm(self._body(nodes[:then]), self._body(nodes[then:])))
+                condition, body = self._body(nodes[:then]), self._body(nodes[then:])
+                start, body_start = self._range(nodes[0])[0], self._range(nodes[then])[1]
+                statement.arms.append(IfArm(condition, body, start, body_start))
         return statement
 
     def _case_arm(self, node: Node) -> CaseArm:
@@ -257,7 +260,12 @@ class _Outliner:
         patterns = self._scanner.words(self._region, start, end, _PATTERN)
         terminator = self._base + children[-1].start_byte
         falls_through = self._scanner.text.startswith((";&", ";;&"), terminator)
-        return CaseArm(patterns, self._statements(children[close:]), falls_through)
+        body = self._statements(children[close:])
+        if children[-1].type == ";;":
+            arm_end = self._range(children[-1])[1]
+        else:
+            arm_end = body[-1].end if body else end + 1
+        return CaseArm(patterns, body, falls_through, start, end + 1, arm_end)
 
     def _for(self, node: Node) -> For:
         children = node.children

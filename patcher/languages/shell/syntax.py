@@ -201,18 +201,25 @@ class Chain(Statement):
 class IfArm(NamedTuple):
     condition: list[Statement]
     body: list[Statement]
+    start: int = 0  # of its `if` or `elif`
+    body_start: int = 0  # after its `then`
 
 
 @dataclass(eq=False, repr=False)
 class If(Statement):
     arms: list[IfArm]
     otherwise: list[Statement]
+    otherwise_start: int = 0  # of its `else`
+    chain: Chain | None = None  # if it is written as one
 
 
 class CaseArm(NamedTuple):
     patterns: list[Word]
     body: list[Statement]
     falls_through: bool
+    start: int
+    body_start: int  # after its `)`
+    end: int  # after any `;;`
 
 
 @dataclass(eq=False, repr=False)
