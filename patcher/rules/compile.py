@@ -106,6 +106,7 @@ class _Compiler:
         selector_kind = _selector_kind(given, trail)
         action_kind = _action_kind(given, selector_kind, trail)
         _check_values(written, given, trail)
+        _check_options(action_kind, given, trail)
         sieve = Conditions(written, self._tools)
         sieve.check(selector_kind.target_kind, selector_kind.title(), trail)
 
@@ -113,9 +114,6 @@ class _Compiler:
         selector = selector_kind(written, SelectorSetting(self._tools, sieve, action, [*release]))
         selector.check(trail)
         action.check(trail)
-        if written["any-case"] and action.reads_value and not action.heeds_any_case:
-            problem = f"'{action.name}' compares as written. List each spelling in its globs."
-            raise Invalid((*trail, "any-case"), problem)
         lacks_a_value = not self._arguments.left_out.isdisjoint(names_in(table))
         has_placeholders = self._is_for_display or lacks_a_value
         # These are written into Python as code.
@@ -166,6 +164,15 @@ def _action_kind(given: list[str], selector: type[Selector], trail: Trail) -> ty
     found = " and ".join(action.name for action in named) or "none"
     problem = f"a rule on {selector.title()} has one action of {', '.join(allowed)}"
     raise Invalid(trail, f"{problem}; this one has {found}.")
+
+
+def _check_options(action: type[Action], given: list[str], trail: Trail) -> None:
+    if "any-case" in given and action.reads_value and not action.heeds_any_case:
+        problem = f"'{action.name}' compares as written. List each spelling in its globs."
+        raise Invalid((*trail, "any-case"), problem)
+    if "advice" in given and "advice" not in action.keys:
+        takers = ", ".join(each.name for each in ACTIONS if "advice" in each.keys)
+        raise Invalid((*trail, "advice"), f"it only has a meaning beside one of {takers}.")
 
 
 def _check_values(written: Mapping[str, Any], given: list[str], trail: Trail) -> None:

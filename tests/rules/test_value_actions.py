@@ -91,6 +91,7 @@ def test_a_limit_keeps_the_type_of_a_keyword_and_of_a_key():
         (on_flag("at-most = 2.5"), 8, "or an integer"),
         (on_flag('remove-item = "x" & any-case = true'), 9, "List each spelling"),
         (on_flag('set = "v" & when.written = true'), 9, "beside value, item or chip"),
+        (on_flag('set = "v" & advice = "a"'), 9, "beside one of map"),
         (rule('variable = "V" & add-another = "n"'), 3, "this one has add-another"),
     ],
 )
