@@ -10,7 +10,7 @@ from patcher.recipe.keys import Invalid, Strings, Trail
 from patcher.recipe.model import Note, Param, ParamValue
 
 
-class Arguments(NamedTuple):
+class ParamValues(NamedTuple):
     """What the placeholders of a recipe stand for."""
 
     values: dict[str, ParamValue]  # one that is not known stands for itself, as {name}
@@ -42,7 +42,7 @@ def arguments(
     params: Mapping[str, Param],
     fixed: Mapping[str, ParamValue],
     settings: Mapping[str, str] | None,
-) -> Arguments:
+) -> ParamValues:
     """Without settings, a parameter that has no default is left as {name}, for display."""
     given = settings or {}
     _check_names(recipe, given, [name for name in params if name not in fixed])
@@ -63,7 +63,7 @@ def arguments(
         value = _value(recipe, name, param, written)
         values[name] = int(value) if param.range else value
         brought.update(brought_by(param, value))
-    return Arguments(brought | values, frozenset(left_out - values.keys()))
+    return ParamValues(brought | values, frozenset(left_out - values.keys()))
 
 
 def _placeholder(name: str) -> str:

@@ -8,7 +8,7 @@ from patcher.errors import PatcherError
 from patcher.recipe.catalogue import LoadedRecipe, described_tools, find
 from patcher.recipe.keys import Invalid, Strings, Trail
 from patcher.recipe.model import Chips, Note, Param, ParamValue, Tool
-from patcher.recipe.params import Arguments, arguments, check_fixed, check_param
+from patcher.recipe.params import ParamValues, arguments, check_fixed, check_param
 from patcher.recipe.templates import fill_all, names_in
 
 _MOST_INCLUDES = 100
@@ -22,7 +22,7 @@ class Included(NamedTuple):
 class ResolvedRecipe(NamedTuple):
     files: list[Included]  # the recipe, then all that it includes, each once
     params: dict[str, Param]  # those that --set can give
-    arguments: Arguments  # for those, for the fixed ones, and for what their values bring
+    arguments: ParamValues  # for those, for the fixed ones, and for what their values bring
     notes: list[Note]
     chips: Chips
     tools: Mapping[str, Tool]
@@ -93,7 +93,7 @@ def _find_included(recipe: LoadedRecipe, name: str) -> LoadedRecipe:
         raise recipe.error(Invalid(("include",), problem)) from None
 
 
-def _filled(recipe: LoadedRecipe, texts: Strings, given: Arguments, trail: Trail) -> Strings:
+def _filled(recipe: LoadedRecipe, texts: Strings, given: ParamValues, trail: Trail) -> Strings:
     known = tuple(text for text in texts if given.left_out.isdisjoint(names_in(text)))
     try:
         return tuple(fill_all(known, given.values, trail))
@@ -101,7 +101,7 @@ def _filled(recipe: LoadedRecipe, texts: Strings, given: Arguments, trail: Trail
         raise recipe.error(error) from None
 
 
-def _notes(recipe: LoadedRecipe, given: Arguments) -> list[Note]:
+def _notes(recipe: LoadedRecipe, given: ParamValues) -> list[Note]:
     notes = []
     for written in recipe.file.notes:
         note = Note(written) if isinstance(written, str) else written
@@ -114,7 +114,7 @@ def _notes(recipe: LoadedRecipe, given: Arguments) -> list[Note]:
     return notes
 
 
-def _chips(files: Sequence[LoadedRecipe], given: Arguments) -> Chips:
+def _chips(files: Sequence[LoadedRecipe], given: ParamValues) -> Chips:
     """The first labels, and the first pattern, that any of the files has."""
     labels: Strings = ()
     pattern = ""

@@ -9,7 +9,7 @@ from patcher.recipe.catalogue import LoadedRecipe
 from patcher.recipe.constants import Constant
 from patcher.recipe.keys import Invalid, Key, Strings, Trail
 from patcher.recipe.model import NOT_FOR, ONLY_FOR, RuleTable
-from patcher.recipe.params import Arguments, scope
+from patcher.recipe.params import ParamValues, scope
 from patcher.recipe.resolve import resolve
 from patcher.recipe.templates import fill_all, in_words, names_in, whole_value
 from patcher.recipe.validate import checked_table
@@ -79,7 +79,7 @@ def _check_ids(recipe: LoadedRecipe, included_ids: set[str]) -> None:
 
 
 class _Compiler:
-    def __init__(self, tools: Toolbox, arguments: Arguments, *, is_for_display: bool) -> None:
+    def __init__(self, tools: Toolbox, arguments: ParamValues, *, is_for_display: bool) -> None:
         self._tools = tools
         self._arguments = arguments
         self._params = {name: in_words(value) for name, value in arguments.values.items()}
