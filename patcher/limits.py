@@ -23,6 +23,8 @@ ARGUMENT_LISTS = 64
 IMPORT_ROUNDS = 12
 # Times that --port adds arms to one script, each time to the ladders inside the last ones.
 PORT_ROUNDS = 10
+# Values that all chips share, which --port tries to set again in the board's arm.
+PORT_OVERRIDES = 20
 # Nested calls of functions, sourced files and code in strings.
 CALL_DEPTH = 120
 # Times that a call is followed, where it is nested in this many others or more.

@@ -3,15 +3,18 @@
 import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from patcher import limits
 from patcher.cli.output import visible
 from patcher.text.notebooks import cell_number
 from patcher.text.source import Span
+from patcher.tree.crossings import crossings
 from patcher.tree.cursor import END, Cursor
 from patcher.tree.entries import Section
-from patcher.tree.guards import IGNORED
+from patcher.tree.guards import IGNORED, Guards
+from patcher.tree.leaves import LeafFinder
 from patcher.tree.nodes import ApiUse, Call, Program, Tree, keyword_spellings
 from patcher.tree.spellings import spell
 from patcher.tree.values import (
@@ -39,11 +42,16 @@ class _Node(NamedTuple):
 def drawings(tree: Tree) -> list[str]:
     """One for each distinct command, library call, config and gap, in the order of the files."""
     roots: list[tuple[Span, _Node]] = []
+    crossed = {source.path for source in tree.crossed}
+    from_here = LeafFinder(partial(_is_written_outside, crossed))
     for call in tree.calls:
+        is_here = call.span.source.path not in crossed
         if any(program.arguments is not END for program in call.programs):
-            roots.append((call.span, _command(call)))
-    for use in tree.api_calls:
-        if _is_worth_showing(use):
+            if is_here or (not call.passive and from_here.find(call.words)):
+                roots.append((call.span, _command(call)))
+    for use in filter(_is_worth_showing, tree.api_calls):
+        values = concat(keyword.value for keyword in use.keywords.values())
+        if use.span.source.path not in crossed or from_here.find(values):
             roots.append((use.span, _api_call(use)))
     for span, reason in tree.gaps:
         roots.append((span, _Node(f"{span.place}: not followed: {reason}")))
@@ -56,6 +64,15 @@ def drawings(tree: Tree) -> list[str]:
     placed = [(span.in_file(), node) for span, node in roots]
     placed.sort(key=lambda root: (tree.sources.index(root[0].source), root[0].start))
     return list(dict.fromkeys("\n".join(_lines(node)) for _, node in placed))
+
+
+def _is_written_outside(paths: set[str], leaf: Value) -> bool:
+    return isinstance(leaf, Literal) and bool(leaf.quote) and leaf.span.source.path not in paths
+
+
+def _way(guards: Guards) -> str:
+    places = [_place(crossing.span) for crossing in crossings(guards)]
+    return f", by way of {' > '.join(places)}" if places else ""
 
 
 def _place(span: Span) -> str:
@@ -91,7 +108,7 @@ def _lines(node: _Node, first_indent: str = "", indent: str = "") -> Iterator[st
 
 def _command(call: Call) -> _Node:
     names = dict.fromkeys(_name(program) for program in call.programs if not program.guess)
-    label = f"{_place(call.span)}: {' > '.join(names)}"
+    label = f"{_place(call.span)}: {' > '.join(names)}{_way(call.guards)}"
     if IGNORED in call.guards:
         label += " (patcher: ignore)"
     if call.cut_short:
@@ -165,7 +182,7 @@ def _api_call(use: ApiUse) -> _Node:
     for name, keyword in use.keywords.items():
         word = _word(*keyword_spellings(keyword), use.span.source.path)
         keywords.append(_Node(f"{name}={word.label}", word.children))
-    return _Node(f"{_place(use.span)}: {use.names[0]}()", keywords)
+    return _Node(f"{_place(use.span)}: {use.names[0]}(){_way(use.guards)}", keywords)
 
 
 def _word(spellings: Sequence[Pieces], complete: bool, here: str) -> _Node:

@@ -11,7 +11,7 @@ from patcher.text.source import Span
 from patcher.tree.crossings import Crossing, UnseenCaller
 from patcher.tree.guards import Guards, is_for_board
 from patcher.tree.nodes import Tree
-from patcher.tree.values import unknowns
+from patcher.tree.values import Origin, unknowns
 
 
 class Way(NamedTuple):
@@ -45,9 +45,10 @@ def ways_from_callers(span: Span, guards: Guards) -> Iterator[Way]:
 def ways_to_targets(targets: Iterable[Target]) -> Iterator[Way]:
     """A placeholder in a README leaves the value to its reader."""
     for target in targets:
-        is_given = not target.has_value
+        is_given = False
         for pieces in target.value.spellings:
-            is_given |= not any(each.is_placeholder for each in unknowns(pieces))
+            missing = [e for e in unknowns(pieces) if e.is_placeholder or e.origin is Origin.NEVER]
+            is_given |= not missing
         if is_given:
             yield from ways_from_callers(target.span, target.guards)
             if target.on:

@@ -6,15 +6,15 @@ from itertools import pairwise
 from patcher.engine.dropped_fixes import DroppedPlaces
 from patcher.engine.findings import Report, UncheckedValue
 from patcher.engine.objections import objections
-from patcher.engine.shared_fixes import shared_with_other_chips
+from patcher.engine.shared_fixes import is_set_again, shared_with_other_chips
 from patcher.engine.snapshot import Place, RuleEdit, Snapshot
 from patcher.engine.verdicts import Verdicts
 from patcher.rules.actions.proposals import Fix, Proposal, Unseen
 from patcher.rules.dead_arms import without_dead_arms
 from patcher.rules.rule import Rule
-from patcher.rules.targets import Target, VariableTarget
+from patcher.rules.targets import Target
 from patcher.text.source import Edit, Span
-from patcher.tree.guards import IGNORED, Fate, arms, is_live
+from patcher.tree.guards import IGNORED, is_live
 
 
 class Decision:
@@ -80,14 +80,11 @@ class Decision:
     def _only_for_this_board(
         self, fixes: Sequence[Fix], shared: set[Span], verdicts: Verdicts
     ) -> list[Fix]:
-        """A variable that the board's own arm sets again may keep its first value."""
-        in_own_arm = {target.label for target in self.selected if arms(target.guards, Fate.OWN)}
         kept = []
         for fix in fixes:
-            is_set_again = isinstance(fix.target, VariableTarget) and fix.target.label in in_own_arm
             if fix.place not in shared:
                 kept.append(fix)
-            elif not is_set_again:
+            elif not is_set_again(fix):
                 verdicts.refuse(fix, "other chips use this too, so it has to move into the arms")
         return verdicts.not_refused(kept)
 

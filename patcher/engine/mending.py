@@ -188,7 +188,9 @@ def _ways_from_callers(snapshot: Snapshot) -> set[Way]:
         for rule in snapshot.rules:
             targets = snapshot.targets(rule, tree)
             ways.update(ways_to_targets(targets))
-            with_targets.update(target.on.call for target in targets if target.on)
+            with_targets.update(
+                target.on.call for target in targets if target.on and target.has_value
+            )
         for call in filter(snapshot.job.context.watches, tree.calls):
             if call not in with_targets:
                 ways.update(ways_from_callers(call.span, call.guards))

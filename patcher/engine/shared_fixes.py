@@ -6,7 +6,7 @@ from patcher.engine.fix_index import FixIndex
 from patcher.engine.values_read import values_read
 from patcher.rules.actions.proposals import Fix
 from patcher.rules.rule import Rule
-from patcher.rules.targets import Target
+from patcher.rules.targets import Target, VariableTarget
 from patcher.text.source import Span
 from patcher.tree.guards import Fate, arms
 from patcher.tree.values import concat
@@ -31,3 +31,11 @@ def shared_with_other_chips(
     shared.update(fix.place for fix in index.among(concat(values_read(rule, theirs))))
     subjects = [ladder.subject for tree in trees for ladder in tree.ladders if ladder.subject]
     return shared.difference(fix.place for fix in index.among(concat(subjects)))
+
+
+def is_set_again(fix: Fix) -> bool:
+    """Whether it is to a variable that the board's own arm gives another value."""
+    if not isinstance(fix.target, VariableTarget):
+        return False
+    named = [each for each in fix.target.tree.bindings if each.name == fix.target.label]
+    return any(arms(binding.guards, Fate.OWN) for binding in named)

@@ -16,7 +16,9 @@ def bare_label(label: str) -> str:
 
 
 def relabelled(text: str, old: str, new: str) -> str:
-    """`old` is a glob, and the stars around it stay."""
+    """`old` is a glob. The stars around it stay, unless they stand for the rest of a name."""
+    if old in text and fnmatchcase(new.lower(), old.lower()) and bare_label(old) != new:
+        return text.replace(old, new, 1)
     return text.replace(bare_label(old), new, 1)
 
 
@@ -30,6 +32,8 @@ class NewArm(NamedTuple):
 
 class ArmWriter(ABC):
     """How one ladder is written. Each method may raise CannotEdit."""
+
+    takes_statements = False  # its arms are blocks, and not values
 
     @abstractmethod
     def body(self, index: int) -> Span:

@@ -269,7 +269,9 @@ def test_without_a_default_the_run_says_what_to_pass():
 
 def test_a_chip_that_an_option_picks_is_no_default():
     head = 'SOC=$2\nif [ "$1" = --big ]; then SOC=MT6991; fi\n'
-    check_port(head + "case $SOC in MT6991) A=mdla5.5 ;;⟦ MT8390) A=mdla3.0 ;;⟧ esac\n" + CALL, PASS)
+    check_port(
+        head + "case $SOC in MT6991) A=mdla5.5 ;;⟦ MT8390) A=mdla3.0 ;;⟧ esac\n" + CALL, PASS
+    )
 
 
 def test_a_ladder_on_another_selector_stays():
@@ -388,7 +390,9 @@ def test_without_port_a_run_names_the_other_chip_and_offers_port():
     own = "case ${1:-MT6991} in MT6991) A=mdla5.5 ;; MT8390) A=mdla3.0 ;; esac\n" + CALL
     check_port(own, "builds for MT6991 unless told otherwise. Pass MT8390, or make", port=False)
     none = "case $1 in MT6991) A=mdla5.5 ;; esac\n" + CALL
-    check_port(none, "Add one with --port, or overwrite one with --branch LABEL: MT6991", port=False)
+    check_port(
+        none, "Add one with --port, or overwrite one with --branch LABEL: MT6991", port=False
+    )
 
 
 @pytest.mark.parametrize("port", [True, False])

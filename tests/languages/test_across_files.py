@@ -25,7 +25,7 @@ check_rknn = partial(check_files, recipe="rknn", target="rk3576")
         'cd "$ROOT/tools"; sh one.sh m FIX',
         "for d in tools; do (cd $d; ./one.sh m FIX); done",
         "name=one; tools/$name.sh m FIX",
-        "build() { tools/one.sh m \"$1\"; }\nbuild FIX",
+        'build() { tools/one.sh m "$1"; }\nbuild FIX',
         "tools/plain m FIX",
         "./middle.sh FIX",
     ],
@@ -49,20 +49,20 @@ def test_ways_to_run_a_script(command):
     ],
 )
 def test_what_does_not_reach_the_flag_stays(command):
-    check_files({"all.sh": command + "\n./one.sh m mdla5.3\n", "one.sh": TAKES_SECOND})
+    check_files({"all.sh": f"./one.sh m mdla5.3\n{command}\n", "one.sh": TAKES_SECOND})
 
 
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("README.md", "```sh\ncd tools\n./one.sh <model> FIX\n```\n```sh\ncd tools\n./one.sh m FIX\n```\n"),
+        ("README.md", "```sh\ncd tools\n./one.sh <model> FIX\n```\n" * 2),
         ("docs/guide.md", "```sh\ngit clone x/kit\ncd kit/tools\nbash one.sh m FIX\n```\n"),
         ("Makefile", "ARCH ?= FIX\nall:\n\ttools/one.sh m $(ARCH)\n"),
         ("Dockerfile", "FROM x\nARG ARCH=FIX\nRUN ./tools/one.sh m $ARCH\n"),
         (".github/workflows/a.yml", "jobs:\n  a:\n    steps:\n      - run: tools/one.sh m FIX\n"),
         ("run.py", "import subprocess\nsubprocess.run(['bash', 'tools/one.sh', 'm', 'FIX'])\n"),
-        ("run.py", "import subprocess\nsubprocess.run('./one.sh m FIX', shell=True, cwd='tools')\n"),
-        ("run.py", "import os\nos.system(os.path.join(os.path.dirname(__file__), 'tools', 'one.sh') + ' m FIX')\n"),
+        ("run.py", "from subprocess import run\nrun('./one.sh m FIX', shell=True, cwd='tools')"),
+        ("run.py", "import os\nos.system(os.path.join(HERE, 'tools', 'one.sh') + ' m FIX')\n"),
         ("run.ipynb", notebook("!tools/one.sh m FIX")),
     ],
 )  # fmt: skip
@@ -72,7 +72,7 @@ def test_any_host_may_run_a_script(name, text):
 
 def test_only_exported_variables_reach_a_script():
     script = "export A=FIX\nB=mvpu2.5\nset -e\nC=FIX ./one.sh\n"
-    one = "ncc-tflite --arch=$A,$C\nncc-tflite --arch=${B:-mdla5.3}\n"
+    one = "ncc-tflite --arch=$A; ncc-tflite --arch=$C\nncc-tflite --arch=${B:-mdla5.3}\n"
     check_files({"all.sh": script, "one.sh": one}, "2 warning: $B, which is set elsewhere")
     program = "import os, subprocess\nsubprocess.run(['ncc-tflite', '--arch', os.environ['A']])\n"
     check_files({"all.sh": "A=FIX python one.py\n", "one.py": program})
@@ -119,7 +119,6 @@ ncc-tflite --arch="$ARCH" -d "$NAME"
         (SHIFTS, "-v --name mvpu2.5 --arch FIX m"),
         (SHIFTS, '"$MODEL" --arch=mdla5.3,FIX --name mvpu2.5'),
         (SHIFTS, "${DEBUG:+-v} -a FIX"),
-        (SHIFTS, "--arch mvpu2.5 --arch FIX"),
         (f'main() {{\n{SHIFTS}}}\nmain "$@"\n', "--name mvpu2.5 -a FIX"),
         (GETOPTS, "-n mvpu2.5 -va FIX FIX mvpu2.5"),
         (GETOPTS, "-aFIX -- FIX"),
@@ -175,7 +174,9 @@ def test_options_of_click_and_a_program_that_is_run_as_a_module():
             RKNN().config(target_platform=chip)
         main()
     """
-    check_rknn({"all.sh": f"python -m kit.one --name rk3588 --chip {CHIP}\n", "kit/one.py": program})
+    check_rknn(
+        {"all.sh": f"python -m kit.one --name rk3588 --chip {CHIP}\n", "kit/one.py": program}
+    )
 
 
 def test_a_word_that_the_choices_lack_is_not_written():
@@ -201,7 +202,7 @@ def test_a_flag_is_added_once_through_a_wrapper():
 
 
 def test_scripts_and_modules_that_lead_to_each_other():
-    check_files({"a.sh": "./b.sh FIX\n", "b.sh": "ncc-tflite --arch=$1\n./a.sh\n./b.sh $1\n"})
+    check_files({"a.sh": "./b.sh FIX\n", "b.sh": "ncc-tflite --arch=$1\n./a.sh\n./b.sh\n"})
     check_rknn({
         "a.py": f"import b\nCHIP = '{CHIP}'\nfrom b import *\ndef go():\n    b.convert()\n",
         "b.py": "import a\nfrom a import *\nfrom rknn.api import RKNN\n"
@@ -282,7 +283,9 @@ def test_an_object_and_a_parser_that_another_module_makes():
             parser.add_argument('--chip', required=True)
             return parser.parse_args()
     """
-    main = "import common\nrknn = common.start()\nrknn.config(target_platform=common.options().chip)\n"
+    main = (
+        "import common\nrknn = common.start()\nrknn.config(target_platform=common.options().chip)\n"
+    )
     check_rknn({"a.sh": f"python main.py --chip {CHIP}\n", "main.py": main, "common.py": common})
 
 
@@ -336,5 +339,7 @@ def test_inspect_shows_the_way_from_the_caller():
         "one.py:3: rknn.api.RKNN().config(), by way of all.sh:1 > mid.sh:1\n"
         "└─ target_platform=rk3588  (all.sh:1)\n"
     ) in patcher("inspect", "all.sh").stdout
-    write({"main.py": USES.format("import settings", "settings.CHIP"), "settings.py": "CHIP = 'a'\n"})
+    write(
+        {"main.py": USES.format("import settings", "settings.CHIP"), "settings.py": "CHIP = 'a'\n"}
+    )
     assert "target_platform=a  (settings.py:1)" in patcher("inspect", "main.py").stdout

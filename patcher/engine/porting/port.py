@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 
 from patcher import limits
 from patcher.engine.findings import Report
@@ -11,6 +13,7 @@ from patcher.engine.porting.chip_choices import ChipChoice, chip_choices
 from patcher.engine.porting.chip_lists import joined_lists
 from patcher.engine.porting.defaults import board_label, written_chips
 from patcher.engine.porting.new_arms import LadderPort
+from patcher.engine.porting.overrides import override, shared_faults
 from patcher.engine.porting.renaming import Renamer
 from patcher.engine.porting.survey import Survey
 from patcher.engine.snapshot import Snapshot
@@ -19,8 +22,9 @@ from patcher.text.source import Edit, Span
 from patcher.tree.board import Board
 from patcher.tree.guards import Fate, arms
 from patcher.tree.ladders import ChipLadder, bare_label
+from patcher.tree.leaves import literals
 from patcher.tree.nodes import Tree
-from patcher.tree.values import Literal
+from patcher.tree.values import EMPTY, Literal
 
 _NAMES_THE_DEFAULT = r"(?i)(?:default|默认)\W{0,3}(?:is |to )?\W?(%s)\b"
 
@@ -32,10 +36,11 @@ class Port:
         self._board: Board = start.job.context.board
         self._branch = self._board.branch
         self._sources: dict[Hashable, str] = {}  # the chip to follow, by a selector's marks
-        self._has_new_arms = False
+        self._ported: set[Hashable] = set()  # the ladders that have had their turn
         self._problems: list[tuple[Span, str]] = []
 
         if self._add_arms() and self._make(self._lists_and_defaults()):
+            self._add_overrides()
             return
         self.snapshot = start
         self.report = Report()
@@ -68,23 +73,27 @@ class Port:
         """An arm may hold ladders of its own, and a new row may settle another ladder's test."""
         for _ in range(limits.PORT_ROUNDS):
             self._problems = []
-            edits = self._outermost_arms()
-            if not edits:
+            arms_by_ladder = self._outermost_arms()
+            if not arms_by_ladder:
                 return not self._problems
+            self._ported.update(arms_by_ladder)
+            edits = list(chain.from_iterable(arms_by_ladder.values()))
             if not self._make(edits):
                 return False
-            self._has_new_arms = True
-        self._refuse(edits[0].span, "the new arm is not known as the board's")
+        self._refuse(edits[0].span, "its ladders are nested too deeply")
         return False
 
-    def _outermost_arms(self) -> list[Edit]:
+    def _outermost_arms(self) -> dict[Hashable, list[Edit]]:
         survey = Survey(self.snapshot)
-        by_depth: dict[int, list[Edit]] = {}
+        by_depth: dict[int, dict[Hashable, list[Edit]]] = {}
         for choice in self._relevant_choices(survey):
+            if self._lacks_the_branch(choice, survey):
+                continue
             source = self._source_for(choice, survey)
-            done: set[Span] = set()
             for tree, ladder in choice.visits:
-                if ladder.home.anchor in done:
+                key = self.snapshot.place(ladder.home.at_start()), ladder.labels
+                if key in self._ported:
+                    self._check_has_arm(choice, ladder)
                     continue
                 try:
                     edits = list(
@@ -94,9 +103,22 @@ class Port:
                     self._refuse(ladder.span, str(reason))
                     continue
                 if edits:
-                    done.add(ladder.home.anchor)
-                    by_depth.setdefault(len(arms(ladder.guards, *Fate)), []).extend(edits)
-        return by_depth[min(by_depth)] if by_depth else []
+                    by_depth.setdefault(len(arms(ladder.guards, *Fate)), {}).setdefault(key, edits)
+        return by_depth[min(by_depth)] if by_depth else {}
+
+    def _check_has_arm(self, choice: ChipChoice, ladder: ChipLadder) -> None:
+        """A ladder that looks as it did was copied whole, as an `if` without an `else` is."""
+        if not any(each.own for each in choice.ladders):
+            self._refuse(ladder.span, "its labels hold more than a chip's name")
+
+    def _lacks_the_branch(self, choice: ChipChoice, survey: Survey) -> bool:
+        if not self._branch or any(ladder.label_for(self._branch) for ladder in choice.ladders):
+            return False
+        if sources.needs_a_source(choice, survey, self._board):
+            self._problems.append(
+                (choice.ladders[0].span, no_such_label(self._branch, choice.labels))
+            )
+        return True
 
     def _relevant_choices(self, survey: Survey) -> list[ChipChoice]:
         """A script's only selector counts, even if no word of the tool is seen to depend on it."""
@@ -110,11 +132,6 @@ class Port:
         source = next((self._sources[mark] for mark in choice.marks if mark in self._sources), None)
         if not source and sources.needs_a_source(choice, survey, self._board):
             source = self._branch or sources.nearest_label(choice.ladders, survey, self._board)
-            if not any(ladder.label_for(source) for ladder in choice.ladders):
-                self._problems.append(
-                    (choice.ladders[0].span, no_such_label(source, choice.labels))
-                )
-                return None
         if source:
             self._sources.update(dict.fromkeys(choice.marks, source))
         return source
@@ -144,6 +161,19 @@ class Port:
                 return own[0]
         return self._board.label_like(like)
 
+    def _add_overrides(self) -> None:
+        """Each is kept only if the board then no longer gets the value that all chips share."""
+        faults = shared_faults(self.snapshot)
+        for place in list(faults)[: limits.PORT_OVERRIDES]:
+            edit = override(faults[place]) if place in faults else None
+            if not edit:
+                continue
+            with suppress(CannotEdit):
+                edited = self.snapshot.with_edits([(PORT, self._in_file(edit))])
+                left = shared_faults(edited) if edited else faults
+                if edited and place not in left:
+                    self.snapshot, faults = edited, left
+
     # What says which chips there are.
 
     def _lists_and_defaults(self) -> list[Edit]:
@@ -161,10 +191,10 @@ class Port:
                 built += each.picked
                 for default in each.defaults:
                     edits += _new_default(default, board_label(choice, board, default.text))
-            if self._has_new_arms and not any(each.defaults or each.picked for each in written):
+            if self._ported and not any(each.defaults or each.picked for each in written):
                 self._say_what_to_pass(choice)
         for tree in self.snapshot.trees if survey.has_targets else ():
-            edits += joined_lists(tree, board, chips, built, is_new=self._has_new_arms)
+            edits += joined_lists(tree, board, chips, built, is_new=bool(self._ported))
         return list(self._those_that_can_be_made(edits))
 
     def _those_that_can_be_made(self, edits: Sequence[Edit]) -> Iterator[Edit]:
@@ -177,7 +207,8 @@ class Port:
 
     def _say_what_to_pass(self, choice: ChipChoice) -> None:
         for ladder in choice.ladders:
-            if ladder.subject:
+            written = [each.text for each in literals(ladder.subject or EMPTY)]
+            if ladder.subject and not any(map(self._board.is_named, written)):
                 label = board_label(choice, self._board)
                 text = f"this has no default chip. Pass {label} to build for this board."
                 self.report.add_side_effect(ladder.span, text)

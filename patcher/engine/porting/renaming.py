@@ -13,6 +13,7 @@ from patcher.languages.embedded import STAND_IN
 from patcher.text.source import Span
 from patcher.tree.board import in_case_of
 from patcher.tree.ladders import bare_label
+from patcher.tree.leaves import literals
 from patcher.tree.nodes import Tree
 
 _PATH_CHARACTERS = r"[\w./${}-]*"
@@ -30,15 +31,27 @@ class Renamer:
     def renamed(self, body: Span, old: str, new: str) -> str:
         if STAND_IN in body.text:
             raise CannotEdit("values are filled into that arm")
-        old = bare_label(old)
-        if not old or old.lower() == new.lower() or re.search(r"[*?\[]", old):
+        names = self._chips_set_in(body)
+        if old and not re.search(r"[*?\[]", bare_label(old)):
+            names[bare_label(old).lower()] = new
+        names = {name: label for name, label in names.items() if name != label.lower()}
+        if not names:
             return body.text
 
         def replacement(found: re.Match[str]) -> str:
             place = Span(body.source, body.start + found.start(), body.start + found.end())
-            return in_case_of(found[0], new) if self._may_rename(place, new) else found[0]
+            label = in_case_of(found[0], names[found[0].lower()])
+            return label if self._may_rename(place, new) else found[0]
 
-        return re.sub(rf"(?i)(?<![a-z]){re.escape(old)}(?![0-9a-z])", replacement, body.text)
+        any_name = "|".join(map(re.escape, names))
+        return re.sub(rf"(?ai)(?<![a-z])(?:{any_name})(?![0-9a-z])", replacement, body.text)
+
+    def _chips_set_in(self, body: Span) -> dict[str, str]:
+        """Those that the arm picks for another ladder, each with the board's label for it."""
+        board = self._context.board
+        subjects = [ladder.subject for ladder in self._tree.ladders if ladder.subject]
+        chips = [each.text for each in literals(*subjects) if body.holds(each.span)]
+        return {chip.lower(): board.label_like(chip) for chip in filter(board.is_chip, chips)}
 
     def _may_rename(self, place: Span, new: str) -> bool:
         accounts, offset = self._accounts, (place.source, place.start)

@@ -10,7 +10,7 @@ from patcher.rules.targets import Target
 from patcher.text.source import Span
 from patcher.tree.guards import IGNORED, Arm, Fate, Guards, Ladder, arms, is_for_board, is_live
 from patcher.tree.ladders import ChipLadder
-from patcher.tree.leaves import leaves
+from patcher.tree.leaves import leaves, literals
 
 _ArmKey = tuple[Span, int]  # the same for each visit
 
@@ -43,6 +43,17 @@ class Survey:
                     self._note_proposals(
                         rule.action.propose(rule.conditions.sift(targets, board).targets)
                     )
+        for tree in snapshot.trees:
+            for ladder in tree.ladders:
+                self._note_feeding(ladder)
+
+    def _note_feeding(self, ladder: ChipLadder) -> None:
+        """Arms that pick the chip for this ladder, as by a board's name, decide the build too."""
+        if not ladder.subject or not self.has_targets_in(ladder, range(len(ladder.tests))):
+            return
+        for literal in literals(ladder.subject):
+            feeding = tuple(guard for guard in literal.guards if guard not in ladder.guards)
+            self._with_targets.update(_arms_of(feeding))
 
     def _note_targets(self, targets: Sequence[Target]) -> None:
         for target in targets:

@@ -92,6 +92,8 @@ def _index_of(conditions: Sequence[Span], arm: NewArm) -> int:
 
 
 class IfStatementWriter(ArmWriter):
+    takes_statements = True
+
     def __init__(self, py: Interpreter, ladder: Sequence[cst.If], tests: Sequence[Test]) -> None:
         self._py = py
         self._ladder = ladder
@@ -144,6 +146,8 @@ class IfExpressionWriter(ArmWriter):
 
 
 class MatchWriter(ArmWriter):
+    takes_statements = True
+
     def __init__(self, py: Interpreter, node: cst.Match) -> None:
         self._py = py
         self._cases = node.cases

@@ -16,7 +16,7 @@ from patcher.languages.python.objects import Function, Instance, List, Named, No
 from patcher.languages.python.processes import note_reader
 from patcher.text.source import Span
 from patcher.tree.argument_lists import argument_lists
-from patcher.tree.leaves import leaves, marked
+from patcher.tree.leaves import leaves, literals, marked
 from patcher.tree.values import Origin, Unknown, Value, either, known_text, options_of
 
 _TAKE_NO_WORD = ("store_true", "store_false", "store_const", "append_const", "count", "help")
@@ -105,9 +105,15 @@ def _value(py: Interpreter, label: str, default: Value | None, arguments: Argume
     note_reader(py, only_shown, arguments.span, passive=True)
     if not default:
         return given
-    if arguments.node:
+    if arguments.node and not _has_the_board(py, given.choices):
         _note_choices(py, arguments.node, default)
     return either([given, default])
+
+
+def _has_the_board(py: Interpreter, choices: Value | None) -> bool:
+    board = py.flow.context.board
+    texts = [each.text for each in literals(py.heap.words(choices))] if choices else []
+    return any(map(board.is_chip if board.is_being_ported else board.is_named, texts))
 
 
 def _note_choices(py: Interpreter, call: cst.Call, default: Value) -> None:

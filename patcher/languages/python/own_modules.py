@@ -123,4 +123,4 @@ def _run(module: Interpreter, span: Span) -> None:
             module.flow.go_on()
 
     module.flow.add_source(module.source)
-    module.flow.enter(module.source, span, walk)
+    module.flow.enter(module, span, walk)  # also the file that is being run may be imported

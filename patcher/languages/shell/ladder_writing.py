@@ -106,6 +106,8 @@ class Alternative(_ShellComparison):
 
 
 class CaseWriter(ArmWriter):
+    takes_statements = True
+
     def __init__(self, code: Code, case: Case) -> None:
         self._code = code
         self._arms = case.arms
@@ -153,6 +155,8 @@ class CaseWriter(ArmWriter):
 
 
 class IfWriter(ArmWriter):
+    takes_statements = True
+
     def __init__(self, code: Code, statement: If, tests: Sequence[Test]) -> None:
         self._code = code
         self._statement = statement

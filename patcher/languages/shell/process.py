@@ -14,6 +14,7 @@ from patcher.languages.shell.syntax import FunctionDefinition, Statement, Substi
 from patcher.languages.shell.variables import (
     IS_OFF,
     OPEN_LINE,
+    OPTION,
     OUTPUT,
     FunctionKey,
     VariableKey,
@@ -101,6 +102,7 @@ class Shell(ABC):
 
     def record_reader(self, words: Value, span: Span, *, passive: bool = False) -> None:
         """Words that are used, though not by a program."""
+        passive |= bool(self.variables.peek(OPTION))  # a test that sorts an option reads its name
         self.flow.tree.calls.append(Call(span, words, [], self.flow.guards, passive=passive))
 
     # Functions. A child is taken to have its parent's, as they may have been exported.
