@@ -123,6 +123,10 @@ def _growth(folder: Path, samples: Samples) -> Iterator[Row]:
     write(few, workloads.optional_flags(4))
     yield Row("40 optional flags", _apply(many, 1), _apply(few, 1, name="our 4"))
 
+    peer = _apply(workloads.write_importers(folder / "hundred", 100), 1, name="our 100")
+    importers = _apply(workloads.write_importers(folder / "thousand", 1000), 1)
+    yield Row("1,000 modules that import one edited module", importers, peer, 12)
+
     log = workloads.write_log(folder / "board.log", 100_000_000)
     diagnose = Command("", [_BIN / "patcher", "diagnose", log], b"apply genio-no-mvpu", 1)
     yield Row(

@@ -134,6 +134,18 @@ def write_library_users(root: Path, unused_functions: int) -> Path:
     return root
 
 
+def write_importers(root: Path, count: int) -> Path:
+    """Each gives the tool a faulty constant of one shared module. Every tenth only reads it."""
+    write(root / "settings.py", b'ARCH = "mdla5.3,mvpu2.5"\n')
+    for number in range(count):
+        use = f'subprocess.run(["ncc-tflite", "--arch", settings.ARCH, "m{number}.tflite"])'
+        if number % 10 == 0:
+            use = "print(settings.ARCH)"
+        program = f"import subprocess\n\nimport settings\n\n{use}\n"
+        write(root / f"model{number}.py", program.encode())
+    return root
+
+
 def recipe_with_idle_rules(count: int) -> bytes:
     """genio-no-mvpu, and rules of four kinds that find nothing in the benchmark's files."""
     kinds = (

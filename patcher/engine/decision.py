@@ -34,7 +34,7 @@ class Decision:
         self.doubts = [(value, snapshot.place(span)) for value, span in verdicts.doubts]
         if dropped:
             fixes = self._without_dropped(fixes, dropped)
-        shared = shared_with_other_chips(rule, self.selected, fixes)
+        shared = shared_with_other_chips(rule, self.selected, fixes, snapshot.job.context.board)
         if shared and snapshot.job.context.board.is_being_ported:
             fixes = self._only_for_this_board(fixes, shared, verdicts)
         self.fixes = self._without_objections(self._without_clashes(fixes), verdicts)

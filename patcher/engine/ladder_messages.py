@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from patcher.engine.findings import Report
 from patcher.tree.board import Board
 from patcher.tree.guards import Ladder, is_for_board
-from patcher.tree.ladders import bare_label
+from patcher.tree.ladders import ChipLadder, bare_label
 from patcher.tree.nodes import Tree
 
 
@@ -21,6 +21,9 @@ def no_arm(ladder: Ladder, board: Board) -> str:
     labels = [bare_label(label).lower() for label in ladder.labels]
     if board.branch and bare_label(board.branch).lower() not in labels:
         return no_such_label(board.branch, ladder.labels)
+    if isinstance(ladder, ChipLadder) and ladder.own and not ladder.is_of_siblings:
+        cure = f"Make it ask for {bare_label(ladder.own[0])}, by hand or with --port."
+        return f"the script takes another chip's row of this table. {cure}"
     text = "no arm here is known to be this board's."
     if board.is_being_ported:
         return f"{text} Write one, or mend another chip's with --branch LABEL and no --port."

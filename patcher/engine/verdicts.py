@@ -8,9 +8,10 @@ from patcher.engine.ladder_messages import no_arm
 from patcher.languages.context import Context
 from patcher.rules.actions.proposals import Fix, Proposal, Remark, Unseen
 from patcher.rules.rule import Rule
-from patcher.rules.targets import ToolCall, VariableTarget
+from patcher.rules.targets import Target, ToolCall, VariableTarget
 from patcher.rules.version_guards import Kept, VersionGuards
 from patcher.text.source import Span
+from patcher.tree.crossings import crossings
 from patcher.tree.cursor import OwnWords
 from patcher.tree.guards import IGNORED, Fate, Guard, Ladder, arms, is_live
 from patcher.tree.leaves import LeafFinder, leaves
@@ -82,6 +83,8 @@ class Verdicts:
             self._report.exempt.add(proposal.target.span.source.path)
             return None
         other_chips = arms(proposal.guards, Fate.UNDECIDED, Fate.OTHER)
+        if arms(proposal.guards, Fate.OTHER) and crossings(proposal.target.guards):
+            return None  # its caller asks for that chip
         if other_chips:
             self._ask_for_branch(proposal, other_chips[0].ladder)
             return None
@@ -155,7 +158,8 @@ class Verdicts:
             self._report.add(span, "unresolved", f"{text}: it needs {unseen.advice or 'a look'}.")
         else:
             entry = way_of(target.tree, span, target.guards)
-            value = self._report.add_unchecked(span, target.label, origin, entry, unseen.advice)
+            place = _command_that_passes(unknown, target) or span
+            value = self._report.add_unchecked(place, target.label, origin, entry, unseen.advice)
             if not unseen.advice and not self._rule.action.edits:
                 self.doubts.append((value, target.span))
             if isinstance(target, VariableTarget):
@@ -211,6 +215,15 @@ class Verdicts:
             names[_MOST_PROGRAMS:] = ["another program"]
         text = f"this command may also run {' or '.join(names)}, which gets the change too."
         self._report.add_side_effect(on.call.span, text)
+
+
+def _command_that_passes(unknown: Unknown, target: Target) -> Span | None:
+    """A value that comes in through another script is to be given to that one."""
+    origin = unknown.span.source.path if unknown.span else None
+    for crossing in crossings(target.guards):
+        if crossing.is_run and crossing.span.source.path == origin:
+            return crossing.span
+    return None
 
 
 def _is_from_outside(leaf: Value) -> bool:
