@@ -6,6 +6,7 @@ from itertools import pairwise
 from patcher.engine.dropped_fixes import DroppedPlaces
 from patcher.engine.findings import Report, UncheckedValue
 from patcher.engine.objections import objections
+from patcher.engine.other_scripts import due_to_a_caller
 from patcher.engine.shared_fixes import is_set_again, shared_with_other_chips
 from patcher.engine.snapshot import Place, RuleEdit, Snapshot
 from patcher.engine.verdicts import Verdicts
@@ -34,6 +35,10 @@ class Decision:
         self.doubts = [(value, snapshot.place(span)) for value, span in verdicts.doubts]
         if dropped:
             fixes = self._without_dropped(fixes, dropped)
+        if any(tree.crossed for tree in snapshot.trees):
+            for fix in due_to_a_caller(fixes):
+                verdicts.refuse(fix, "that depends on what this script is given")
+            fixes = verdicts.not_refused(fixes)
         shared = shared_with_other_chips(rule, self.selected, fixes, snapshot.job.context.board)
         if shared and snapshot.job.context.board.is_being_ported:
             fixes = self._only_for_this_board(fixes, shared, verdicts)
@@ -54,8 +59,9 @@ class Decision:
                 if IGNORED in target.guards:
                     self.report.exempt.add(target.span.source.path)
 
-            live = without_dead_arms([target for target in selected if is_live(target.guards)])
-            sifted = self.rule.conditions.sift(live, self.snapshot.job.context.board)
+            board = self.snapshot.job.context.board
+            live = without_dead_arms([each for each in selected if is_live(each.guards)], board)
+            sifted = self.rule.conditions.sift(live, board)
             targets += sifted.targets
             if sifted.targets:
                 self.report.seen.update(source.path for source in tree.sources)

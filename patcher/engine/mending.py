@@ -66,7 +66,7 @@ class Engine:
             chips.pattern,
             branch,
             written_values,
-            is_several=getattr(chips, "several_boards", False),
+            is_several=chips.several_boards,
             is_being_ported=ports,
         )
         self._context = Context(

@@ -70,7 +70,7 @@ class _Keys:
                 by_new_text.setdefault(new, []).append(fixes)
             for group in by_new_text.values():
                 if len(group) > 1:
-                    problem = f"two keys of the table at {span.place} would become one"
+                    problem = f"two keys of the table or list at {span.place} would become one"
                     yield from ((fix, problem) for fixes in group for fix in fixes)
 
         for span, key, keys in tree.lookups:

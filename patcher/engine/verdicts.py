@@ -153,7 +153,7 @@ class Verdicts:
                 self._report.add(fault, "unresolved", text)
         elif unknown.is_placeholder:
             self._report.unsure.add(span.source.path)
-        elif self._must_be_settled_here(unknown):
+        elif self._must_be_settled_here(unknown, target):
             text = f"{target.label} comes from {origin}, which cannot be edited. Check it by hand"
             self._report.add(span, "unresolved", f"{text}: it needs {unseen.advice or 'a look'}.")
         else:
@@ -182,10 +182,12 @@ class Verdicts:
             return next(iter(self._rule.action.faulty_values.in_literal(found)), None)
         return None
 
-    def _must_be_settled_here(self, unknown: Unknown) -> bool:
+    def _must_be_settled_here(self, unknown: Unknown, target: Target) -> bool:
         """Whether the script alone decides the value, so that no caller can pass a right one."""
         if unknown.origin is Origin.CAPPED:
             return True
+        if any(crossing.is_run for crossing in crossings(target.guards)):
+            return False  # that is for its own analysis to say
         is_computed = unknown.origin is Origin.TRANSFORMED and not self._from_outside.find(unknown)
         return is_computed and self._rule.action.right_value is not None
 

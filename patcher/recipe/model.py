@@ -73,6 +73,7 @@ class Param:
 class Chips:
     labels: Strings = key("The names of this board and its chip, in any letter case; globs", ())
     pattern: str = key("A regular expression that all chips' labels match", "", is_regex=True)
+    several_boards: bool = key("The labels are those of a family, so --port has no board", False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

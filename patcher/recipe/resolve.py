@@ -118,8 +118,11 @@ def _chips(files: Sequence[LoadedRecipe], given: ParamValues) -> Chips:
     """The first labels, and the first pattern, that any of the files has."""
     labels: Strings = ()
     pattern = ""
+    several_boards = False
     for each in files:
+        if each.file.chips and not labels:
+            labels = _filled(each, each.file.chips.labels, given, ("chips",))
+            several_boards = each.file.chips.several_boards
         if each.file.chips:
-            labels = labels or _filled(each, each.file.chips.labels, given, ("chips",))
             pattern = pattern or each.file.chips.pattern
-    return Chips(labels, pattern)
+    return Chips(labels, pattern, several_boards)

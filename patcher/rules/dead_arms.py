@@ -7,11 +7,12 @@ are dead. Otherwise only those arms are kept, so that a fault in them leads to a
 from collections.abc import Hashable, Sequence
 
 from patcher.rules.targets import Target
-from patcher.tree.guards import Fate, Guards, Ladder, arms
+from patcher.tree.board import Board
+from patcher.tree.guards import Fate, Guards, Ladder, arms, is_for_board
 from patcher.tree.values import Literal, Pieces
 
 
-def without_dead_arms(targets: Sequence[Target]) -> list[Target]:
+def without_dead_arms(targets: Sequence[Target], board: Board) -> list[Target]:
     if not any(target.tree.ladders for target in targets):
         return list(targets)
     by_owner: dict[Hashable, list[Target]] = {}
@@ -20,6 +21,8 @@ def without_dead_arms(targets: Sequence[Target]) -> list[Target]:
         by_owner.setdefault(target.owner, []).append(target)
         with_default |= _ladders(target.guards, Fate.SHARED)
     has_own_arm = any(arms(target.guards, Fate.OWN) for target in targets)
+    # Where the tool is told the chip's name, a call outside the arms builds for any chip.
+    has_own_arm |= board.is_set_by_rules and any(is_for_board(each.guards) for each in targets)
 
     with_own_sibling = _siblings_with_own_arm(targets)
 

@@ -386,6 +386,14 @@ RKNN().config(target_platform=parser.parse_args().chip)
 """, "comes from the option --chip", recipe="rknn", target="rk3576")  # fmt: skip
 
 
+def test_an_extra_build_for_another_chip_is_no_question_where_the_tool_is_told_the_chip():
+    check_port("""\
+chip=«bm1684x|bm1684»
+model_deploy.py --chip $chip --quantize F32
+if [ $chip = bm1688 ]; then model_deploy.py --chip $chip --quantize BF16; fi
+""", recipe="sophgo", target="bm1684", port=False)  # fmt: skip
+
+
 def test_without_port_a_run_names_the_other_chip_and_offers_port():
     own = "case ${1:-MT6991} in MT6991) A=mdla5.5 ;; MT8390) A=mdla3.0 ;; esac\n" + CALL
     check_port(own, "builds for MT6991 unless told otherwise. Pass MT8390, or make", port=False)

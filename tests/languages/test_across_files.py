@@ -57,6 +57,7 @@ def test_what_does_not_reach_the_flag_stays(command):
     [
         ("README.md", "```sh\ncd tools\n./one.sh <model> FIX\n```\n" * 2),
         ("docs/guide.md", "```sh\ngit clone x/kit\ncd kit/tools\nbash one.sh m FIX\n```\n"),
+        ("Dockerfile", "FROM x\nWORKDIR /app/tools\nRUN sh one.sh m FIX\nRUN /app/tools/one.sh m FIX"),
         ("Makefile", "ARCH ?= FIX\nall:\n\ttools/one.sh m $(ARCH)\n"),
         ("Dockerfile", "FROM x\nARG ARCH=FIX\nRUN ./tools/one.sh m $ARCH\n"),
         (".github/workflows/a.yml", "jobs:\n  a:\n    steps:\n      - run: tools/one.sh m FIX\n"),
@@ -74,6 +75,7 @@ def test_only_exported_variables_reach_a_script():
     script = "export A=FIX\nB=mvpu2.5\nset -e\nC=FIX ./one.sh\n"
     one = "ncc-tflite --arch=$A; ncc-tflite --arch=$C\nncc-tflite --arch=${B:-mdla5.3}\n"
     check_files({"all.sh": script, "one.sh": one}, "2 warning: $B, which is set elsewhere")
+    check_files({"all.sh": "set -a\nA=FIX\nset +a\n./one.sh\n", "one.sh": "ncc-tflite --arch=$A\n"})
     program = "import os, subprocess\nsubprocess.run(['ncc-tflite', '--arch', os.environ['A']])\n"
     check_files({"all.sh": "A=FIX python one.py\n", "one.py": program})
 
@@ -182,6 +184,28 @@ def test_options_of_click_and_a_program_that_is_run_as_a_module():
 def test_a_word_that_the_choices_lack_is_not_written():
     program = PARSER.format("parser.add_argument('--chip', choices=['rk3588'])")
     check_rknn({"a.sh": "python one.py m --chip rk3588\n", "one.py": program}, "1 unresolved: miss")
+
+
+def test_a_script_may_change_the_letter_case_or_put_the_word_in_a_list():
+    call = f"python one.py m «RK3588|rk3576»\npython one.py m {CHIP}\n"
+    for value in ("sys.argv[2].lower()", "[sys.argv[2]]"):
+        check_rknn({"a.sh": call, "one.py": CONVERT.replace("sys.argv[2]", value)})
+    check_files({"a.sh": "./one.sh «MVPU2.5|tflite_cpu»\n", "one.sh": "ncc-tflite --arch=${1,,}\n"})
+
+
+def test_one_callers_value_is_not_written_into_the_script():
+    program = CONVERT.replace("sys.argv[2]", "[sys.argv[2], 'rk3576']")
+    check_rknn({"a.sh": "python one.py m rk3588\n", "one.py": program}, "1 unresolved: is given")
+
+
+def test_a_loop_over_several_chips_does_not_become_one_chip_twice():
+    loop = "for chip in rk3588 rk3566; do python one.py m $chip; done\n"
+    check_rknn({"a.sh": loop, "one.py": CONVERT}, *["1 unresolved: would become one"] * 2)
+
+
+def test_a_driver_may_run_a_long_script_many_times():
+    script = "A=$1\n" + "B=1\n" * 400 + "ncc-tflite --arch=$A\n"
+    check_files({"a.sh": "./one.sh FIX\n" * 200, "one.sh": script})
 
 
 def test_a_scripts_own_default_is_mended_whatever_its_callers_give():

@@ -62,7 +62,8 @@ class Survey:
                 guards = target.guards_with(pieces)
                 self._with_targets.update(_arms_of(guards))
                 self.board_has_values |= target.has_value and is_for_board(guards)
-        for target in without_dead_arms([each for each in targets if is_live(each.guards)]):
+        live = [each for each in targets if is_live(each.guards)]
+        for target in without_dead_arms(live, self._snapshot.job.context.board):
             for pieces in target.each_spelling():
                 for arm in arms(target.guards_with(pieces), Fate.UNDECIDED):
                     self._unserved.add(_key(arm.ladder, 0)[0])

@@ -20,6 +20,7 @@ from patcher.tree.ladders import ArmWriter, ChipLadder
 from patcher.tree.leaves import literals
 from patcher.tree.nodes import Binding, Tree
 from patcher.tree.release_guards import ReleaseGuard
+from patcher.tree.reliance import KeySet
 from patcher.tree.values import Holder, Literal, Value, concat, either, known_text
 
 Walk = Callable[[], object]  # walks some code
@@ -81,6 +82,7 @@ class Flow:
         self._is_repeating = False
         self._calls = CallStack()
         self._last_bindings: dict[Hashable, tuple[Binding, int]] = {}
+        self._paid_for: set[Span] = set()
         self._known_sources = set(tree.sources)
         self.programs: dict[Source, object] = {}  # what a front end keeps of each file that is run
         self.rows: dict[tuple[Span, str], WrittenRow] = {}  # of tables, by their keys
@@ -145,6 +147,16 @@ class Flow:
     @property
     def is_exhausted(self) -> bool:
         return self._steps < 0
+
+    @contextmanager
+    def on_its_own_budget(self, command: Span) -> Iterator[None]:
+        """The first run of a script by each of the file's own commands costs the file nothing."""
+        is_own = len(crossings(self._guards)) == 1 and command.anchor not in self._paid_for
+        self._paid_for.add(command.anchor)
+        steps = self._steps
+        yield
+        if is_own:
+            self._steps = steps
 
     def add_source(self, source: Source) -> bool:
         """False if the walk has been there before."""
@@ -309,6 +321,12 @@ class Flow:
         for branch, effect in effects:
             if effect.ending is Ending.DONE and not self.has_ended:
                 self._go_on_without(branch)
+
+    def note_turns(self, items: Sequence[Value], span: Span) -> None:
+        """A loop over several chips builds for each, so they have to stay apart."""
+        chips = {known_text(item): item for item in items}
+        if len(chips) > 1 and all(text and self.context.board.is_chip(text) for text in chips):
+            self.tree.key_sets.append(KeySet(span, chips))
 
     def note_ladder(
         self, ladder: ChipLadder, subject: Value | None, writer: ArmWriter | None

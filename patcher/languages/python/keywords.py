@@ -7,6 +7,7 @@ import libcst as cst
 from patcher.errors import CannotEdit
 from patcher.languages.python.elements import Element, as_code, usual_quote
 from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.items import items_in
 from patcher.languages.python.objects import List, Nothing, Scalar, is_string
 from patcher.languages.python.strings import Token
 from patcher.recipe.constants import Constant
@@ -30,7 +31,15 @@ class NamedValue:
         self._spelled: dict[Value, tuple[list[Pieces], bool]] = {}
 
     def is_text(self, option: Value) -> bool:
-        return is_string(option)
+        return is_string(option) or self._holds_only_a_variable(option)
+
+    def _holds_only_a_variable(self, option: Value) -> bool:
+        """As `[name]` does. The string is then edited where it is written, and the list stays."""
+        if not isinstance(option, List) or not option.span:
+            return False
+        words = self._list_words[option]
+        is_elsewhere = not any(option.span.holds(each.span) for each in literals(words))
+        return is_elsewhere and len(items_in(words)) == 1
 
     def spellings(self, option: Value) -> tuple[list[Pieces], bool]:
         if option not in self._spelled:

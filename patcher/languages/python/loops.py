@@ -43,6 +43,7 @@ def _for_each(py: Interpreter, target: cst.BaseExpression, source: Value, body: 
         body()
 
     items = items_in(py.heap.words(source))
+    py.flow.note_turns([item.value for item in items], py.span(target))
     if not items:
         py.flow.isolated(partial(turn, Item(no_item(), is_sure=False)))
     elif _can_unroll(py, items):

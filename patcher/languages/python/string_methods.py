@@ -10,6 +10,7 @@ from patcher.languages.python.objects import Table
 from patcher.languages.shell import carried_words
 from patcher.text.source import Edit, Span
 from patcher.tree.leaves import literals
+from patcher.tree.letter_case import recased
 from patcher.tree.values import Break, Concat, Literal, Value, concat, known_text
 from patcher.tree.word_edits import add_words
 from patcher.tree.words import BLANKS, join, split
@@ -29,6 +30,8 @@ def call(py: Interpreter, text: Value, name: str, arguments: Arguments) -> Value
             return text
         case "lower" if all(each.text == each.text.lower() for each in literals(text)):
             return text
+        case "lower" | "upper" if py.process.arguments is not None:
+            return recased(text, str.lower if name == "lower" else str.upper)
         case "format" | "format_map" | "substitute" | "safe_substitute":
             syntax = formatting.BRACES if name.startswith("format") else formatting.DOLLARS
             return formatting.filled(text, syntax, partial(_field, py, arguments, name != "format"))

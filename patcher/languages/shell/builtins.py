@@ -13,6 +13,7 @@ from patcher.languages.shell.process import Shell
 from patcher.languages.shell.variables import (
     ALIAS,
     ARGUMENTS,
+    EXPORTS_ALL,
     IS_ON,
     LAST_FOLDER,
     LAST_PIPE,
@@ -37,6 +38,8 @@ def _set(shell: Shell, call: Invocation) -> Value:
         text = known_text(word) or ""
         if not re.fullmatch(r"[-+][A-Za-z]+", text):
             break
+        if "a" in text or ("o" in text and known_text(first_word(rest)[0]) == "allexport"):
+            shell.variables.write(EXPORTS_ALL, IS_ON if text.startswith("-") else None)
         words = words_after(rest, text.count("o"))
     if text == "--" or (text == "-" and first_word(rest)[0]):
         shell.variables.write(ARGUMENTS, rest)

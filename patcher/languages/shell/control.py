@@ -269,7 +269,9 @@ def run_for(shell: Shell, loop: For) -> None:
     @cache
     def each_word() -> Value:
         shell.flow.spend(words.size // 4)
-        return any_word(words) or EMPTY
+        word = any_word(words) or EMPTY
+        shell.flow.note_turns(options_of(word), span)
+        return word
 
     def turn() -> None:
         if name.isidentifier():

@@ -23,6 +23,7 @@ from patcher.languages.shell.variables import ARGUMENTS, worked_out_path
 from patcher.text.source import Span
 from patcher.tree.argument_lists import NOT_GIVEN, Argument
 from patcher.tree.leaves import literals, marked
+from patcher.tree.letter_case import recased
 from patcher.tree.reliance import PickedWord
 from patcher.tree.values import (
     BREAK,
@@ -242,6 +243,8 @@ def _transformed(shell: Shell, part: Parameter, value: Value) -> Value:
     if part.name == "@" and re.fullmatch(":[1-9]", how):
         return shell.variables.arguments_after(int(how[1]) - 1)
 
+    if shell.variables.is_run and how in (",,", "^^"):
+        return recased(value, str.lower if how == ",," else str.upper)
     if shell.variables.is_run and part.operator == "#" and not part.prefix:
         rest = _without_flag(value, known_text(operand) or "")
         if rest:

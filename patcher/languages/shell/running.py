@@ -56,7 +56,9 @@ def _run(shell: Shell, child: Shell, file: ProjectFile, arguments: Value, call: 
         if not child.variables.is_fresh:
             child.variables.write(SOURCED, shell.variables.peek(SOURCED))
         flow.add_source(source)
-        call.is_followed = flow.enter(source, call.span, walk)
+        with flow.on_its_own_budget(call.span):
+            call.is_followed = flow.enter(source, call.span, walk)
+        call.passive = not call.is_followed and flow.has_given_up  # one message stands for all
 
     flow.isolated(start, (Crossing(call.span, source.path, is_run=True),))
 

@@ -27,6 +27,26 @@ def scripts_started(shell: Shell, folders: Folders, program: Program, span: Span
     if program.direct and not script_language(tail):  # it is looked up in PATH
         return []
 
+    found = _by_its_path(shell, folders, tail, span, is_computed=is_computed)
+    # A host has its own ways to change the folder, and an image has its own root.
+    if not found and (shell.script in shell.flow.tree.hosts or os.path.isabs(tail)):
+        return _by_its_name(shell, tail)
+    return found
+
+
+def _by_its_name(shell: Shell, path: str) -> list[str]:
+    """The one script that matters, is near, and ends as the path does."""
+    steps = PurePath(path).parts[-2:]
+    if len(steps) == 2 and steps[0] in (os.sep, os.pardir):
+        steps = steps[1:]
+    leads = [lead.path for lead in shell.flow.context.leads]
+    fitting = [lead for lead in leads if PurePath(lead).parts[-len(steps) :] == steps]
+    return fitting if len(fitting) == 1 else []
+
+
+def _by_its_path(
+    shell: Shell, folders: Folders, tail: str, span: Span, *, is_computed: bool
+) -> list[str]:
     around = []
     for file in dict.fromkeys([span.source.path, shell.script.path]):
         around += folders.around(os.path.dirname(os.path.abspath(file)))

@@ -30,6 +30,7 @@ SOURCED = "<sourced>"
 LAST_FOLDER = "<last folder>"  # as the latest `cd` names it
 OPTION = "<option>"  # the word that a loop over the arguments has come to
 OPERANDS = "<operands>"  # the arguments that `getopts` has left
+EXPORTS_ALL = "<allexport>"
 LAST_PIPE = "<lastpipe>"
 _TRAPPED = "<trapped>"  # before the name of a variable that a signal's handler sets
 _EXPORT = "<export>"  # before the variable's name
@@ -157,6 +158,8 @@ class Variables:
     def assign(self, name: str, value: Value, span: Span, *, extends: bool = False) -> None:
         """Write it, as an assignment that a rule on a variable may select."""
         self.write(name, value)
+        if self._flow.context.leads and self.peek(EXPORTS_ALL):  # then no statement is passed over
+            self.export(name)
         if not value.has_breaks:
             self._flow.bind(VariableKey(self, name), name, span, value, extends=extends)
 
