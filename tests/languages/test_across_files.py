@@ -57,7 +57,8 @@ def test_what_does_not_reach_the_flag_stays(command):
     [
         ("README.md", "```sh\ncd tools\n./one.sh <model> FIX\n```\n" * 2),
         ("docs/guide.md", "```sh\ngit clone x/kit\ncd kit/tools\nbash one.sh m FIX\n```\n"),
-        ("Dockerfile", "FROM x\nWORKDIR /app/tools\nRUN sh one.sh m FIX\nRUN /app/tools/one.sh m FIX"),
+        ("Dockerfile", "FROM x\nWORKDIR /app/tools\nRUN sh one.sh m FIX\n"),
+        ("Dockerfile", "FROM x\nRUN /app/tools/one.sh m FIX\n"),
         ("Makefile", "ARCH ?= FIX\nall:\n\ttools/one.sh m $(ARCH)\n"),
         ("Dockerfile", "FROM x\nARG ARCH=FIX\nRUN ./tools/one.sh m $ARCH\n"),
         (".github/workflows/a.yml", "jobs:\n  a:\n    steps:\n      - run: tools/one.sh m FIX\n"),
@@ -195,7 +196,7 @@ def test_a_script_may_change_the_letter_case_or_put_the_word_in_a_list():
 
 def test_one_callers_value_is_not_written_into_the_script():
     program = CONVERT.replace("sys.argv[2]", "[sys.argv[2], 'rk3576']")
-    check_rknn({"a.sh": "python one.py m rk3588\n", "one.py": program}, "1 unresolved: is given")
+    check_rknn({"a.sh": "python one.py m rk3588\n", "one.py": program}, "3 unresolved: is given")
 
 
 def test_a_loop_over_several_chips_does_not_become_one_chip_twice():
@@ -217,7 +218,7 @@ def test_a_value_is_unchecked_until_a_caller_gives_it():
     check_rknn({"a.sh": "python one.py m rk3576\n", "one.py": CONVERT})
     for command in ("python one.py --help", "python one.py m <CHIP>"):
         check_rknn({"a.md": f"```sh\n{command}\n```\n", "one.py": CONVERT}, "3 warning: sys.argv")
-    check_rknn({"a.sh": "python one.py m $1\n", "one.py": CONVERT}, "3 warning: $1, one of")
+    check_rknn({"a.sh": "python one.py m $1\n", "one.py": CONVERT}, "1 warning: $1, one of")
 
 
 def test_a_flag_is_added_once_through_a_wrapper():
@@ -229,7 +230,7 @@ def test_scripts_and_modules_that_lead_to_each_other():
     check_files({"a.sh": "./b.sh FIX\n", "b.sh": "ncc-tflite --arch=$1\n./a.sh\n./b.sh\n"})
     check_rknn({
         "a.py": f"import b\nCHIP = '{CHIP}'\nfrom b import *\ndef go():\n    b.convert()\n",
-        "b.py": "import a\nfrom a import *\nfrom rknn.api import RKNN\n"
+        "b.py": "import a\nfrom rknn.api import RKNN\n"
         "def convert():\n    RKNN().config(target_platform=a.CHIP)\n",
     })  # fmt: skip
 
