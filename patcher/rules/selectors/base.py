@@ -78,7 +78,10 @@ class Selector(ABC):
 
     @abstractmethod
     def sight(self, rough: RoughText) -> Iterator[Target]:
-        """Its targets in text that no analysis has followed. The ledger reports the faulty ones."""
+        """Its targets in text that no analysis has followed. The ledger reports the faulty ones.
+
+        It imports its reader itself, since every run loads all selectors, and few need each reader.
+        """
 
     def config_format(self, path: str) -> str | None:
         """The format in which it reads the keys of a file."""

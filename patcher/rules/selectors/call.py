@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from patcher.languages.rough.python_names import api_uses
 from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.needed_text import NeededText
@@ -38,6 +37,8 @@ class CallSelector(Selector):
         return self._callees.needed_text()
 
     def sight(self, rough: RoughText) -> Iterator[Target]:
+        from patcher.languages.rough.python_names import api_uses
+
         return self.select(api_uses(rough, self._callees.last_steps), any_file)
 
     def shown(self) -> list[str]:

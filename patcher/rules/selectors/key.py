@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from patcher.languages.rough.keys import keys, keys_that_are_set
 from patcher.languages.rough.text import RoughText, no_edit
 from patcher.recipe.keys import Invalid, Key, Strings, Trail
 from patcher.rules.key_paths import KeySearch, Reached, TooManyEntries
@@ -145,6 +144,8 @@ class KeySelector(Selector):
         return NeededText(for_a_fault=[[files]], for_a_target=[[]], in_a_statement=[files])
 
     def sight(self, rough: RoughText) -> Iterator[Target]:
+        from patcher.languages.rough.keys import keys, keys_that_are_set
+
         *parents, name = self._steps
         is_its_file = matches_glob(rough.source.path, self.config_globs)
         names_a_file = any(fixed_part(glob) in rough.text for glob in self.config_globs)

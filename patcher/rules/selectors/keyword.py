@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from patcher.languages.rough.python_names import api_uses
 from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key
 from patcher.rules.needed_text import NeededText, python_name
@@ -80,6 +79,8 @@ class KeywordSelector(Selector):
         return NeededText(clauses, clauses, needed.in_a_statement)
 
     def sight(self, rough: RoughText) -> Iterator[Target]:
+        from patcher.languages.rough.python_names import api_uses
+
         return self.select(api_uses(rough, self._callees.last_steps), any_file)
 
     def shown(self) -> list[str]:

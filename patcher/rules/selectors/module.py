@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from patcher.languages.rough.python_names import module_uses
 from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.needed_text import Clause, NeededText, one_of, python_name
@@ -59,6 +58,8 @@ class ModuleSelector(Selector):
         return NeededText(for_a_fault=clauses, for_a_target=clauses, in_a_statement=last_parts)
 
     def sight(self, rough: RoughText) -> Iterator[Target]:
+        from patcher.languages.rough.python_names import module_uses
+
         return self.select(module_uses(rough, self._modules, self._aliases), any_file)
 
     def shown(self) -> list[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from patcher.languages.rough.assignments import assignments
 from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.needed_text import NeededText, one_of
@@ -39,6 +38,8 @@ class VariableSelector(Selector):
         return NeededText(for_a_fault=[[name]], for_a_target=[[name]], in_a_statement=[name])
 
     def sight(self, rough: RoughText) -> Iterator[Target]:
+        from patcher.languages.rough.assignments import assignments
+
         return self.select(assignments(rough, self.names), any_file)
 
     def shown(self) -> list[str]:
