@@ -59,7 +59,7 @@ def make_plan(
     skimmed = skim(
         scripts,
         hosts,
-        selection.others,
+        selection,
         engine.index,
         project,
         options.strict,

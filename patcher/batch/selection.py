@@ -40,7 +40,7 @@ class Selection:
         self._text_globs = text_globs
         self._honours_gitignore = honours_gitignore
         self._excludes = _patterns(excludes) if excludes else None
-        self._folders: set[str] = set()
+        self.folders: set[str] = set()
         self._left_out: set[str] = set()
         self.named: set[str] = set()
         self.found: set[str] = set()  # in folders
@@ -78,7 +78,7 @@ class Selection:
         """Whether a file may be written. A sourced file need not look like a script."""
         if path in self.named or path in self.found or path in self.others:
             return True
-        while path not in self._folders:
+        while path not in self.folders:
             parent = os.path.relpath(os.path.join(path, os.pardir))
             if path in self._left_out or parent == path:
                 return False
@@ -110,9 +110,9 @@ class Selection:
             self.passed_over[reason] += 1
 
     def _walk(self, root: str) -> None:
-        if root in self._folders:
+        if root in self.folders:
             return
-        self._folders.add(root)
+        self.folders.add(root)
         top = "" if root == os.curdir else root + os.sep
         waiting = [_Folder(top, top, self._inherited_by(root))]
         while waiting:

@@ -10,7 +10,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from patcher.batch import files
+from patcher.batch.linking import LinkText, callers_of
 from patcher.batch.runner import Progress
+from patcher.batch.selection import Selection
 from patcher.batch.workers import core_count, in_workers
 from patcher.errors import PatcherError
 from patcher.languages.front_ends import load_parsers
@@ -42,6 +44,8 @@ class Glance(NamedTuple):
     is_wanted: bool = False
     is_unfit: bool = False  # it is too large, or not text that can be parsed
     is_plain: bool = False  # it calls the tool, with no fault and only values that are written out
+    takes_values: bool = False  # another file may give it a value that a rule reads
+    links: bytes = b""  # its words about other scripts and modules
 
 
 def _searchers(paths: Sequence[str], jobs: int | None) -> int:
@@ -65,32 +69,36 @@ class Skim(NamedTuple):
 def skim(
     scripts: Sequence[str],
     hosts: Collection[str],
-    other_files: Collection[str],
+    selection: Selection,
     index: RuleIndex,
     project: Project,
     strict: bool,
     jobs: int | None,
     progress: Progress,
 ) -> Skim:
-    """`other_files` are all that are no scripts, and `hosts` those with code or keys inside.
+    """`hosts` are the files with code or keys inside.
 
     A script that cannot be read is wanted, so that it is reported. A host is left to the search of
     plain text.
     """
     paths = [*scripts, *sorted(hosts)]
-    searcher = _Searcher(index, project, strict=strict)
-    sourcing = _SourcingGraph(searcher, other_files)
+    if not paths:
+        return Skim(set(), set())
+    searcher = _Searcher(index, project, LinkText([*scripts, *selection.named]), strict=strict)
+    sourcing = _SourcingGraph(searcher, selection.others)
     has_searchers = _searchers(paths, jobs) > 1
     glances = []
     for count, answer in enumerate(in_shares(searcher.glance_at_all, paths, jobs)):
         progress("searching", count * SHARE, len(paths))
         for glance in answer:
             glances.append(glance)
-            sourcing.add(glance, script=glance.path)
+            if glance.found or glance.sourced:
+                sourcing.add(glance, script=glance.path)
             if glance.is_wanted and has_searchers:  # this process would only wait for the searchers
                 load_parsers(language_by_name(glance.path))
 
     sourcing.spread()
+    callers = _callers(glances, scripts, selection, project)
     wanted = set()
     plain = []
     faultless = set(hosts)
@@ -99,6 +107,8 @@ def skim(
             faultless.discard(glance.path)
         elif glance.is_wanted or index.may_have_fault(sourcing.found_with(glance)):
             wanted.add(glance.path)
+        elif glance.path in callers and _hands_values_on(glance, project):
+            wanted.add(glance.path)
         elif glance.is_plain and glance.path not in hosts:
             plain.append(glance.path)
     if len(plain) < PLAIN_SCRIPTS and len(scripts) < LARGE_FOLDER:
@@ -106,10 +116,36 @@ def skim(
     return Skim(wanted, faultless - wanted)
 
 
+def _callers(
+    glances: Sequence[Glance], scripts: Sequence[str], selection: Selection, project: Project
+) -> set[str]:
+    """The files that may lead to the rules. The project is told that the others do not."""
+    goals = {glance.path for glance in glances if glance.takes_values}.intersection(scripts)
+    goals |= selection.named
+    links = {glance.path: glance.links for glance in glances if glance.links}
+    callers = callers_of(goals, links, selection, project)
+    project.rule_out(set(scripts) - goals - callers)
+    return callers
+
+
+def _hands_values_on(glance: Glance, project: Project) -> bool:
+    """A file that it sources is judged with it, by their text, unless that file goes on."""
+    sourced = {os.path.basename(each.path) for each in glance.sourced}
+    try:
+        data = searchable_bytes(glance.path, files.read_bytes(glance.path) or b"")
+    except PatcherError:
+        return True
+    leads = project.leads(glance.path, data)
+    return any(lead.leads or os.path.basename(lead.path) not in sourced for lead in leads)
+
+
 class _Searcher:
     """It changes nothing, so a worker can do its work."""
 
-    def __init__(self, index: RuleIndex, project: Project, *, strict: bool) -> None:
+    def __init__(
+        self, index: RuleIndex, project: Project, links: LinkText, *, strict: bool
+    ) -> None:
+        self._links = links
         self._project = project
         self._index = index
         self._strict = strict
@@ -138,23 +174,18 @@ class _Searcher:
         sourced = [] if path.endswith(".py") else sourced_files(data, in_host=bool(host))
         if host == "makefile":
             sourced += included_files(data)
-        if index.may_have_fault(found) or self._hands_values_on(path, data, sourced):
-            return Glance(path, found, sourced, is_wanted=True)
-        if not found and not sourced:
+        links = self._links.of(data)
+        if not found and not sourced and not links:
             return None
+        takes_values = index.may_have_call(found) and self._project.interest.takes_values(data)
+        glance = Glance(path, found, sourced, takes_values=takes_values, links=links)
+        if index.may_have_fault(found):
+            return glance._replace(is_wanted=True)
         if not index.names_tool(found):
-            return Glance(path, found, sourced)
+            return glance
         if not self._strict and values_are_plain(data, index.checked_flags):
-            return Glance(path, found, sourced, is_plain=True)
-        return Glance(path, found, sourced, is_wanted=True)
-
-    def _hands_values_on(self, path: str, data: bytes, sourced: Sequence[SourcedFile]) -> bool:
-        """A file that it sources is judged with it, by their text, unless that file goes on."""
-        names = {os.path.basename(each.path) for each in sourced}
-        for lead in self._project.leads(path, data):
-            if lead.leads or os.path.basename(lead.path) not in names:
-                return True
-        return False
+            return glance._replace(is_plain=True)
+        return glance._replace(is_wanted=True)
 
 
 class _SourcingGraph:

@@ -31,13 +31,7 @@ class RulesOnValues:
         return self._index.search_file(data)
 
     def takes_values(self, data: bytes) -> bool:
-        index = self._index
-        found = index.search_file(data)
-        if not found:
-            return False
-        if self.is_enough(found):
-            return True
-        return bool(index.tools_named(index.search_script(data.decode(errors="replace"))))
+        return self._index.may_have_call(self.search(data))
 
     def is_enough(self, found: int) -> bool:
         return self._index.may_have_fault(found) or self._index.names_tool(found)

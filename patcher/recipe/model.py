@@ -1,6 +1,6 @@
 """The keys of a recipe, short of those of its rules.
 
-The classes have no comparison and no repr, as making those would slow every start.
+The classes have no comparison and no repr, and are not frozen, as that would slow every start.
 """
 
 import re
@@ -21,7 +21,7 @@ RuleTable = dict[str, Any]
 ParamValue = str | int | Strings
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Flag:
     spellings: Strings = key("Other names of the flag", ())
     takes_value: bool | None = key("Whether a value follows the flag", None)
@@ -29,7 +29,7 @@ class Flag:
     words: int | Literal["many"] | None = key("How many words its value has", None)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Tool:
     programs: Strings = key("Base names of the program, or modules for `python -m`; globs", ())
     variables: Strings = key("Variables that conventionally hold the program", ())
@@ -37,7 +37,7 @@ class Tool:
     flags: dict[str, Flag] = key("What is known of each flag", {})
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Condition:
     flag: str = key("The call has this flag; `value` and `item` are then about it", "")
     keyword: str = key("The same, for a keyword of a Python call", "")
@@ -50,7 +50,7 @@ class Condition:
     contains: str = key("The file matches this regular expression", "", is_regex=True)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Param:
     help: str = key("What the parameter means")
     default: str | int | None = key("Without a default, --set is required", None)
@@ -69,14 +69,14 @@ class Param:
         return self.default is None and not self.optional
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Chips:
     labels: Strings = key("The names of this board and its chip, in any letter case; globs", ())
     pattern: str = key("A regular expression that all chips' labels match", "", is_regex=True)
     several_boards: bool = key("The labels are those of a family, so --port has no board", False)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Note:
     text: str = key("What to do next")
     only_for: dict[str, Strings] = key(ONLY_FOR, {})
@@ -85,7 +85,7 @@ class Note:
     contains: str = key("Only if a changed file matches this regular expression", "", is_regex=True)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Example:
     before: str = key("A file's text")
     after: str | None = key("The text after the recipe; without it, nothing may change", None)
@@ -94,14 +94,14 @@ class Example:
     says: str = key("Text that one of the messages must contain", "")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Reference:
     title: str = key("What the source is, and what it shows")
     url: str = key("Where it is", "")
     evidence: Evidence | None = key("How well it shows that, for this recipe", None)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Signature:
     line: str = key("A line as the log has it, for the catalogue")
     cause: str = key("What the line means")
@@ -117,7 +117,7 @@ class Signature:
         return self.pattern or re.escape(self.line)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class RecipeFile:
     summary: str = key("One line that says what the recipe is for")
     evidence: Evidence | None = key("How well the fix is known", None)

@@ -65,6 +65,7 @@ class RuleIndex:
         self._fault_masks = list(set(map(self._in_files.mask, faults)))
         special = [tool.needed_text for tool in self.by_tool if not tool.is_general_purpose]
         self._tool_mask = self._in_files.mask(special)
+        self._any_tool_mask = self._in_files.mask(tools)
         # Most files have the same few texts.
         self.may_have_fault = lru_cache(maxsize=1024)(self._may_have_fault)
         self.rules_for = lru_cache(maxsize=1024)(self._rules_for)
@@ -80,6 +81,10 @@ class RuleIndex:
 
     def names_tool(self, found_in_files: int) -> bool:
         return bool(found_in_files & self._tool_mask)
+
+    def may_have_call(self, found_in_files: int) -> bool:
+        """One that a rule is about, also if its fault is written in another file."""
+        return bool(found_in_files & self._any_tool_mask) or self.may_have_fault(found_in_files)
 
     def is_about(self, text: str) -> bool:
         """Whether a file has a fault's text, or names a tool that is only for such work."""

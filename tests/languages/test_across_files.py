@@ -368,3 +368,20 @@ def test_inspect_shows_the_way_from_the_caller():
         {"main.py": USES.format("import settings", "settings.CHIP"), "settings.py": "CHIP = 'a'\n"}
     )
     assert "target_platform=a  (settings.py:1)" in patcher("inspect", "main.py").stdout
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.sh": f"n=one\npython $n.py m {CHIP}\n", "one.py": CONVERT},
+        {"a.sh": f"python -m kit m {CHIP}\n", "kit/__main__.py": CONVERT},
+        {"a.sh": f"./go {CHIP}\n", "go": "#!/bin/sh\npython 转换.py m $1\n", "转换.py": CONVERT},
+        {
+            "kit/deep/a.py": f"from .. import (\n    convert,\n)\nconvert('m', '{CHIP}')\n",
+            "kit/__init__.py": "from .tools import convert\n",
+            "kit/tools.py": TOOLS,
+        },
+    ],
+)
+def test_a_folder_run_finds_callers_that_have_no_text_of_the_rules(files):
+    assert run_on_disk(files, ".").exit_code == 0

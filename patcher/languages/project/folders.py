@@ -32,14 +32,17 @@ class Folders:
     def is_package(self, folder: str) -> bool:
         return "__init__.py" in self.listing(folder).files
 
+    def is_repository(self, folder: str) -> bool:
+        listing = self.listing(folder)
+        return ".git" in listing.folders or ".git" in listing.files
+
     def _around(self, folder: str) -> list[str]:
         """The folder, and those above it that belong to its project."""
         chain = [folder]
         while chain[-1] != os.path.dirname(chain[-1]):
             chain.append(os.path.dirname(chain[-1]))
         for count, each in enumerate(chain, 1):
-            listing = self.listing(each)
-            if ".git" in listing.folders or ".git" in listing.files:
+            if self.is_repository(each):
                 return chain[:count]
 
         count = chain.index(os.getcwd()) + 1 if os.getcwd() in chain else 1

@@ -15,8 +15,10 @@ _RUN_AS_MODULE = re.compile(rb"""-m(?<![\w-]-m)["', ]+([\w.]+)""")
 _IMPORTED = re.compile(rb"import[ \t]*(\([^()]*\)|[ \t](?:[\w.,* \t]|\\\r?\n)*)")
 _FROM = re.compile(rb"\bfrom[ \t]+([\w.]+)[ \t]+\Z")
 _ADDED_TO_PATH = re.compile(rb"path\.(?:append|insert)\((.*)")
+_PUNCTUATION = rb"""!"#$%&'()*,/:;<=>?@[\]^`{|}~"""
+_ONLY_NAMES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 _LONGEST_NAME = 120
-_ENDS_AN_EXPANSION = (b"$", b"}", b")", b'"', b"'", b"%", b"*")
+_ENDS_AN_EXPANSION = (b"$", b"}", b")", b'"', b"'", b"%")
 
 
 class ScriptNames(NamedTuple):
@@ -50,7 +52,11 @@ def _stem_in(before: bytes) -> bytes:
 
 def words_in(data: bytes) -> set[str]:
     """Those that may be the names of folders."""
-    return set(re.findall(r"[\w.+-]+", os.fsdecode(data)))
+    return set(os.fsdecode(data.translate(_ONLY_NAMES)).split())
+
+
+def pieces_of(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+", text)
 
 
 def imported_names(data: bytes) -> set[str]:

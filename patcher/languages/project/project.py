@@ -54,16 +54,20 @@ class ProjectFile:
 class Project:
     def __init__(self, read: Reader, list_folder: Lister, interest: Interest) -> None:
         self._read = read
-        self._interest = interest
+        self.interest = interest
         self.folders = Folders(list_folder)
         self._files: dict[str, ProjectFile] = {}
-        self._with_ending = cache(self._find_with_ending)
+        self._ruled_out: Collection[str] = ()
         self._added_to_path = cache(lambda path: mentions.added_to_path(self._data(path)))
         self._imports = cache(lambda path: mentions.imported_names(self._data(path)))
 
     @cached_property
     def module_paths(self) -> ModulePaths:
-        return ModulePaths(self.folders, self._interest.libraries)
+        return ModulePaths(self.folders, self.interest.libraries)
+
+    def rule_out(self, paths: set[str]) -> None:
+        """Files that are known to lead nowhere, by their paths from the current folder."""
+        self._ruled_out = paths
 
     def file(self, path: str) -> ProjectFile:
         """A script or a module, by its absolute path."""
@@ -74,17 +78,22 @@ class Project:
     def leads(self, path: str, data: bytes) -> list[ProjectFile]:
         """The files that this one may run or import, to the effect that a rule gets a value."""
         start = ProjectFile(os.path.abspath(path), is_python=False)
-        scripts, modules = self._links(start, data)
+        scripts, modules = self._links(start.path, data)
         self._settle(self._explore([*scripts, *modules]))
         start.scripts = [self._files[each] for each in scripts]
         start.modules = [self._files[each] for each in modules]
         leads = self._leads_of(start, data)
         if not leads:
             return []
-        found = self._interest.search(data)
+        found = self.interest.search(data)
         for lead in leads:
             found |= lead.found
-        return leads if self._interest.is_enough(found) else []
+        return leads if self.interest.is_enough(found) else []
+
+    def linked_files(self, path: str, data: bytes) -> list[str]:
+        """The scripts that it may run, and the modules that it may import."""
+        scripts, modules = self._links(os.path.abspath(path), data)
+        return [*scripts, *modules]
 
     def locate(self, importer: str, name: str) -> Located | None:
         """`importer` is an absolute path."""
@@ -142,27 +151,28 @@ class Project:
             path = waiting.pop()
             if path in self._files:
                 continue
-            data = self._data(path)
+            is_ruled_out = bool(self._ruled_out) and os.path.relpath(path) in self._ruled_out
+            data = b"" if is_ruled_out else self._data(path)
             language = script_language(path, data)
             file = self._files[path] = ProjectFile(path, is_python=language == "python")
-            if language:
-                file.takes_values = self._interest.takes_values(data)
-                links[file] = self._links(file, data)
+            if language and data:
+                file.takes_values = self.interest.takes_values(data)
+                links[file] = self._links(path, data)
                 waiting += [*links[file][0], *links[file][1]]
         for file, (scripts, modules) in links.items():
             file.scripts = [self._files[each] for each in scripts]
             file.modules = [self._files[each] for each in modules]
         return list(links)
 
-    def _links(self, file: ProjectFile, data: bytes) -> tuple[list[str], list[str]]:
-        scripts = set(self._scripts_named(file.path, data))
+    def _links(self, path: str, data: bytes) -> tuple[list[str], list[str]]:
+        scripts = set(self._scripts_named(path, data))
         modules: set[str] = set()
         added = mentions.added_to_path(data)
         for name in mentions.imported_names(data):
-            located = self.module_paths.locate(file.path, name, added)
+            located = self.module_paths.locate(path, name, added)
             if located:
                 modules.update(self._with_its_package(located.path))
-        return sorted(scripts - {file.path}), sorted(modules - {file.path})
+        return sorted(scripts - {path}), sorted(modules - {path})
 
     def _with_its_package(self, module: str) -> Iterator[str]:
         """A name may be reached through the package, or be one that the package gives it."""
@@ -175,17 +185,22 @@ class Project:
         if not any(names):
             return
         words = mentions.words_in(data)
+        pieces = set(mentions.pieces_of(" ".join(words))) if names.endings else set()
         for folder in self.folders.named_by(os.path.dirname(path), words):
             for name in self.folders.listing(folder).files.intersection(names.whole):
                 yield os.path.join(folder, name)
-            for ending in names.endings:
-                yield from self._with_ending(folder, ending)
+            if names.endings:
+                yield from self._put_together(folder, tuple(names.endings), pieces)
             for module in names.modules:
                 yield from filter(self.folders.has_file, files_of_module(folder, module))
 
-    def _find_with_ending(self, folder: str, ending: str) -> list[str]:
-        names = self.folders.listing(folder).files
-        return [os.path.join(folder, name) for name in names if name.endswith(ending)]
+    def _put_together(
+        self, folder: str, endings: tuple[str, ...], pieces: set[str]
+    ) -> Iterator[str]:
+        """The scripts whose names can be made of these pieces."""
+        for name in self.folders.listing(folder).files:
+            if name.endswith(endings) and pieces.issuperset(mentions.pieces_of(name)):
+                yield os.path.join(folder, name)
 
     # What each file leads to.
 
@@ -216,12 +231,12 @@ class Project:
             return
         file.leads_to_rules = True
         file.leads = leads
-        file.found |= self._interest.search(data)
+        file.found |= self.interest.search(data)
         for lead in leads:
             file.found |= lead.found
         outline = self.outline(file.path) if file.is_python else None
         if outline:
-            concerns = self._interest.concerns_in(os.fsdecode(data)) if file.takes_values else None
+            concerns = self.interest.concerns_in(os.fsdecode(data)) if file.takes_values else None
             file.leading_names |= outline.names_leading_to(partial(self._is_goal, file, concerns))
             for star in outline.aliases.get("*", ()):
                 file.leading_names |= self._leading_names_of(file.path, star.removesuffix("*"))
