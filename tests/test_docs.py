@@ -36,6 +36,11 @@ def test_the_readme_shows_real_output():
     replay("README.md")
 
 
+def test_the_port_of_the_fixture():
+    shutil.copytree(ROOT / "fixtures/project", ".", dirs_exist_ok=True)
+    replay("docs/porting.md")
+
+
 def test_the_tutorial():
     page = "docs/tutorial.md"
     write({"build.sh": blocks(page, "sh")[0], "lab.toml": blocks(page, "toml")[0]})

@@ -30,6 +30,24 @@ def test_the_text_encoder():
     assert "1 file already right" in patcher("apply", "g520", TEXT_ENCODER).stderr
 
 
+def test_the_project():
+    copy("project")
+    install("ncc-tflite")
+
+    def builds(*chip):
+        calls, _ = calls_of(["bash", "build_all.sh", *chip])
+        return [" ".join(call[1:]) for call in calls]
+
+    others = {chip: builds(chip)[0] for chip in ("MT6991", "MT6989")}
+    assert patcher("apply", "g520", "--port", "--strict", ".").exit_code == 0
+    assert builds() == [
+        "--arch=mdla5.3 --l1-size-kb=256 --num-mdla=1 -d decoder_MT8371.dla decoder.tflite",
+        "--arch=mdla5.3,tflite_cpu encoder.tflite",
+    ]
+    assert {chip: builds(chip)[0] for chip in others} == others
+    assert patcher("apply", "g520", "--port", "--check", "--strict", ".").exit_code == 0
+
+
 @pytest.mark.parametrize("script", ["compile_prompt.sh", "compile_generative.sh"])
 def test_the_llm(script):
     copy("llm")
