@@ -20,6 +20,21 @@ class RulesOnValues:
         return self._whole_index if len(on_values) == len(self._rules) else RuleIndex(on_values)
 
     @cached_property
+    def _without_flags(self) -> RuleIndex:
+        on_values = filter(_reads_values, self._rules)
+        return RuleIndex([rule for rule in on_values if not rule.selector.flags])
+
+    @cached_property
+    def _flags(self) -> set[bytes]:
+        spellings: set[bytes] = set()
+        for rule in self._rules:
+            tool = rule.selector.tool
+            for flag in rule.selector.flags:
+                assert tool
+                spellings.update(each.encode() for each in tool.flag(flag).spellings)
+        return spellings
+
+    @cached_property
     def libraries(self) -> set[str]:
         roots: set[str] = set()
         for rule in self._rules:
@@ -31,7 +46,13 @@ class RulesOnValues:
         return self._index.search_file(data)
 
     def takes_values(self, data: bytes) -> bool:
-        return self._index.may_have_call(self.search(data))
+        """A flag's bare name, such as `processor`, is in too many programs to count."""
+        found = self.search(data)
+        if not self._index.may_have_call(found):
+            return False
+        if self._index.names_any_tool(found) or any(flag in data for flag in self._flags):
+            return True
+        return self._without_flags.may_have_fault(self._without_flags.search_file(data))
 
     def is_enough(self, found: int) -> bool:
         return self._index.may_have_fault(found) or self._index.names_tool(found)

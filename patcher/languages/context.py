@@ -47,6 +47,7 @@ class Context(NamedTuple):
     config_formats: Callable[[str], Sequence[str]] | None = None
     has_releases: bool = False  # a rule spares code that is kept for an older release
     may_try_less: bool = False  # it may leave out more, and say so in the tree's `only_sure_in`
+    walks_every_call: bool = False  # also those that seem only to repeat the one before
     revision: Revision | None = None
     project: Project | None = None  # None: no other file is run or imported
     leads: Sequence[ProjectFile] = ()  # the files through which the script may reach a rule's call

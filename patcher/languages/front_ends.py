@@ -10,6 +10,7 @@ from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.languages.flow.control import Walk
 from patcher.languages.project.project import ProjectFile
+from patcher.languages.skipped_calls import needs_skipped_calls
 from patcher.text.mapped import plain_lines
 from patcher.text.source import Source, Span, whole
 from patcher.tree.entries import Config
@@ -41,6 +42,8 @@ def analyse(source: Source, language: str, context: Context) -> Tree:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.RECURSION))
     if language in _MODULES and source.path not in context.as_text:
         tree = _front_end(language).analyse(source, context)
+        if needs_skipped_calls(tree, context):
+            tree = _front_end(language).analyse(source, context._replace(walks_every_call=True))
     else:
         tree = Tree(source)
         tree.hosts.add(source)

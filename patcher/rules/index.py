@@ -82,9 +82,13 @@ class RuleIndex:
     def names_tool(self, found_in_files: int) -> bool:
         return bool(found_in_files & self._tool_mask)
 
+    def names_any_tool(self, found_in_files: int) -> bool:
+        """Also one that is for general use."""
+        return bool(found_in_files & self._any_tool_mask)
+
     def may_have_call(self, found_in_files: int) -> bool:
         """One that a rule is about, also if its fault is written in another file."""
-        return bool(found_in_files & self._any_tool_mask) or self.may_have_fault(found_in_files)
+        return self.names_any_tool(found_in_files) or self.may_have_fault(found_in_files)
 
     def is_about(self, text: str) -> bool:
         """Whether a file has a fault's text, or names a tool that is only for such work."""

@@ -9,6 +9,7 @@ from patcher.text.file_kinds import any_glob
 from patcher.text.source import Span
 from patcher.tree.comparisons import Is, Test, comparisons
 from patcher.tree.ladders import ChipLadder, bare_label
+from patcher.tree.letter_case import in_case_of
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 # A word, also inside a_name or aName, with any number that follows it.
@@ -145,14 +146,6 @@ def _first_that_covers(globs: Sequence[str], names: Sequence[str]) -> list[str]:
         if _name(glob) and any(fnmatchcase(_name(name), glob.lower()) for name in names):
             return [glob]
     return []
-
-
-def in_case_of(model: str, label: str) -> str:
-    if model.isupper():
-        return label.upper()
-    if model.islower():
-        return label.lower()
-    return label.title() if model.istitle() else label
 
 
 def _shape(label: str) -> str:

@@ -142,6 +142,7 @@ class Tree:
         self.sources = [script]  # then the files that it sources, runs or imports
         self.crossed: set[Source] = set()  # those that are run or imported, and what they source
         self.has_unread_imports = False  # of the project's own modules
+        self.has_skipped_calls = False  # of a function, which only repeat the one before
         self.hosts: set[Source] = set()  # those of them that are no scripts, but have code inside
         self.regions: list[CodeRegion] = []
         self.unread = 0  # how many regions, hosts and configs did not parse. No edit may add one.

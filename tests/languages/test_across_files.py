@@ -4,8 +4,11 @@ import json
 from functools import partial
 
 import pytest
-from helpers import before_and_after, check_files, patcher, write
+from helpers import before_and_after, check_files, load, patcher, write
 from notebooks import notebook
+
+from patcher.batch import files as disk
+from patcher.engine.mending import Engine
 
 CHIP = "«rk3588|rk3576»"
 TAKES_SECOND = 'ncc-tflite --arch="$2" "$1"\n'
@@ -188,10 +191,10 @@ def test_a_word_that_the_choices_lack_is_not_written():
 
 
 def test_a_script_may_change_the_letter_case_or_put_the_word_in_a_list():
-    call = f"python one.py m «RK3588|rk3576»\npython one.py m {CHIP}\n"
-    for value in ("sys.argv[2].lower()", "[sys.argv[2]]"):
+    for value, new in [("sys.argv[2].lower()", "RK3576"), ("[sys.argv[2]]", "rk3576")]:
+        call = f"python one.py m «RK3588|{new}»\npython one.py m {CHIP}\n"
         check_rknn({"a.sh": call, "one.py": CONVERT.replace("sys.argv[2]", value)})
-    check_files({"a.sh": "./one.sh «MVPU2.5|tflite_cpu»\n", "one.sh": "ncc-tflite --arch=${1,,}\n"})
+    check_files({"a.sh": "./one.sh «MVPU2.5|TFLITE_CPU»\n", "one.sh": "ncc-tflite --arch=${1,,}\n"})
 
 
 def test_one_callers_value_is_not_written_into_the_script():
@@ -385,3 +388,25 @@ def test_inspect_shows_the_way_from_the_caller():
 )
 def test_a_folder_run_finds_callers_that_have_no_text_of_the_rules(files):
     assert run_on_disk(files, ".").exit_code == 0
+
+
+@pytest.mark.parametrize("test", ["! $1", '"$1"', '! -n "$1"', '"$1" = ""'])
+def test_to_ask_whether_an_argument_is_given_is_no_use_of_it(test):
+    script = f"[ {test} ] && echo checked\nncc-tflite --arch=$1\n"
+    check_files({"all.sh": "./one.sh FIX\n", "one.sh": script})
+
+
+@pytest.mark.parametrize("given", ["$1", "${1,,}"])
+def test_a_chip_keeps_the_letter_case_in_which_its_caller_compares_it(given):
+    files = {
+        "all.sh": 'CHIP=«BM1684X|BM1688»\n./one.sh $CHIP\necho "models/$CHIP"\n',
+        "one.sh": f"model_deploy.py --chip {given}\n",
+    }
+    check_files(files, recipe="sophgo", target="bm1688")
+
+
+@pytest.mark.parametrize(("text", "is_entered"), [("processor", False), ("--processor", True)])
+def test_a_flags_bare_name_is_no_reason_to_enter_a_program(text, is_entered):
+    write({"all.sh": "python other.py bm1688\n", "other.py": f"print('{text}')\n"})
+    project = Engine(load("sophgo", target="bm1688")).project(disk.read, disk.list_folder)
+    assert bool(project.leads("all.sh", b"python other.py bm1688\n")) is is_entered

@@ -34,7 +34,7 @@ IN_BASH = [
     (ANOTHER, 'V=a; F="--f«| n --f»=x$V"; cc $F'),
     (ANOTHER, 'F="--f a«| --f n»"; if [ -e x ]; then F="$F --f b"; fi; cc $F'),
     (ANOTHER, 'if [ -e x ]; then F="--f a«| --f n»"; else F="--f b«| --f n»"; fi; cc $F'),
-    (ANY_CASE_SET, "cc --f NEW --f «OLD|new»"),
+    (ANY_CASE_SET, "cc --f NEW --f «OLD|NEW» --f «old|new»"),
     (ANY_CASE_MAP, "cc --f «OLD_1|new» --f «old|new» --f ODD"),
     (ANY_CASE_WHEN, "cc --f «a,Old|new» --f other"),
 ]

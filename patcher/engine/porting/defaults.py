@@ -9,11 +9,12 @@ from patcher.engine.porting.chip_choices import ChipChoice, chip_choices
 from patcher.engine.porting.survey import Survey
 from patcher.engine.snapshot import Snapshot
 from patcher.text.file_kinds import host_language
-from patcher.tree.board import Board, in_case_of
+from patcher.tree.board import Board
 from patcher.tree.crossings import crossings
 from patcher.tree.guards import IGNORED, Arm
 from patcher.tree.ladders import ChipLadder, bare_label
 from patcher.tree.leaves import leaves, literals
+from patcher.tree.letter_case import in_case_of
 from patcher.tree.nodes import Tree
 from patcher.tree.release_guards import Tested
 from patcher.tree.values import Literal, Origin, Unknown, Value, known_text

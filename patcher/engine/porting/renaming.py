@@ -11,9 +11,9 @@ from patcher.errors import CannotEdit
 from patcher.languages.context import Context
 from patcher.languages.embedded import STAND_IN
 from patcher.text.source import Span
-from patcher.tree.board import in_case_of
 from patcher.tree.ladders import bare_label
 from patcher.tree.leaves import literals
+from patcher.tree.letter_case import in_case_of
 from patcher.tree.nodes import Tree
 
 _PATH_CHARACTERS = r"[\w./${}-]*"

@@ -253,6 +253,12 @@ class Flow:
             written.add(key)
         return halfway
 
+    def changes_by(self, walk: Walk) -> tuple[Writes, Writes]:
+        """Walk some code. Gives what the keys that it used held before it, and what it wrote."""
+        mark = self._journal.mark()
+        used = self.keys_used_by(walk)
+        return used | self._journal.held_at(mark), self._journal.written_since(mark)
+
     def keys_used_by(self, walk: Walk) -> Writes:
         """Walk some code, and give each key that it read or wrote, with what that holds now."""
         outer_log, mark = self._loop_log, self._journal.mark()

@@ -14,7 +14,7 @@ from patcher.languages.shell import (
 )
 from patcher.languages.shell.assignments import assign, assign_pieces, assigned_name
 from patcher.languages.shell.builtins import ACTIVE, BUILTINS
-from patcher.languages.shell.conditions import test_words
+from patcher.languages.shell.conditions import asks_if_set, test_words
 from patcher.languages.shell.declarations import declare
 from patcher.languages.shell.evaluation import evaluate_in_child
 from patcher.languages.shell.invocation import Invocation
@@ -61,8 +61,7 @@ def _run(shell: Shell, command: Command) -> None:
     if words[0].written in DECLARATIONS:
         declare(shell, command)
     elif operands is not None:
-        asks_if_set = len(operands) == 2 and operands[0].written in ("-z", "-n")
-        shell.record_reader(expand.words(shell, operands), span, passive=asks_if_set)
+        shell.record_reader(expand.words(shell, operands), span, passive=asks_if_set(operands))
     elif words[0].parts and isinstance(words[0].parts[0], Arithmetic):
         shell.record_reader(expand.words(shell, words), span)
     else:

@@ -46,6 +46,16 @@ def test_words(statement: Statement) -> Sequence[Word] | None:
     return None
 
 
+def asks_if_set(operands: Sequence[Word]) -> bool:
+    """Whether a test only tells an empty word from any other."""
+    words = [word.written for word in operands]
+    if words[:1] == ["!"]:
+        words = words[1:]
+    if len(words) == 3 and words[1] in ("=", "==", "!="):
+        return any(word in ('""', "''") for word in words)
+    return len(words) == 1 or (len(words) == 2 and words[0] in ("-z", "-n"))
+
+
 def is_test(statement: Statement) -> bool:
     if isinstance(statement, Block):
         return len(statement.body) == 1 and is_test(statement.body[0])

@@ -6,7 +6,7 @@ from functools import partial
 from patcher.languages.shell.process import Shell, ShellFunction
 from patcher.languages.uncalled import OutsideCall
 from patcher.text.source import Span
-from patcher.tree.values import Origin, Unknown, Value
+from patcher.tree.values import EMPTY, Origin, Unknown, Value
 
 _WORD = r"[^\s;&|()`]+"
 
@@ -20,8 +20,10 @@ def call(shell: Shell, function: ShellFunction, arguments: Value, span: Span) ->
             flow.land("return", partial(shell.run, [definition.body]))
 
     shell.uncalled.note_call(definition)
-    in_frame = partial(shell.variables.in_frame, arguments, walk_body)
-    was_followed = flow.enter(definition, span, in_frame, repeats=2)
+    walk = partial(shell.variables.in_frame, arguments, walk_body)
+    if not shell.captured and not shell.output_file and shell.input is EMPTY:
+        walk = partial(shell.repeated_calls.call, definition, arguments, span, walk)
+    was_followed = flow.enter(definition, span, walk, repeats=2)
     if not was_followed:
         flow.tree.astray.append((arguments, "a call that is recursive or too deep"))
     return was_followed

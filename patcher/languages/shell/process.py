@@ -10,6 +10,7 @@ from functools import partial
 
 from patcher.languages.flow.control import Flow, Walk
 from patcher.languages.shell.code import Code, Position
+from patcher.languages.shell.repeated_calls import RepeatedCalls
 from patcher.languages.shell.syntax import FunctionDefinition, Statement, Substitution, Word
 from patcher.languages.shell.variables import (
     IS_OFF,
@@ -53,6 +54,7 @@ class Shell(ABC):
         self.flow = flow
         self.variables = Variables(flow)
         self.uncalled: Uncalled[ShellFunction] = Uncalled(flow)
+        self.repeated_calls = RepeatedCalls(flow, self.variables)
         self.searched_for_siblings: set[Hashable] = set()
         self.sibling_arms: dict[Hashable, Arm] = {}  # by statement or word
         self.traps: list[Walk] = []
@@ -77,6 +79,7 @@ class Shell(ABC):
         """A new process. A fresh one gets only the variables that are passed."""
         child = type(self)(self.flow)
         child.variables = Variables(self.flow, self.variables, passed, fresh=fresh)
+        child.repeated_calls = RepeatedCalls(self.flow, child.variables)
         child.uncalled = self.uncalled
         child.searched_for_siblings = self.searched_for_siblings
         child.sibling_arms = self.sibling_arms

@@ -107,6 +107,7 @@ class Variables:
         self._hidden: list[dict[str, Value | None]] = []  # by assignments before a command
         self._outlasting: set[str] = set()
         self._trapped: set[str] = set()  # only to spare other names the look-up
+        self._looked_up: set[tuple[VariableKey, Value | None]] | None = None
         self.loadings = Loadings(flow)
         self.ruled_out = False
         self.is_run = False  # by another file, so its arguments are that caller's words
@@ -131,6 +132,8 @@ class Variables:
 
     def read(self, name: str) -> Value:
         places = self._places(name)
+        if self._looked_up is not None:
+            self._looked_up.update(places)
         target = places[0][0].name
         value = self._held_in(places, name) or self.inherited(target)
         if target.isidentifier():
@@ -162,6 +165,16 @@ class Variables:
             self.export(name)
         if not value.has_breaks:
             self._flow.bind(VariableKey(self, name), name, span, value, extends=extends)
+
+    @contextmanager
+    def noting_reads(self) -> Iterator[set[tuple[VariableKey, Value | None]]]:
+        """Each variable that is read meanwhile, with what it then holds."""
+        outer = self._looked_up
+        looked_up = self._looked_up = set()
+        yield looked_up
+        self._looked_up = outer
+        if outer is not None:
+            outer.update(looked_up)
 
     @contextmanager
     def at_top_level(self) -> Iterator[None]:

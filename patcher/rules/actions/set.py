@@ -9,6 +9,7 @@ from patcher.rules.actions.base import Action, ActionSetting, Reach
 from patcher.rules.actions.proposals import Proposal
 from patcher.rules.actions.whole_values import ValueChange
 from patcher.rules.targets import ValueTarget
+from patcher.tree.letter_case import in_case_of
 
 
 class SetValue(Action):
@@ -34,9 +35,12 @@ class SetValue(Action):
         )
 
     def _wanted(self, old: str) -> Constant | None:
-        if self._any_case and old.lower() == as_text(self._value).lower():
+        if not self._any_case:
+            return self._value
+        if old.lower() == as_text(self._value).lower():
             return None
-        return self._value
+        # The script may compare the value with others that are written like it.
+        return in_case_of(old, self._value) if isinstance(self._value, str) else self._value
 
     def propose(self, targets: Sequence[ValueTarget]) -> Iterator[Proposal]:
         for target in targets:
