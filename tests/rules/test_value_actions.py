@@ -88,7 +88,7 @@ def test_a_limit_keeps_the_type_of_a_keyword_and_of_a_key():
     ("recipe", "line", "says"),
     [
         (on_flag('at-most = "two"'), 8, "expected a whole number"),
-        (on_flag("at-most = 2.5"), 8, "or an integer"),
+        (on_flag("at-most = 2.5"), 8, "an integer.*found .2\\.5"),
         (on_flag('remove-item = "x" & any-case = true'), 9, "List each spelling"),
         (on_flag('set = "v" & when.written = true'), 9, "beside value, item or chip"),
         (on_flag('set = "v" & advice = "a"'), 9, "beside one of map"),
