@@ -21,6 +21,11 @@ SPELLED_IN_ALL = 100_000
 ARGUMENT_LISTS = 64
 # Times that a file is analysed again, each time with more of the names that it imports.
 IMPORT_ROUNDS = 12
+# Python statements on a file's way to a rule's call, its imports' too, for a walk across files.
+# In a library nearly every module is on that way, and each would be walked with all the others.
+TIED_STATEMENTS = 500
+# The same for `inspect`, where no recipe narrows the way, and only one file is analysed.
+INSPECTED_STATEMENTS = 2000
 # Times that --port adds arms to one script, each time to the ladders inside the last ones.
 PORT_ROUNDS = 10
 # Values that all chips share, which --port tries to set again in the board's arm.

@@ -1,9 +1,11 @@
 """`patcher inspect`."""
 
+import os
 from collections.abc import Callable
 
 import click
 
+from patcher import limits
 from patcher.batch import files
 from patcher.cli import output
 from patcher.cli.arguments import ANY_PATH
@@ -28,6 +30,9 @@ class _Everything:
         return 1
 
     def takes_values(self, data: bytes) -> bool:
+        return True
+
+    def spells_a_target(self, data: bytes) -> bool:
         return True
 
     def is_enough(self, found: int) -> bool:
@@ -59,8 +64,11 @@ def inspect(path: str) -> None:
         text = "by its name and #! line, this has neither code nor keys that patcher reads."
         raise PatcherError(text, path)
     holders = KnownTool(list(described_tools().values())).holders
-    project = Project(files.read, files.list_folder, _Everything())
+    project = Project(files.read, files.list_folder, _Everything(), limits.INSPECTED_STATEMENTS)
     leads = project.leads(script.source.path, searchable_bytes(path, script.data))
+    if leads and script.language == "python" and project.is_too_large(os.path.abspath(path)):
+        output.say("With its imports, this program is too large to follow into other files.")
+        leads = []
     context = Context(load, holders=holders, config_formats=_config_formats)
     context = context._replace(is_named=script.source.path.__eq__, project=project, leads=leads)
     tree = analyse(script.source, script.language, context)

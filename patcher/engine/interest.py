@@ -1,5 +1,6 @@
 """The part of a recipe that another file may give a value to."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -25,14 +26,17 @@ class RulesOnValues:
         return RuleIndex([rule for rule in on_values if not rule.selector.flags])
 
     @cached_property
-    def _flags(self) -> set[bytes]:
+    def _flags(self) -> re.Pattern[bytes]:
+        """Each at the start of a word: `-size` is not in `batch-size`."""
         spellings: set[bytes] = set()
         for rule in self._rules:
             tool = rule.selector.tool
             for flag in rule.selector.flags:
                 assert tool
                 spellings.update(each.encode() for each in tool.flag(flag).spellings)
-        return spellings
+        texts = map(re.escape, sorted(spellings))
+        patterns = [rb"%b(?<!\w%b)" % (text, text) for text in texts]
+        return re.compile(b"|".join(patterns) or b"(?!)")
 
     @cached_property
     def libraries(self) -> set[str]:
@@ -46,11 +50,14 @@ class RulesOnValues:
         return self._index.search_file(data)
 
     def takes_values(self, data: bytes) -> bool:
-        """A flag's bare name, such as `processor`, is in too many programs to count."""
         found = self.search(data)
         if not self._index.may_have_call(found):
             return False
-        if self._index.names_any_tool(found) or any(flag in data for flag in self._flags):
+        return self._index.names_any_tool(found) or self.spells_a_target(data)
+
+    def spells_a_target(self, data: bytes) -> bool:
+        """A flag's bare name, such as `processor`, is in too many programs to count."""
+        if self._flags.search(data):
             return True
         return self._without_flags.may_have_fault(self._without_flags.search_file(data))
 
@@ -63,4 +70,7 @@ class RulesOnValues:
 
 def _reads_values(rule: Rule) -> bool:
     selector = rule.selector
-    return not selector.is_on_python_names or rule.action.reads_value or rule.conditions.read_value
+    if not selector.is_on_python_names:
+        return True
+    # A module's value is its own name, which no caller gives it.
+    return selector.follows_values and (rule.action.reads_value or rule.conditions.read_value)

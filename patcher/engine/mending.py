@@ -226,3 +226,8 @@ def _report_what_is_left(snapshot: Snapshot, report: Report) -> None:
         else:
             report_blind_spots(tree, snapshot, report)
             review_script(tree, snapshot, document.language, report)
+        if document.source.path in snapshot.job.leads_left:
+            from patcher.engine.leads_left import report_leads_left
+
+            leads = snapshot.job.leads_left[document.source.path]
+            report_leads_left(tree.sources[0], leads, report)

@@ -1,5 +1,6 @@
 """The files at one moment, and their analysis. Edits give a new snapshot, and leave this one."""
 
+import os
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
@@ -38,6 +39,8 @@ class Job:
     has_had_a_trial: bool = False
     opened: dict[str, set[str]] = field(default_factory=dict)  # as in the context; it grows
     leads: dict[str, list[ProjectFile]] = field(default_factory=dict)  # by the scripts' paths
+    # Those that are not followed, as the script is too large.
+    leads_left: dict[str, list[ProjectFile]] = field(default_factory=dict)
 
 
 class RuleEdit(NamedTuple):
@@ -139,7 +142,12 @@ class Snapshot:
         if not project or document.language == "text":
             return []
         if path not in self.job.leads:
-            self.job.leads[path] = project.leads(path, searchable_bytes(path, document.data))
+            leads = project.leads(path, searchable_bytes(path, document.data))
+            is_python = document.language == "python"
+            if leads and is_python and project.is_too_large(os.path.abspath(path)):
+                self.job.leads_left[path] = list(filter(project.leads_to_a_target, leads))
+                leads = []
+            self.job.leads[path] = leads
         return self.job.leads[path]
 
     def _load_sourced(self, path: str) -> Source | None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Protocol
 
+from patcher import limits
 from patcher.errors import PatcherError
 from patcher.languages.project import mentions
 from patcher.languages.project.folders import Folders, Lister
@@ -31,6 +32,9 @@ class Interest(Protocol):
     def takes_values(self, data: bytes) -> bool:
         """Whether a file has a call, or the like, whose values a rule reads."""
 
+    def spells_a_target(self, data: bytes) -> bool:
+        """More than a tool's name alone, which may be a plain word."""
+
     def is_enough(self, found: int) -> bool:
         """Whether files that have these texts between them may hold a fault."""
 
@@ -49,11 +53,39 @@ class ProjectFile:
         self.leads: list[ProjectFile] = []  # those of the above through which it does
         self.found = 0  # in itself and, if it leads to the rules, in the files on the way
         self.leading_names: set[str] = set()  # of a module: those whose code leads to the rules
+        self.tied_statements = 0  # of Python: those that a walk on the way to the rules may visit
+
+    def with_all_leads(self, *, only_modules: bool) -> Iterator[ProjectFile]:
+        waiting, seen = [self], {self}
+        while waiting:
+            file = waiting.pop()
+            yield file
+            new = set(file.leads) - seen
+            if only_modules:
+                new.intersection_update(file.modules)
+            seen |= new
+            waiting += new
+
+    def has_more_tied_statements(self, limit: int) -> bool:
+        """With those of the modules on the way. A script that it runs is walked by itself."""
+        count = 0
+        for file in self.with_all_leads(only_modules=True):
+            count += file.tied_statements
+            if count > limit:
+                return True
+        return False
 
 
 class Project:
-    def __init__(self, read: Reader, list_folder: Lister, interest: Interest) -> None:
+    def __init__(
+        self,
+        read: Reader,
+        list_folder: Lister,
+        interest: Interest,
+        tied_statements: int = limits.TIED_STATEMENTS,
+    ) -> None:
         self._read = read
+        self._is_over = cache(lambda file: file.has_more_tied_statements(tied_statements))
         self.interest = interest
         self.folders = Folders(list_folder)
         self._files: dict[str, ProjectFile] = {}
@@ -75,6 +107,14 @@ class Project:
             self._settle(self._explore([path]))
         return self._files[path]
 
+    def is_too_large(self, path: str) -> bool:
+        """No walk goes into such Python code from another file, or from it into another."""
+        return self._is_over(self.file(path))
+
+    def leads_to_a_target(self, file: ProjectFile) -> bool:
+        on_the_way = file.with_all_leads(only_modules=False)
+        return any(self.interest.spells_a_target(self._data(each.path)) for each in on_the_way)
+
     def leads(self, path: str, data: bytes) -> list[ProjectFile]:
         """The files that this one may run or import, to the effect that a rule gets a value."""
         start = ProjectFile(os.path.abspath(path), is_python=False)
@@ -82,7 +122,7 @@ class Project:
         self._settle(self._explore([*scripts, *modules]))
         start.scripts = [self._files[each] for each in scripts]
         start.modules = [self._files[each] for each in modules]
-        leads = self._leads_of(start, data)
+        leads = [each for each in self._leads_of(start, data) if not self._is_over(each)]
         if not leads:
             return []
         found = self.interest.search(data)
@@ -218,8 +258,10 @@ class Project:
             before = file.leads_to_rules, file.found, len(file.leading_names)
             self._update(file)
             if before != (file.leads_to_rules, file.found, len(file.leading_names)):
-                waiting += [user for user in users.get(file, ()) if user not in is_waiting]
-                is_waiting.update(users.get(file, ()))
+                for user in users.get(file, ()):
+                    if user not in is_waiting:
+                        is_waiting.add(user)
+                        waiting.append(user)
 
     def _update(self, file: ProjectFile) -> None:
         linked = (*file.scripts, *file.modules)
@@ -237,7 +279,11 @@ class Project:
         outline = self.outline(file.path) if file.is_python else None
         if outline:
             concerns = self.interest.concerns_in(os.fsdecode(data)) if file.takes_values else None
-            file.leading_names |= outline.names_leading_to(partial(self._is_goal, file, concerns))
+            code = [each for each in outline.statements if not each.is_import]
+            goals = list(filter(partial(self._is_goal, file, concerns), code))
+            imported = self._leading_imports(file, concerns, outline)
+            file.leading_names |= outline.names_leading_to(goals, imported)
+            file.tied_statements = outline.count_tied_to(goals, file.leading_names)
             for star in outline.aliases.get("*", ()):
                 file.leading_names |= self._leading_names_of(file.path, star.removesuffix("*"))
 
@@ -249,6 +295,17 @@ class Project:
             elif module.leading_names and b"import *" in data:
                 leads.append(module)
         return leads
+
+    def _leading_imports(
+        self, file: ProjectFile, concerns: Callable[[str], bool] | None, outline: ModuleOutline
+    ) -> set[str]:
+        """Name by name, as one statement may bring many that have nothing to do with the rules."""
+        aliases = set()
+        for statement in outline.statements:
+            for alias, name in statement.imports if statement.is_import else ():
+                if (concerns and concerns(name)) or self.is_leading(self.locate(file.path, name)):
+                    aliases.add(alias)
+        return aliases
 
     def _is_goal(
         self, file: ProjectFile, concerns: Callable[[str], bool] | None, statement: TopStatement

@@ -93,7 +93,7 @@ def _star_values(owner: Interpreter, name: str, span: Span) -> Iterator[Value]:
 def _names_to_read(py: Interpreter, path: str) -> set[str]:
     context = py.flow.context
     names = set(context.opened.get(path, ()))
-    if context.project and context.leads:
+    if context.project and context.leads and not context.project.is_too_large(path):
         names |= context.project.file(path).leading_names
     return names
 

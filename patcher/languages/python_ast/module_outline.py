@@ -1,7 +1,7 @@
 """What each top-level statement of a Python module binds and uses, for those that import it."""
 
 import ast
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 
 from patcher.errors import PatcherError
@@ -19,6 +19,7 @@ class TopStatement:
     def __init__(self, node: ast.stmt) -> None:
         self.node = node
         self.is_definition = isinstance(node, Definition)
+        self.is_import = isinstance(node, ast.Import | ast.ImportFrom)
         self.binds: set[str] = set()
         self.changes: set[str] = set()  # other statements' names, whose values it may change
         self.uses: set[str] = set()
@@ -30,6 +31,10 @@ class TopStatement:
     @cached_property
     def text(self) -> str:
         return "\n".join(words.text for words in self._words)
+
+    @property
+    def count(self) -> int:
+        return len(self._words)
 
     def _read(self, node: ast.stmt, *, is_at_top: bool, local: Collection[str]) -> None:
         words = StatementWords(node)
@@ -110,10 +115,12 @@ class ModuleOutline:
                 users = self._users.get(name, ())
                 self._setters[name] += [each for each in users if name in each.changes]
 
-    def names_leading_to(self, is_goal: Callable[[TopStatement], bool]) -> set[str]:
-        """The names whose code has such a statement, or uses a name that does."""
-        waiting = list(filter(is_goal, self.imported))
-        names: set[str] = set()
+    def names_leading_to(self, goals: Iterable[TopStatement], imported: set[str]) -> set[str]:
+        """Those imported, those whose code has such a statement, and those that use one of them."""
+        waiting = [each for each in goals if not is_main_guard(each.node)]
+        names = imported - {"*"}
+        for name in names:
+            waiting += self._users.get(name, ())
         while waiting:
             statement = waiting.pop()
             affected = set(statement.binds)
@@ -123,6 +130,13 @@ class ModuleOutline:
                 names.add(name)
                 waiting += self._users.get(name, ())
         return names
+
+    def count_tied_to(self, goals: Iterable[TopStatement], leading_names: set[str]) -> int:
+        """These statements, those that lead to them, and all that they need; nested ones too."""
+        tied = set(goals)
+        tied.update(each for each in self.statements if not leading_names.isdisjoint(each.uses))
+        names = leading_names.union(*(each.uses for each in tied))
+        return sum(each.count for each in tied | self.statements_for(names))
 
     def data_written_on(self, lines: Collection[int]) -> set[str]:
         """The names that an assignment on one of these lines gives a value, also in a class."""

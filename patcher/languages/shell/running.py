@@ -29,7 +29,7 @@ def follow(shell: Shell, call: Call, launch: Launch, passed: Collection[str]) ->
             continue
         for path in scripts_started(shell, project.folders, program, call.span):
             file = project.file(path)
-            if file.leads_to_rules:
+            if file.leads_to_rules and not project.is_too_large(path):
                 child = shell.child(passed, fresh=launch.is_fresh, reads=shell.input)
                 _run(shell, child, file, program.arguments.remainder(), call)
 

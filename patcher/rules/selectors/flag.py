@@ -110,7 +110,10 @@ class FlagSelector(CommandSelector):
         is_telling = all(flag in self.tool.flags for flag in self.flags)
         is_telling &= all(len(needle.text) > 1 for needle in name)
         if is_telling and self._action.right_value is not None:
-            return NeededText([[name]], self._parts_of_names(), [name])
+            for_a_fault = [[name]]
+            if self.tool.is_general_purpose:  # its flags are plain words, which many others hold
+                for_a_fault = [[one_of(self._last_words)], [tool, name]]
+            return NeededText(for_a_fault, self._parts_of_names(), [name])
         starts = [tool]
         if self._action.edits:  # it is then also reported on a program that is not known
             starts.append(one_of(self._last_words))
