@@ -35,6 +35,12 @@ class _Everything:
     def spells_a_target(self, data: bytes) -> bool:
         return True
 
+    def spells_a_flag(self, data: bytes) -> bool:
+        return True
+
+    def waits_for_a_flag(self, data: bytes) -> bool:
+        return False
+
     def is_enough(self, found: int) -> bool:
         return True
 

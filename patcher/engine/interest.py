@@ -33,9 +33,9 @@ class RulesOnValues:
             tool = rule.selector.tool
             for flag in rule.selector.flags:
                 assert tool
-                spellings.update(each.encode() for each in tool.flag(flag).spellings)
+                spellings.update(each.split()[-1].encode() for each in tool.flag(flag).spellings)
         texts = map(re.escape, sorted(spellings))
-        patterns = [rb"%b(?<!\w%b)" % (text, text) for text in texts]
+        patterns = [rb"%b(?<![\w-]%b)" % (text, text) for text in texts]
         return re.compile(b"|".join(patterns) or b"(?!)")
 
     @cached_property
@@ -56,10 +56,16 @@ class RulesOnValues:
         return self._index.names_any_tool(found) or self.spells_a_target(data)
 
     def spells_a_target(self, data: bytes) -> bool:
-        """A flag's bare name, such as `processor`, is in too many programs to count."""
-        if self._flags.search(data):
+        if self.spells_a_flag(data):
             return True
         return self._without_flags.may_have_fault(self._without_flags.search_file(data))
+
+    def spells_a_flag(self, data: bytes) -> bool:
+        """A flag's bare name, such as `processor`, is in too many programs to count."""
+        return bool(self._flags.search(data))
+
+    def waits_for_a_flag(self, data: bytes) -> bool:
+        return not self._index.names_tool(self.search(data)) and not self.spells_a_target(data)
 
     def is_enough(self, found: int) -> bool:
         return self._index.may_have_fault(found) or self._index.names_tool(found)
@@ -69,7 +75,10 @@ class RulesOnValues:
 
 
 def _reads_values(rule: Rule) -> bool:
-    selector = rule.selector
+    selector, when = rule.selector, rule.conditions.when
+    # Such a rule only remarks on what the text shows, and asks nothing of a value from outside.
+    if when and all(each.written for each in when) and not rule.action.edits:
+        return False
     if not selector.is_on_python_names:
         return True
     # A module's value is its own name, which no caller gives it.

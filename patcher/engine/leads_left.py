@@ -22,7 +22,8 @@ def report_leads_left(source: Source, leads: Sequence[ProjectFile], report: Repo
         span = Span(source, start, start)
         used = [lead for lead in leads if _uses(words, lead)]
         if used and not exemption(span):
-            text = f"this program is too large to follow into {os.path.relpath(used[-1].path)}."
+            name = os.path.relpath(used[-1].path)
+            text = f"with its imports, this program is too large to follow into {name}."
             report.add(span, "warning", f"{text} Check by hand what it passes there.")
 
 

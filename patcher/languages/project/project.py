@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
-from functools import cache, cached_property, partial
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Protocol
 
 from patcher import limits
@@ -35,6 +35,11 @@ class Interest(Protocol):
     def spells_a_target(self, data: bytes) -> bool:
         """More than a tool's name alone, which may be a plain word."""
 
+    def spells_a_flag(self, data: bytes) -> bool: ...
+
+    def waits_for_a_flag(self, data: bytes) -> bool:
+        """Of a file that takes values: it only names a tool that is for general use."""
+
     def is_enough(self, found: int) -> bool:
         """Whether files that have these texts between them may hold a fault."""
 
@@ -50,10 +55,15 @@ class ProjectFile:
         self.modules: list[ProjectFile] = []  # that it may import
         self.takes_values = False
         self.leads_to_rules = False
+        self.waits_for_a_flag = True  # it matters only to a caller that has a rule's flag
         self.leads: list[ProjectFile] = []  # those of the above through which it does
         self.found = 0  # in itself and, if it leads to the rules, in the files on the way
         self.leading_names: set[str] = set()  # of a module: those whose code leads to the rules
         self.tied_statements = 0  # of Python: those that a walk on the way to the rules may visit
+
+    def answer(self) -> tuple[object, ...]:
+        """All that the files which use it go by."""
+        return self.leads_to_rules, self.waits_for_a_flag, self.found, len(self.leading_names)
 
     def with_all_leads(self, *, only_modules: bool) -> Iterator[ProjectFile]:
         waiting, seen = [self], {self}
@@ -90,6 +100,8 @@ class Project:
         self.folders = Folders(list_folder)
         self._files: dict[str, ProjectFile] = {}
         self._ruled_out: Collection[str] = ()
+        self._spells_a_flag = cache(lambda file: interest.spells_a_flag(self._data(file.path)))
+        self._has_a_flag = lru_cache(256)(lambda text: interest.spells_a_flag(os.fsencode(text)))
         self._added_to_path = cache(lambda path: mentions.added_to_path(self._data(path)))
         self._imports = cache(lambda path: mentions.imported_names(self._data(path)))
 
@@ -123,12 +135,24 @@ class Project:
         start.scripts = [self._files[each] for each in scripts]
         start.modules = [self._files[each] for each in modules]
         leads = [each for each in self._leads_of(start, data) if not self._is_over(each)]
+        if not self._may_have_a_flag(data, leads):
+            leads = [each for each in leads if not each.waits_for_a_flag]
         if not leads:
             return []
         found = self.interest.search(data)
         for lead in leads:
             found |= lead.found
         return leads if self.interest.is_enough(found) else []
+
+    def _may_have_a_flag(self, data: bytes, leads: list[ProjectFile]) -> bool:
+        """Of its own, or from a file that it sources or imports."""
+        return self.interest.spells_a_flag(data) or any(map(self._spells_a_flag, leads))
+
+    def is_worth_entering(self, path: str, texts_so_far: Iterable[str]) -> bool:
+        file = self.file(path)
+        if not file.leads_to_rules or self._is_over(file):
+            return False
+        return not file.waits_for_a_flag or any(map(self._has_a_flag, texts_so_far))
 
     def linked_files(self, path: str, data: bytes) -> list[str]:
         """The scripts that it may run, and the modules that it may import."""
@@ -255,9 +279,9 @@ class Project:
         while waiting:
             file = waiting.popleft()
             is_waiting.remove(file)
-            before = file.leads_to_rules, file.found, len(file.leading_names)
+            before = file.answer()
             self._update(file)
-            if before != (file.leads_to_rules, file.found, len(file.leading_names)):
+            if file.answer() != before:
                 for user in users.get(file, ()):
                     if user not in is_waiting:
                         is_waiting.add(user)
@@ -273,6 +297,8 @@ class Project:
             return
         file.leads_to_rules = True
         file.leads = leads
+        waits_itself = not file.takes_values or self.interest.waits_for_a_flag(data)
+        file.waits_for_a_flag = waits_itself and all(each.waits_for_a_flag for each in leads)
         file.found |= self.interest.search(data)
         for lead in leads:
             file.found |= lead.found

@@ -93,7 +93,8 @@ def _star_values(owner: Interpreter, name: str, span: Span) -> Iterator[Value]:
 def _names_to_read(py: Interpreter, path: str) -> set[str]:
     context = py.flow.context
     names = set(context.opened.get(path, ()))
-    if context.project and context.leads and not context.project.is_too_large(path):
+    texts = (source.text for source in py.flow.tree.sources)
+    if context.project and context.leads and context.project.is_worth_entering(path, texts):
         names |= context.project.file(path).leading_names
     return names
 

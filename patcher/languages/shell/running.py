@@ -28,8 +28,8 @@ def follow(shell: Shell, call: Call, launch: Launch, passed: Collection[str]) ->
         if program.wraps or flow.context.is_a_tool(program):
             continue
         for path in scripts_started(shell, project.folders, program, call.span):
-            file = project.file(path)
-            if file.leads_to_rules and not project.is_too_large(path):
+            if project.is_worth_entering(path, (source.text for source in flow.tree.sources)):
+                file = project.file(path)
                 child = shell.child(passed, fresh=launch.is_fresh, reads=shell.input)
                 _run(shell, child, file, program.arguments.remainder(), call)
 

@@ -110,14 +110,17 @@ class FlagSelector(CommandSelector):
         is_telling = all(flag in self.tool.flags for flag in self.flags)
         is_telling &= all(len(needle.text) > 1 for needle in name)
         if is_telling and self._action.right_value is not None:
-            for_a_fault = [[name]]
-            if self.tool.is_general_purpose:  # its flags are plain words, which many others hold
-                for_a_fault = [[one_of(self._last_words)], [tool, name]]
-            return NeededText(for_a_fault, self._parts_of_names(), [name])
+            return NeededText(self._text_of_the_flag(name), self._parts_of_names(), [name])
         starts = [tool]
         if self._action.edits:  # it is then also reported on a program that is not known
             starts.append(one_of(self._last_words))
         return NeededText([[tool, name]], self._parts_of_names(), starts)
+
+    def _text_of_the_flag(self, name: OneOf) -> list[Clause]:
+        """A general tool's flags are plain words, which say nothing without a dash or the tool."""
+        if not self.tool.is_general_purpose:
+            return [[name]]
+        return [[one_of(self._last_words)], [self.tool.needed_text, name]]
 
     def _text_of_faulty_values(self, name: OneOf) -> NeededText:
         value = one_of(map(_stem, self._action.faulty_values.globs))
@@ -126,7 +129,8 @@ class FlagSelector(CommandSelector):
             for parts_of_tool in self._parts_of_the_tool():
                 for_a_target.append([*parts_of_flag, *parts_of_tool])
         if self.tool.is_general_purpose:
-            return NeededText([[value, name]], for_a_target, [value])
+            with_the_flag = [[value, *clause] for clause in self._text_of_the_flag(name)]
+            return NeededText(with_the_flag, for_a_target, [value])
         for_a_fault = [[value, name], [value, self.tool.needed_text]]
         return NeededText(for_a_fault, for_a_target, [value], self._last_words)
 
