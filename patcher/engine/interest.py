@@ -27,15 +27,18 @@ class RulesOnValues:
 
     @cached_property
     def _flags(self) -> re.Pattern[bytes]:
-        """Each at the start of a word: `-size` is not in `batch-size`."""
+        """`-size` is not in `batch-size`, nor `--size` in `--sizes`."""
         spellings: set[bytes] = set()
         for rule in self._rules:
             tool = rule.selector.tool
             for flag in rule.selector.flags:
                 assert tool
                 spellings.update(each.split()[-1].encode() for each in tool.flag(flag).spellings)
-        texts = map(re.escape, sorted(spellings))
-        patterns = [rb"%b(?<![\w-]%b)" % (text, text) for text in texts]
+        patterns = []
+        for spelling in sorted(spellings):
+            text = re.escape(spelling)
+            end = rb"(?![\w-])" if spelling.startswith(b"--") else b""  # `-j4` has its value there
+            patterns.append(rb"%b(?<![\w-]%b)%b" % (text, text, end))
         return re.compile(b"|".join(patterns) or b"(?!)")
 
     @cached_property

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from patcher.engine.findings import Report
 from patcher.languages.exemptions import exemption
-from patcher.languages.project.project import ProjectFile, names_one_of
+from patcher.languages.project.project_file import ProjectFile, names_one_of
 from patcher.languages.python_ast import parsing
 from patcher.languages.python_ast.statement_words import StatementWords
 from patcher.text.source import Source, Span

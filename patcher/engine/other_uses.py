@@ -47,11 +47,12 @@ def _report_in_tree(
         if target.on and IGNORED not in target.guards:
             meant.setdefault(target.on.call, []).append(target)
 
+    warned: set[Span] = set()  # one line may be reached with many values
     for call in tree.calls:
         # In another chip's arm, the edit has its own warning: that other chips get it too.
         if call.passive or call.span in api_calls or arms(call.guards, Fate.OTHER, Fate.UNDECIDED):
             continue
-        if call.is_followed or _only_picks_an_arm(call, chip_tests):
+        if call.is_followed or call.span in warned or _only_picks_an_arm(call, chip_tests):
             continue
         if not changed.find(call.words) and not changed.find(call.reads):
             continue
@@ -67,7 +68,11 @@ def _report_in_tree(
         # A dict is there to be handed on.
         if call.span in tree.dict_readers:
             found = [leaf for leaf in found if _written_at(leaf) not in in_configs]
-        _warn_of_first_outside(call, found, report)
+        changed_at = _first_outside(call, found)
+        if changed_at:
+            warned.add(call.span)
+            text = f"this also reads the value that is changed at {changed_at.place}."
+            report.add_side_effect(call.span, f"{text} Check that it still works.")
 
 
 def _chip_tests(tree: Tree) -> SpanSet:
@@ -97,13 +102,12 @@ def _is_a_files_name(start: Cursor) -> bool:
     return all(_FILES_NAME.fullmatch(text_of(pieces)) for pieces in spell(start).distinct())
 
 
-def _warn_of_first_outside(call: Call, found: Sequence[Value], report: Report) -> None:
+def _first_outside(call: Call, found: Sequence[Value]) -> Span | None:
     for leaf in found:
         span = _written_at(leaf)
         if span and not call.span.holds(span):
-            text = f"this also reads the value that is changed at {span.place}."
-            report.add_side_effect(call.span, f"{text} Check that it still works.")
-            return
+            return span
+    return None
 
 
 def _written_at(leaf: Value) -> Span | None:

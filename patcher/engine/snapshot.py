@@ -14,7 +14,7 @@ from patcher.engine.workspace import Workspace
 from patcher.errors import PatcherError
 from patcher.languages.context import Context, Revision
 from patcher.languages.front_ends import analyse
-from patcher.languages.project.project import ProjectFile
+from patcher.languages.project.project_file import ProjectFile
 from patcher.rules.actions.proposals import Fix
 from patcher.rules.index import RuleIndex
 from patcher.rules.rule import Rule

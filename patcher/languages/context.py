@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from patcher.languages.project.project import Project, ProjectFile
+from patcher.languages.project.project import Project
+from patcher.languages.project.project_file import ProjectFile
 from patcher.text.changes import Change
 from patcher.text.ranges import Range
 from patcher.text.source import Source

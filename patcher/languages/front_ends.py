@@ -9,7 +9,7 @@ from patcher import limits
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.languages.flow.control import Walk
-from patcher.languages.project.project import ProjectFile
+from patcher.languages.project.project_file import ProjectFile
 from patcher.languages.skipped_calls import needs_skipped_calls
 from patcher.text.mapped import plain_lines
 from patcher.text.source import Source, Span, whole

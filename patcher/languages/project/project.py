@@ -4,86 +4,23 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from functools import cache, cached_property, lru_cache, partial
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from patcher import limits
 from patcher.errors import PatcherError
 from patcher.languages.project import mentions
 from patcher.languages.project.folders import Folders, Lister
+from patcher.languages.project.interest import Interest
+from patcher.languages.project.links import Links
 from patcher.languages.project.module_paths import Located, ModulePaths
+from patcher.languages.project.project_file import ProjectFile, names_one_of
 from patcher.text.documents import Reader, decode
 from patcher.text.file_kinds import script_language
 
 if TYPE_CHECKING:
     from patcher.languages.python_ast.module_outline import ModuleOutline, TopStatement
-
-
-class Interest(Protocol):
-    """What the rules look for, as far as another file may give it a value."""
-
-    @property
-    def libraries(self) -> Collection[str]: ...
-
-    def search(self, data: bytes) -> int:
-        """A bit for each text that is found, so that files' answers can be joined."""
-
-    def takes_values(self, data: bytes) -> bool:
-        """Whether a file has a call, or the like, whose values a rule reads."""
-
-    def spells_a_target(self, data: bytes) -> bool:
-        """More than a tool's name alone, which may be a plain word."""
-
-    def spells_a_flag(self, data: bytes) -> bool: ...
-
-    def waits_for_a_flag(self, data: bytes) -> bool:
-        """Of a file that takes values: it only names a tool that is for general use."""
-
-    def is_enough(self, found: int) -> bool:
-        """Whether files that have these texts between them may hold a fault."""
-
-    def concerns_in(self, text: str) -> Callable[[str], bool]:
-        """For the statements of this file."""
-
-
-class ProjectFile:
-    def __init__(self, path: str, *, is_python: bool) -> None:
-        self.path = path
-        self.is_python = is_python
-        self.scripts: list[ProjectFile] = []  # that it may run
-        self.modules: list[ProjectFile] = []  # that it may import
-        self.takes_values = False
-        self.leads_to_rules = False
-        self.waits_for_a_flag = True  # it matters only to a caller that has a rule's flag
-        self.leads: list[ProjectFile] = []  # those of the above through which it does
-        self.found = 0  # in itself and, if it leads to the rules, in the files on the way
-        self.leading_names: set[str] = set()  # of a module: those whose code leads to the rules
-        self.tied_statements = 0  # of Python: those that a walk on the way to the rules may visit
-
-    def answer(self) -> tuple[object, ...]:
-        """All that the files which use it go by."""
-        return self.leads_to_rules, self.waits_for_a_flag, self.found, len(self.leading_names)
-
-    def with_all_leads(self, *, only_modules: bool) -> Iterator[ProjectFile]:
-        waiting, seen = [self], {self}
-        while waiting:
-            file = waiting.pop()
-            yield file
-            new = set(file.leads) - seen
-            if only_modules:
-                new.intersection_update(file.modules)
-            seen |= new
-            waiting += new
-
-    def has_more_tied_statements(self, limit: int) -> bool:
-        """With those of the modules on the way. A script that it runs is walked by itself."""
-        count = 0
-        for file in self.with_all_leads(only_modules=True):
-            count += file.tied_statements
-            if count > limit:
-                return True
-        return False
 
 
 class Project:
@@ -95,7 +32,7 @@ class Project:
         tied_statements: int = limits.TIED_STATEMENTS,
     ) -> None:
         self._read = read
-        self._is_over = cache(lambda file: file.has_more_tied_statements(tied_statements))
+        self._is_over = cache(partial(ProjectFile.has_more_tied_statements, limit=tied_statements))
         self.interest = interest
         self.folders = Folders(list_folder)
         self._files: dict[str, ProjectFile] = {}
@@ -108,6 +45,10 @@ class Project:
     @cached_property
     def module_paths(self) -> ModulePaths:
         return ModulePaths(self.folders, self.interest.libraries)
+
+    @cached_property
+    def _links(self) -> Links:
+        return Links(self.folders, self.module_paths)
 
     def rule_out(self, paths: set[str]) -> None:
         """Files that are known to lead nowhere, by their paths from the current folder."""
@@ -130,7 +71,7 @@ class Project:
     def leads(self, path: str, data: bytes) -> list[ProjectFile]:
         """The files that this one may run or import, to the effect that a rule gets a value."""
         start = ProjectFile(os.path.abspath(path), is_python=False)
-        scripts, modules = self._links(start.path, data)
+        scripts, modules = self._links.of(start.path, data)
         self._settle(self._explore([*scripts, *modules]))
         start.scripts = [self._files[each] for each in scripts]
         start.modules = [self._files[each] for each in modules]
@@ -156,7 +97,7 @@ class Project:
 
     def linked_files(self, path: str, data: bytes) -> list[str]:
         """The scripts that it may run, and the modules that it may import."""
-        scripts, modules = self._links(os.path.abspath(path), data)
+        scripts, modules = self._links.of(os.path.abspath(path), data)
         return [*scripts, *modules]
 
     def locate(self, importer: str, name: str) -> Located | None:
@@ -221,50 +162,12 @@ class Project:
             file = self._files[path] = ProjectFile(path, is_python=language == "python")
             if language and data:
                 file.takes_values = self.interest.takes_values(data)
-                links[file] = self._links(path, data)
+                links[file] = self._links.of(path, data)
                 waiting += [*links[file][0], *links[file][1]]
         for file, (scripts, modules) in links.items():
             file.scripts = [self._files[each] for each in scripts]
             file.modules = [self._files[each] for each in modules]
         return list(links)
-
-    def _links(self, path: str, data: bytes) -> tuple[list[str], list[str]]:
-        scripts = set(self._scripts_named(path, data))
-        modules: set[str] = set()
-        added = mentions.added_to_path(data)
-        for name in mentions.imported_names(data):
-            located = self.module_paths.locate(path, name, added)
-            if located:
-                modules.update(self._with_its_package(located.path))
-        return sorted(scripts - {path}), sorted(modules - {path})
-
-    def _with_its_package(self, module: str) -> Iterator[str]:
-        """A name may be reached through the package, or be one that the package gives it."""
-        for path in (module, os.path.join(os.path.dirname(module), "__init__.py")):
-            if self.folders.has_file(path):
-                yield path
-
-    def _scripts_named(self, path: str, data: bytes) -> Iterator[str]:
-        names = mentions.script_names(data)
-        if not any(names):
-            return
-        words = mentions.words_in(data)
-        pieces = set(mentions.pieces_of(" ".join(words))) if names.endings else set()
-        for folder in self.folders.named_by(os.path.dirname(path), words):
-            for name in self.folders.listing(folder).files.intersection(names.whole):
-                yield os.path.join(folder, name)
-            if names.endings:
-                yield from self._put_together(folder, tuple(names.endings), pieces)
-            for module in names.modules:
-                yield from filter(self.folders.has_file, files_of_module(folder, module))
-
-    def _put_together(
-        self, folder: str, endings: tuple[str, ...], pieces: set[str]
-    ) -> Iterator[str]:
-        """The scripts whose names can be made of these pieces."""
-        for name in self.folders.listing(folder).files:
-            if name.endswith(endings) and pieces.issuperset(mentions.pieces_of(name)):
-                yield os.path.join(folder, name)
 
     # What each file leads to.
 
@@ -297,7 +200,10 @@ class Project:
             return
         file.leads_to_rules = True
         file.leads = leads
-        waits_itself = not file.takes_values or self.interest.waits_for_a_flag(data)
+        if file.takes_values:
+            waits_itself = self.interest.waits_for_a_flag(data)
+        else:
+            waits_itself = not self.interest.spells_a_flag(data)
         file.waits_for_a_flag = waits_itself and all(each.waits_for_a_flag for each in leads)
         file.found |= self.interest.search(data)
         for lead in leads:
@@ -360,24 +266,3 @@ class Project:
         if not located or located.path not in self._files:
             return set()
         return self._files[located.path].leading_names
-
-
-def files_of_module(folder: str, module: str) -> tuple[str, str]:
-    """What `python -m` runs."""
-    path = os.path.join(folder, *module.split("."))
-    return f"{path}.py", os.path.join(path, "__main__.py")
-
-
-def names_one_of(code: str, scripts: Collection[ProjectFile]) -> bool:
-    """Whether a statement's text may name one of these."""
-    if not scripts:
-        return False
-    names = mentions.script_names(code.replace("\n", " \n").encode(errors="replace"))
-    for script in scripts:
-        folder, name = os.path.split(script.path)
-        stem = os.path.basename(folder) if name == "__main__.py" else name.removesuffix(".py")
-        if name in code or name.endswith(tuple(names.endings)):
-            return True
-        if "-m" in code and stem in code:
-            return True
-    return False

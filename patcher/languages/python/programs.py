@@ -5,7 +5,7 @@ from functools import partial
 
 from patcher.errors import PatcherError
 from patcher.languages.flow.control import Walk
-from patcher.languages.project.project import ProjectFile
+from patcher.languages.project.project_file import ProjectFile
 from patcher.languages.python.excerpts import parsed_once
 from patcher.languages.python.relevance import excerpt_that_matters
 from patcher.languages.python.syntax import Parsed

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
-from patcher.languages.project.project import names_one_of
+from patcher.languages.project.project_file import names_one_of
 from patcher.languages.python.links import LinkedStatement, StatementLinks
 from patcher.languages.python.local_text import statements_with_the_text
 from patcher.languages.python_ast.statement_words import StatementWords

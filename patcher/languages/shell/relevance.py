@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from patcher.languages.context import Context
-from patcher.languages.project.project import names_one_of
+from patcher.languages.project.project_file import names_one_of
 from patcher.languages.shell.code import Code
 from patcher.languages.shell.statement_texts import FileTexts, StatementText
 from patcher.languages.shell.syntax import FunctionDefinition

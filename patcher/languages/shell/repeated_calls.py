@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from patcher.languages.flow.control import Flow
 from patcher.languages.flow.journal import Writes
-from patcher.languages.project.project import names_one_of
+from patcher.languages.project.project_file import names_one_of
 from patcher.languages.shell.variables import LAST_FOLDER, VariableKey, Variables
 from patcher.languages.skipped_calls import SKIPPED
 from patcher.text.source import Span

@@ -5,7 +5,7 @@ from functools import partial
 
 from patcher.errors import PatcherError
 from patcher.languages import front_ends
-from patcher.languages.project.project import ProjectFile
+from patcher.languages.project.project_file import ProjectFile
 from patcher.languages.shell.code import parse_sourced_file
 from patcher.languages.shell.launch import Launch
 from patcher.languages.shell.named_for_chips import note_block

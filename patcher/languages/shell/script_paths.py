@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from patcher.languages.project.folders import Folders
-from patcher.languages.project.project import files_of_module
+from patcher.languages.project.links import files_of_module
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.variables import LAST_FOLDER
 from patcher.text.file_kinds import script_language

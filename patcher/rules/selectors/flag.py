@@ -11,7 +11,15 @@ from patcher.recipe.keys import Key, Strings
 from patcher.recipe.model import Flag
 from patcher.rules.fault_patterns import FaultPattern, FlagFault
 from patcher.rules.flags import find_flag, searched_name
-from patcher.rules.needed_text import Clause, NeededText, OneOf, fixed_part, needle, one_of
+from patcher.rules.needed_text import (
+    Clause,
+    NeededText,
+    Needle,
+    OneOf,
+    fixed_part,
+    needle,
+    one_of,
+)
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, SelectorSetting
 from patcher.rules.selectors.command import CommandSelector
 from patcher.rules.targets import CommandTarget, FlagTarget, Rival, Target, flag_targets
@@ -117,10 +125,20 @@ class FlagSelector(CommandSelector):
         return NeededText([[tool, name]], self._parts_of_names(), starts)
 
     def _text_of_the_flag(self, name: OneOf) -> list[Clause]:
-        """A general tool's flags are plain words, which say nothing without a dash or the tool."""
-        if not self.tool.is_general_purpose:
-            return [[name]]
-        return [[one_of(self._last_words)], [self.tool.needed_text, name]]
+        """A plain word says nothing without its dash, or the tool.
+
+        That is any flag of a general tool, and the start of a flag, such as `acc`.
+        """
+        telling: set[Needle] = set()
+        for word in self._last_words:
+            is_a_start = any(each != word and each.startswith(word) for each in self._last_words)
+            if self.tool.is_general_purpose:
+                telling.add(needle(word))
+            elif is_a_start:
+                telling.add(needle(word, whole_word=True))
+            else:
+                telling.add(needle(word.lstrip("-")))
+        return [[frozenset(telling)], [self.tool.needed_text, name]]
 
     def _text_of_faulty_values(self, name: OneOf) -> NeededText:
         value = one_of(map(_stem, self._action.faulty_values.globs))
