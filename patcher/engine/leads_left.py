@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from patcher.engine.findings import Report
 from patcher.languages.exemptions import exemption
-from patcher.languages.project.project_file import ProjectFile, names_one_of
+from patcher.languages.project.project_file import ProjectFile, uses_one_of
 from patcher.languages.python_ast import parsing
 from patcher.languages.python_ast.statement_words import StatementWords
 from patcher.text.source import Source, Span
@@ -20,7 +20,7 @@ def report_leads_left(source: Source, leads: Sequence[ProjectFile], report: Repo
         words = StatementWords(statement)
         start = line_starts[statement.lineno]
         span = Span(source, start, start)
-        used = [lead for lead in leads if _uses(words, lead)]
+        used = [lead for lead in leads if uses_one_of(words, lead.leading_names, [lead])]
         if used and not exemption(span):
             name = os.path.relpath(used[-1].path)
             text = f"with its imports, this program is too large to follow into {name}."
@@ -32,9 +32,3 @@ def _only_names_it(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.Import | ast.ImportFrom):
         return not any(each.asname for each in statement.names)
     return False
-
-
-def _uses(words: StatementWords, lead: ProjectFile) -> bool:
-    if not lead.leading_names.isdisjoint(words.text.split("\n")):
-        return True
-    return names_one_of("\n".join(words.strings), [lead])

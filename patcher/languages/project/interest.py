@@ -22,7 +22,7 @@ class Interest(Protocol):
     def spells_a_flag(self, data: bytes) -> bool: ...
 
     def waits_for_a_flag(self, data: bytes) -> bool:
-        """Of a file that takes values: it only names a tool that is for general use."""
+        """It spells no target, and names no tool but one that is for general use."""
 
     def is_enough(self, found: int) -> bool:
         """Whether files that have these texts between them may hold a fault."""

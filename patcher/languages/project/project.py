@@ -38,7 +38,9 @@ class Project:
         self._files: dict[str, ProjectFile] = {}
         self._ruled_out: Collection[str] = ()
         self._spells_a_flag = cache(lambda file: interest.spells_a_flag(self._data(file.path)))
-        self._has_a_flag = lru_cache(256)(lambda text: interest.spells_a_flag(os.fsencode(text)))
+        self._has_a_flag = lru_cache(256)(
+            lambda text: interest.spells_a_flag(text.encode(errors="replace"))
+        )
         self._added_to_path = cache(lambda path: mentions.added_to_path(self._data(path)))
         self._imports = cache(lambda path: mentions.imported_names(self._data(path)))
 
@@ -200,10 +202,7 @@ class Project:
             return
         file.leads_to_rules = True
         file.leads = leads
-        if file.takes_values:
-            waits_itself = self.interest.waits_for_a_flag(data)
-        else:
-            waits_itself = not self.interest.spells_a_flag(data)
+        waits_itself = self.interest.waits_for_a_flag(data)
         file.waits_for_a_flag = waits_itself and all(each.waits_for_a_flag for each in leads)
         file.found |= self.interest.search(data)
         for lead in leads:

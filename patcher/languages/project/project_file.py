@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
 
 from patcher.languages.project import mentions
+
+if TYPE_CHECKING:
+    from patcher.languages.python_ast.statement_words import StatementWords
 
 
 class ProjectFile:
@@ -45,6 +49,13 @@ class ProjectFile:
             if count > limit:
                 return True
         return False
+
+
+def uses_one_of(words: StatementWords, names: set[str], scripts: Collection[ProjectFile]) -> bool:
+    """Whether a Python statement has one of these names, or may run one of these scripts."""
+    if not names.isdisjoint(words.text.split("\n")):
+        return True
+    return names_one_of("\n".join(words.strings), scripts)
 
 
 def names_one_of(code: str, scripts: Collection[ProjectFile]) -> bool:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
-from patcher.languages.project.project_file import names_one_of
+from patcher.languages.project.project_file import uses_one_of
 from patcher.languages.python.links import LinkedStatement, StatementLinks
 from patcher.languages.python.local_text import statements_with_the_text
 from patcher.languages.python_ast.statement_words import StatementWords
@@ -82,12 +82,7 @@ def _leaving_the_file(
         names |= lead.leading_names
     if not names and not context.leads:
         return []
-    leaving = []
-    for each in statements:
-        uses_one = not names.isdisjoint(each.words.text.split("\n"))
-        if uses_one or names_one_of("\n".join(each.words.strings), context.leads):
-            leaving.append(each)
-    return leaving
+    return [each for each in statements if uses_one_of(each.words, names, context.leads)]
 
 
 def excerpt_with_statements(module: ast.Module, statements: set[ast.stmt]) -> Excerpt:
