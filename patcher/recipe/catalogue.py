@@ -32,8 +32,19 @@ def _names_in(folder: str) -> list[str]:
     return sorted(name.removesuffix(".toml") for name in files)
 
 
+@cache
+def built_in_groups() -> dict[str, str]:
+    """The folder of each built-in recipe, by its name. That is its vendor or its family."""
+    groups = {}
+    for group in sorted(os.listdir(FOLDER)):
+        folder = os.path.join(FOLDER, group)
+        if group != "tools" and os.path.isdir(folder):
+            groups.update(dict.fromkeys(_names_in(folder), group))
+    return groups
+
+
 def built_in_names() -> list[str]:
-    return _names_in(FOLDER)
+    return sorted(built_in_groups())
 
 
 def _read(path: str) -> str:
@@ -53,9 +64,9 @@ def find(name: str, folder: str = "") -> LoadedRecipe:
     """A built-in recipe by its name, or a file by its path from the folder."""
     if name.lower().endswith(".toml"):
         path = os.path.normpath(os.path.join(folder, name))
-    elif name.lower() in built_in_names():
+    elif name.lower() in built_in_groups():
         name = name.lower()
-        path = os.path.join(FOLDER, f"{name}.toml")
+        path = os.path.join(FOLDER, built_in_groups()[name], f"{name}.toml")
     else:
         hint = suggestion(name.lower(), built_in_names())
         if os.path.exists(name):

@@ -165,4 +165,5 @@ def test_a_recipe_reads_only_its_own_files(monkeypatch):
     monkeypatch.setattr(catalogue, "_read", noting)
     catalogue._tool.cache_clear()
     load("hailo8")
-    assert read == ["hailo8.toml", "parts/hailo.toml", "tools/hailomz.toml", "tools/hailo.toml"]
+    own = ["hailo/hailo8.toml", "hailo/parts/hailo.toml"]
+    assert read == [*own, "tools/hailomz.toml", "tools/hailo.toml"]
