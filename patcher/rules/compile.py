@@ -154,16 +154,18 @@ def _selector_kind(given: list[str], trail: Trail) -> type[Selector]:
 
 
 def _action_kind(given: list[str], selector: type[Selector], trail: Trail) -> type[Action]:
-    named = [action for action in ACTIONS if action.name in given]
-    borrowed = [action.borrows for action in named]
-    named = [action for action in named if action.name not in borrowed]
-    if len(named) == 1 and issubclass(selector.target_kind, named[0].works_on):
-        return named[0]
+    """One key may name several actions, each for its own kind of target."""
+    fitting = {
+        each.name: each for each in ACTIONS if issubclass(selector.target_kind, each.works_on)
+    }
+    names = list(dict.fromkeys(each.name for each in ACTIONS if each.name in given))
+    borrowed = [fitting[name].borrows for name in names if name in fitting]
+    names = [name for name in names if name not in borrowed]
+    if len(names) == 1 and names[0] in fitting:
+        return fitting[names[0]]
 
-    allowed = [each.name for each in ACTIONS if issubclass(selector.target_kind, each.works_on)]
-    found = " and ".join(action.name for action in named) or "none"
-    problem = f"a rule on {selector.title()} has one action of {', '.join(allowed)}"
-    raise Invalid(trail, f"{problem}; this one has {found}.")
+    problem = f"a rule on {selector.title()} has one action of {', '.join(fitting)}"
+    raise Invalid(trail, f"{problem}; this one has {' and '.join(names) or 'none'}.")
 
 
 def _check_options(action: type[Action], given: list[str], trail: Trail) -> None:

@@ -17,6 +17,7 @@ from patcher.rules.actions.replace import Replace
 from patcher.rules.actions.replace_item import ReplaceItem
 from patcher.rules.actions.replace_part import ReplacePart
 from patcher.rules.actions.report import Unresolved, Warn
+from patcher.rules.actions.rewrite import BeforeMatch, RemoveMatch, Rewrite, Rewrites
 from patcher.rules.actions.set import SetValue
 from patcher.rules.actions.strip_suffix import StripSuffix
 from patcher.rules.actions.to_method import ToMethod
@@ -40,6 +41,10 @@ ACTIONS: list[type[Action]] = [
     EndWithEmptyLine,
     MoveTo,
     ToMethod,
+    Rewrite,
+    Rewrites,
+    BeforeMatch,
+    RemoveMatch,
     Warn,
     Unresolved,
 ]

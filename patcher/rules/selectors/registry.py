@@ -9,6 +9,7 @@ from patcher.rules.selectors.flag import FlagSelector
 from patcher.rules.selectors.key import KeySelector
 from patcher.rules.selectors.keyword import KeywordSelector
 from patcher.rules.selectors.module import ModuleSelector
+from patcher.rules.selectors.pattern import PatternSelector, PatternTableSelector
 from patcher.rules.selectors.variable import VariableSelector
 
 SELECTORS: list[type[Selector]] = [
@@ -19,6 +20,8 @@ SELECTORS: list[type[Selector]] = [
     CallSelector,
     AttributeSelector,
     ModuleSelector,
+    PatternSelector,
+    PatternTableSelector,
     KeySelector,
     FilesSelector,
 ]
