@@ -64,7 +64,7 @@ class Binding:
 
 
 class Keyword(Protocol):
-    """A keyword argument of an API call."""
+    """An argument of an API call."""
 
     span: Span
     value: Value
@@ -111,6 +111,10 @@ class ApiUse:
     is_likely_own: bool = False  # an object of this file's class, or parsed options
     is_indirect: bool = False  # the callee's name is written at another place, or only handed on
     owner: Value | None = None  # the object, or the callee
+    # The parts of `hidden`, for a rule that knows a parameter's position.
+    positional: Sequence[Keyword] = ()  # as far as their positions are certain
+    unplaced: tuple[Value, ...] = ()  # what may follow them: *more
+    unnamed: tuple[Value, ...] = ()  # **options
 
 
 class ModuleUse(NamedTuple):
@@ -151,6 +155,8 @@ class Tree:
         self.bindings: list[Binding] = []
         self.api_calls: list[ApiUse] = []
         self.api_attributes: list[ApiUse] = []
+        # Of an inherited constructor, and of a function that is handed to code which is not seen.
+        self.implied_calls: list[ApiUse] = []
         self.own_uses: set[Span] = set()  # calls and attributes that an object of this file reaches
         self.module_uses: list[ModuleUse] = []
         self.configs: list[Config] = []

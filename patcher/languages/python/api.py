@@ -7,10 +7,10 @@ from functools import partial
 import libcst as cst
 
 from patcher.errors import CannotEdit
+from patcher.languages.python import library_calls
 from patcher.languages.python.arguments import Arguments
-from patcher.languages.python.elements import as_code, usual_quote
 from patcher.languages.python.interpreter import Interpreter
-from patcher.languages.python.keywords import KeywordArgument
+from patcher.languages.python.keywords import keywords_of as keywords_of
 from patcher.languages.python.links import NAMES_OF_OPTIONS
 from patcher.languages.python.objects import (
     Frame,
@@ -21,9 +21,8 @@ from patcher.languages.python.objects import (
     is_text,
     ways_to,
 )
-from patcher.recipe.constants import Constant
 from patcher.text.source import Edit, Span
-from patcher.tree.nodes import ApiUse, Keyword, is_within
+from patcher.tree.nodes import ApiUse, is_within
 from patcher.tree.values import Value, options_of
 
 
@@ -33,16 +32,16 @@ def note_call(
     named = [callee for callee in callees if isinstance(callee, Named)]
     if not all(isinstance(callee, Named | Nothing) for callee in callees):
         py.flow.tree.own_uses.add(py.span(node))
+    library_calls.note_inherited_constructor(py, node, callees, arguments)
     if not named:
         return
-    keywords = keywords_of(py, arguments)
-    hidden = (*py.heap.inside(*arguments.hidden, *arguments.later), *arguments.positional)
-    add = partial(_add_keyword, py, node)
+    unnamed_use = library_calls.use_of(py, node, arguments)
     for callee in named:
+        use = copy(unnamed_use)
+        use.names = callee.names
         # In `build = new if is_new else old`, the guard is where the callee was picked.
-        guards = tuple(dict.fromkeys(py.flow.guards + callee.guards))
-        all_keywords = {**callee.bound_keywords, **keywords}
-        use = ApiUse(py.span(node), callee.names, guards, all_keywords, hidden, add)
+        use.guards = tuple(dict.fromkeys(py.flow.guards + callee.guards))
+        use.keywords = {**callee.bound_keywords, **use.keywords}
         use.owner = callee
         use.is_indirect = not callee.imported and not isinstance(node.func, cst.Attribute)
         py.flow.tree.api_calls.append(use)
@@ -54,23 +53,6 @@ def note_handed_call(py: Interpreter, callee: Named, arguments: Arguments) -> No
     span = py.span(arguments.node.args[0]) if arguments.node else arguments.span
     use = ApiUse(span, callee.names, py.flow.guards, keywords, is_indirect=True)
     py.flow.tree.api_calls.append(use)
-
-
-def keywords_of(py: Interpreter, arguments: Arguments) -> dict[str, Keyword]:
-    keywords: dict[str, Keyword] = {}
-    if arguments.node:
-        for name, value in arguments.keywords.items():
-            keywords[name] = KeywordArgument(py, arguments.node, name, value)
-    return keywords
-
-
-def _add_keyword(py: Interpreter, node: cst.Call, name: str, value: Constant) -> list[Edit]:
-    quote = usual_quote([py.span(argument.value) for argument in node.args])
-    code = f"{name}={as_code(value, quote)}"
-    if node.args:
-        return [py.nodes.row(node)[-1].insert_code(code)]
-    before_parenthesis = py.span(node).end - 1
-    return [Edit(Span(py.source, before_parenthesis, before_parenthesis), code)]
 
 
 def note_attribute(

@@ -7,7 +7,10 @@ from patcher.languages.python import api
 from patcher.languages.python.arguments import Arguments, spread, spread_keywords
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.items import items_in
+from patcher.languages.python.keywords import keywords_of
 from patcher.languages.python.objects import Function, Named
+from patcher.languages.python.syntax import dotted
+from patcher.tree.nodes import ApiUse
 from patcher.tree.values import Value, either, options_of
 
 Apply = Callable[[Value, Arguments], Value]
@@ -17,6 +20,12 @@ _PASS_THE_REST = {"submit": 0, "to_thread": 0, "run_in_executor": 1}
 _MAPS = ("map", "map_async", "imap", "imap_unordered")
 _STAR_MAPS = ("starmap", "starmap_async")
 _TAKE_A_TUPLE = ("Thread", "Process", "apply", "apply_async")
+# These take a function or a class, and do not call it.
+_ONLY_LOOK_AT_IT = (
+    *("signature", "getfullargspec", "getargspec", "getsource", "getdoc", "help", "dir", "id"),
+    *("callable", "hasattr", "getattr", "setattr", "issubclass", "cast", "update_wrapper"),
+    *("assertIsInstance", "assertIs", "object", "Mock", "MagicMock", "create_autospec"),
+)
 
 
 def follow(py: Interpreter, arguments: Arguments, name: str, apply: Apply) -> list[Value] | None:
@@ -105,3 +114,20 @@ def note_handed(py: Interpreter, arguments: Arguments) -> None:
     first = arguments.get(0)
     if isinstance(first, Named) and arguments.keywords:
         api.note_handed_call(py, first, arguments)
+    for other in others:
+        if isinstance(other, Named) and _may_be_a_library_function(other.names[0]):
+            _note_library_function(py, other, arguments)
+
+
+def _may_be_a_library_function(name: str) -> bool:
+    return not name.endswith("()") and not name.startswith(("?", "builtins."))
+
+
+def _note_library_function(py: Interpreter, function: Named, arguments: Arguments) -> None:
+    receiver = dotted(arguments.node.func) if arguments.node else ""
+    if receiver.rpartition(".")[2] in _ONLY_LOOK_AT_IT:
+        return
+    keywords = {**function.bound_keywords, **keywords_of(py, arguments)}
+    use = ApiUse(arguments.span, function.names, py.flow.guards + function.guards, keywords)
+    use.is_indirect = True
+    py.flow.tree.implied_calls.append(use)

@@ -124,6 +124,19 @@ class Element(WrittenWord):
             return Edit(next_line, f"{indent}{code},{line_end['newline']}")
         return Edit(self.span.at_end(), f", {code}")
 
+    def append_code(self, code: str) -> Edit:
+        """After the last element. Of several, one that starts a line is followed on the next."""
+        source = self.span.source
+        indent = indentation(self.span)
+        if indent is None or self.index == 0 or _COMMA_AND_BLANKS.match(source.text, self.span.end):
+            return self.insert_code(code)
+        new_line = f"{source.newline}{indent}{code}"
+        line_end = _line_end(source, self.span.end)
+        if not line_end:
+            return Edit(self.span.at_end(), f",{new_line}")
+        comment = self.span.at_end().up_to(line_end.start("newline"))
+        return Edit(comment, f",{comment.text}{new_line}")
+
     def _repeat_statement(self, statement: Span, words: Sequence[str]) -> Edit:
         source = statement.source
         indent = indentation(statement)

@@ -1,10 +1,11 @@
-"""A keyword argument of a library's call, and the edits that rules can make to it."""
+"""The arguments of a library's call, and the edits that rules can make to them."""
 
 import ast
 
 import libcst as cst
 
 from patcher.errors import CannotEdit
+from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.elements import Element, as_code, usual_quote
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.items import items_in
@@ -14,6 +15,7 @@ from patcher.recipe.constants import Constant
 from patcher.text.source import Edit, Span
 from patcher.tree.cursor import Cursor
 from patcher.tree.leaves import literals
+from patcher.tree.nodes import Keyword
 from patcher.tree.spellings import spell
 from patcher.tree.values import Literal, Pieces, Value, options_of
 from patcher.tree.words import spell_all_words
@@ -108,6 +110,62 @@ class KeywordArgument(NamedValue):
 
     def remove(self) -> Edit:
         return self._element().remove_elements(self._element())
+
+
+class PositionalArgument(NamedValue):
+    def __init__(self, py: Interpreter, call: cst.Call, index: int, value: Value) -> None:
+        super().__init__(py, value)
+        self._call = call
+        self._index = index
+        self._is_spread = any(argument.star == "*" for argument in call.args[: index + 1])
+        self.span = py.span(call if self._is_spread else call.args[index].value)
+
+    def rename(self, name: str) -> Edit:
+        raise CannotEdit("it is passed by position")
+
+    def remove(self) -> Edit:
+        if self._is_spread:
+            raise CannotEdit("it is passed with *")
+        for later in self._call.args[self._index + 1 :]:
+            if not later.keyword and later.star != "**":
+                raise CannotEdit("the arguments after it would move to other positions")
+        element = self._py.nodes.row(self._call)[self._index]
+        return element.remove_elements(element)
+
+
+def keywords_of(py: Interpreter, arguments: Arguments) -> dict[str, Keyword]:
+    keywords: dict[str, Keyword] = {}
+    if arguments.node:
+        for name, value in arguments.keywords.items():
+            keywords[name] = KeywordArgument(py, arguments.node, name, value)
+    return keywords
+
+
+def positional_of(py: Interpreter, call: cst.Call, arguments: Arguments) -> list[Keyword]:
+    positional: list[Keyword] = []
+    for index, value in enumerate(arguments.positional):
+        positional.append(PositionalArgument(py, call, index, value))
+    return positional
+
+
+def add_keyword(
+    py: Interpreter, call: cst.Call, quotes_around: str, name: str, value: Constant
+) -> list[Edit]:
+    """`quotes_around` are those of the f-strings in which the call stands."""
+    quote = usual_quote([py.span(argument.value) for argument in call.args])
+    if quote in quotes_around:
+        quote = "'" if quote == '"' else '"'
+    code = f"{name}={as_code(value, quote)}"
+    if not call.args:
+        before_parenthesis = py.span(call).end - 1
+        return [Edit(Span(py.source, before_parenthesis, before_parenthesis), code)]
+
+    last = py.nodes.row(call)[-1]
+    argument = call.args[-1].value
+    if isinstance(argument, cst.GeneratorExp) and not argument.lpar:
+        # Only as the one argument may it share the call's parentheses.
+        return [Edit(last.span.at_start(), "("), Edit(last.span.at_end(), f"), {code}")]
+    return [last.append_code(code)]
 
 
 def _inner_list_as_text(piece: Value) -> Value:

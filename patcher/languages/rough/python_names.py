@@ -19,11 +19,12 @@ _STARTS_A_STATEMENT = re.compile(r"""(?:\A|[\n;:"'>`])[ \t]*\Z""")
 _RESULT = r"(?<![\w.])(\w++) = [\w.]{0,200}\.(\w+)\("
 _ALIAS = re.compile(r"([\w.]+)(?:\s+as\s+(\w+))?")
 _CHAIN_BEFORE = re.compile(r"(?:(?<![\w.])[A-Za-z_]\w*(?:\.\w+)*|[)\]])\.\Z")
+_PLAIN_VALUE = r"""["'](?P<text>[^"'\n]*)["']|(?P<word>None|True|False|\d+)\b"""
 _ARGUMENT = re.compile(
-    r"""(?P<name>\w+)[ \t]*=(?!=)\s*"""
-    r"""(?:["'](?P<text>[^"'\n]*)["']|(?P<word>None|True|False|\d+)\b)?"""
-    r"""|"[^"\n]*"|'[^'\n]*'|[()\[\]{},]|[^\s,]"""
+    rf"(?P<name>\w+)[ \t]*=(?!=)\s*(?:{_PLAIN_VALUE})?"
+    r"""|"[^"\n]*"|'[^'\n]*'|#[^\n]*|\*\*|\.\.\.|\S"""
 )
+_POSITIONAL = re.compile(rf"(?:{_PLAIN_VALUE})(?=\s*[,)])|\S")
 
 
 def module_uses(rough: RoughText, modules: Sequence[str], usual_aliases: Sequence[str]) -> Tree:
@@ -114,21 +115,35 @@ def _full_name(text: str, name: re.Match[str], aliases: dict[str, str]) -> str |
 
 def _read_arguments(rough: RoughText, start: int, use: ApiUse) -> None:
     keywords: dict[str, Keyword] = {}
+    positional: list[Keyword] = []
+    unseen = (_not_written_out(),)
     depth = 0
     is_at_start = True
     for token in _ARGUMENT.finditer(rough.text, start, start + _LONGEST_CALL):
         if token[0] in (")", "]", "}") and depth == 0:
             break
+        if token[0].startswith("#"):
+            continue
         if depth == 0 and is_at_start and token["name"]:
             keywords[token["name"]] = RoughKeyword(rough, token)
         elif depth == 0 and is_at_start:
-            use.hidden = (_not_written_out(),)
+            use.hidden = unseen
+            if token[0] in ("**", "...", "\N{HORIZONTAL ELLIPSIS}"):
+                use.unnamed = unseen
+            elif token[0] == "*":
+                use.unplaced = unseen
+            elif not use.unplaced and not use.unnamed:
+                value = _POSITIONAL.match(rough.text, token.start())
+                positional.append(RoughKeyword(rough, value or token))
         if token[0] in ("(", "[", "{"):
             depth += 1
         elif token[0] in (")", "]", "}"):
             depth -= 1
         is_at_start = token[0] == ","
+    else:  # its end was not found
+        use.unnamed = unseen
     use.keywords = keywords
+    use.positional = positional
 
 
 def _not_written_out() -> Unknown:

@@ -1,16 +1,16 @@
 """`add`: a flag or keyword that is missing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from patcher.errors import CannotEdit
 from patcher.recipe.constants import Constant, as_text
 from patcher.recipe.keys import Key
 from patcher.recipe.model import Flag
-from patcher.rules.actions.base import Action, Reach
-from patcher.rules.actions.proposals import Proposal, Unseen, fix_or_remark, remark
+from patcher.rules.actions.base import Action, ActionSetting, Reach
+from patcher.rules.actions.proposals import Fix, Proposal, Unseen, fix_or_remark, remark
 from patcher.rules.actions.whole_values import several_words
 from patcher.rules.flags import LOOKS_LIKE_FLAG, find_flag, option_starts
 from patcher.rules.targets import CommandTarget, FlagTarget, KeywordTarget
@@ -40,12 +40,31 @@ class _Place(NamedTuple):
 
 class Add(Action):
     name = "add"
-    keys = {name: Key(Constant | None, "Add it if missing; true for a bare flag", None)}
+    keys = {
+        name: Key(Constant | None, "Add it if missing; true for a bare flag", None),
+        "caution": Key(str, "A warning that comes with each edit of `add`", "", needs=name),
+    }
     works_on = (FlagTarget, KeywordTarget)
     reach = Reach.WORDS
     adds = True
 
+    def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
+        super().__init__(written, setting)
+        self._caution: str = written["caution"]
+
     def propose(self, targets: Sequence[CommandTarget | KeywordTarget]) -> Iterator[Proposal]:
+        for proposal in self._additions(targets):
+            if isinstance(proposal, Fix):
+                proposal = proposal._replace(warning=self._caution)
+            yield proposal
+
+    def shown(self) -> list[str]:
+        lines = super().shown()
+        if self._caution:
+            lines.append(f"caution: {self._caution}")
+        return lines
+
+    def _additions(self, targets: Sequence[CommandTarget | KeywordTarget]) -> Iterator[Proposal]:
         for target in targets:
             if isinstance(target, CommandTarget):
                 yield from _add_flag(target, self._written)
@@ -58,7 +77,12 @@ def _add_keyword(target: KeywordTarget, value: Constant) -> Proposal:
     if use.hidden:
         unknown = Unknown(target.unseen_others, Origin.OUTSIDE)
         return Unseen(target, target.guards, unknown, f"{name}={value!r}")
-    assert use.add
+    if not use.add:
+        function = use.names[0].rpartition(".")[2]
+        text = (
+            f"{function} is handed on here, so its calls are not seen. They need {name}={value!r}."
+        )
+        return remark(target, (), "warning", text)
     return fix_or_remark(
         target, (), f"{target.holder} should have {name}", partial(use.add, name, value)
     )

@@ -1,25 +1,34 @@
 """`call` and `keyword`: a keyword argument of a Python call, with its value."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal
 
 from patcher.languages.rough.text import RoughText
-from patcher.recipe.keys import Key
+from patcher.recipe.keys import Invalid, Key, Trail
 from patcher.rules.needed_text import NeededText, python_name
 from patcher.rules.selectors.api_names import ApiNames
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, Selector, SelectorSetting, any_file
 from patcher.rules.selectors.call import CallSelector
 from patcher.rules.targets import HIDDEN_ARGUMENTS, KeywordTarget, Rival, Target, TargetValue
-from patcher.tree.nodes import ApiUse, Tree, keyword_spellings
-from patcher.tree.values import Origin, Unknown
+from patcher.tree.nodes import ApiUse, Keyword, Tree, keyword_spellings
+from patcher.tree.values import Origin, Unknown, Value
 
 _GIVEN_TWICE = Rival("another caller passes it to this line, so it would be given twice")
+_KEYWORD_ONLY = "keyword-only"
+_POSITION = Key(
+    int | Literal["keyword-only"] | None,
+    "The keyword's place among the arguments, counted from 1",
+    None,
+    needs="keyword",
+)
 
 
 class KeywordSelector(Selector):
     keys = {
         **CallSelector.keys,
         "keyword": Key(str, "A keyword argument of that call", ""),
+        "position": _POSITION,
         "separator": SEPARATOR,
     }
     chosen_by = ("call", "keyword")
@@ -29,16 +38,23 @@ class KeywordSelector(Selector):
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
         self._callees = ApiNames("call", written, setting.release_names)
         self._name: str = written["keyword"]
+        self._position: int | str | None = written["position"]
         self._separators = written["separator"]
         self._setting = setting
         self.keywords = self.python_names = [self._name]
         self.names = [self._name, *self._callees.parts]
 
+    def check(self, trail: Trail) -> None:
+        if isinstance(self._position, int) and self._position < 1:
+            problem = f'the first argument is 1. Give a number from 1 on, or "{_KEYWORD_ONLY}".'
+            raise Invalid((*trail, "position"), problem)
+
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
-        matched = list(self._callees.matches(tree.api_calls, tree))
+        calls = tree.api_calls + [use for use in tree.implied_calls if use.add]
+        matched = list(self._callees.matches(list(map(_as_a_call_of_its_class, calls)), tree))
         may_have_it = set()
         for use, *_ in matched:
-            if self._name in use.keywords or use.hidden:
+            if self._argument(use) or self._hiding(use):
                 may_have_it.add(use.span)
 
         for use, _, is_unsure, rival in matched:
@@ -50,29 +66,59 @@ class KeywordSelector(Selector):
             if self._setting.action.adds and use.span in may_have_it:
                 target.rival = rival or _GIVEN_TWICE
             yield target
+        if self._setting.action.adds:
+            yield from self._handed_on(tree)
+
+    def _handed_on(self, tree: Tree) -> Iterator[Target]:
+        """Where the function itself is an argument, as in `map(function, names)`."""
+        handed = [use for use in tree.implied_calls if not use.add]
+        for use, _, is_unsure, _ in self._callees.matches(handed, tree):
+            if not is_unsure and self._name not in use.keywords:
+                yield KeywordTarget(self._name, use.span, use.guards, tree, use=use, keyword=None)
+
+    def _argument(self, use: ApiUse) -> Keyword | None:
+        """What the call visibly gives to the parameter."""
+        if self._name in use.keywords:
+            return use.keywords[self._name]
+        if isinstance(self._position, int) and self._position <= len(use.positional):
+            return use.positional[self._position - 1]
+        return None
+
+    def _hiding(self, use: ApiUse) -> tuple[Value, ...]:
+        """The arguments among which it may be."""
+        if self._position is None:
+            return use.hidden
+        if self._position == _KEYWORD_ONLY:
+            return use.unnamed
+        return use.unnamed + use.unplaced
 
     def _target(self, use: ApiUse, tree: Tree) -> KeywordTarget | None:
-        keyword = use.keywords.get(self._name)
+        action = self._setting.action
+        keyword, hiding = self._argument(use), self._hiding(use)
         span, value = use.span, TargetValue(separators=self._separators)
         if keyword:
+            if self._name not in use.keywords and action.new_names and not action.reads_value:
+                return None  # by position, it has no name to change
             span, value = keyword.span, TargetValue(*keyword_spellings(keyword), self._separators)
-        elif self._setting.action.adds:
+        elif action.adds:
             if not use.add:
                 return None
-        elif use.hidden and self._setting.reads_value:
-            value = self._hidden_value(use)
+        elif hiding and self._setting.reads_value:
+            unknown = Unknown(HIDDEN_ARGUMENTS, Origin.OUTPUT, inputs=hiding)
+            value = TargetValue([(unknown,)], separators=self._separators)
         else:
             return None
+        if self._position is not None:
+            # Actions and conditions then see it as if it had been given by name.
+            keywords = {**use.keywords, self._name: keyword} if keyword else use.keywords
+            use = replace(use, keywords=keywords, hidden=hiding)
         return KeywordTarget(self._name, span, use.guards, tree, value, use=use, keyword=keyword)
-
-    def _hidden_value(self, use: ApiUse) -> TargetValue:
-        unknown = Unknown(HIDDEN_ARGUMENTS, Origin.OUTPUT, inputs=use.hidden)
-        return TargetValue([(unknown,)], separators=self._separators)
 
     def needed_text(self) -> NeededText:
         needed = self._callees.needed_text()
         # Such a rule also has a word to say on a call that does not spell the keyword.
-        if self._setting.action.adds or self._setting.reads_value:
+        has_a_position = isinstance(self._position, int)
+        if self._setting.action.adds or self._setting.reads_value or has_a_position:
             return needed
         name = python_name(self._name)
         clauses = [[*clause, name] for clause in needed.for_a_fault]
@@ -81,7 +127,21 @@ class KeywordSelector(Selector):
     def sight(self, rough: RoughText) -> Iterator[Target]:
         from patcher.languages.rough.python_names import api_uses
 
-        return self.select(api_uses(rough, self._callees.last_steps), any_file)
+        tree = api_uses(rough, self._callees.last_steps)
+        if self._position is not None:  # prose writes `name()` for the function itself
+            tree.api_calls = [use for use in tree.api_calls if use.keywords or use.hidden]
+        return self.select(tree, any_file)
 
     def shown(self) -> list[str]:
         return [f"{callee}({self._name}=)" for callee in self._callees.shown()[:1]]
+
+
+def _as_a_call_of_its_class(use: ApiUse) -> ApiUse:
+    """`super().__init__(a)` and `Base.__init__(self, a)` take the arguments of `Base(a)`."""
+    if not use.names[0].endswith(".__init__"):
+        return use
+    owners = [name.removesuffix(".__init__") for name in use.names]
+    classes = [owner.removesuffix("()") for owner in owners]
+    takes_self = owners == classes
+    positional = use.positional[1:] if takes_self else use.positional
+    return replace(use, names=(*use.names, *classes), positional=positional)
