@@ -10,6 +10,7 @@ from patcher.batch.runner import Progress
 from patcher.batch.skipping import SHARE, in_shares
 from patcher.engine.mending import Engine
 from patcher.errors import PatcherError
+from patcher.text.file_kinds import with_implied_text
 from patcher.text.notebooks import searchable_bytes
 from patcher.text.source import Source
 
@@ -46,7 +47,8 @@ def _results(engine: Engine, paths: Sequence[str]) -> Iterator[FileResult]:
         if data is None:
             continue
         result = FileResult(path)
-        if engine.index.may_have_fault(engine.index.search_file(searchable_bytes(path, data))):
+        found = engine.index.search_file(with_implied_text(path, searchable_bytes(path, data)))
+        if engine.index.may_have_fault(found):
             result.findings = engine.search(Source(path, data.decode("utf-8", "surrogateescape")))
         yield result
 

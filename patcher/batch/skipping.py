@@ -20,7 +20,13 @@ from patcher.languages.project.project import Project
 from patcher.languages.shell.plain_values import values_are_plain
 from patcher.languages.shell.sourced_files import SourcedFile, included_files, sourced_files
 from patcher.rules.index import RuleIndex
-from patcher.text.file_kinds import has_lone_returns, host_language, is_utf_16, language_by_name
+from patcher.text.file_kinds import (
+    has_lone_returns,
+    host_language,
+    is_utf_16,
+    language_by_name,
+    with_implied_text,
+)
 from patcher.text.notebooks import searchable_bytes
 
 # Scripts that call the tool with plain values and no fault are parsed only to be called right.
@@ -169,8 +175,8 @@ class _Searcher:
 
     def _glance_at_text(self, path: str, data: bytes) -> Glance | None:
         index = self._index
-        found = index.search_file(data)
         host = host_language(path)
+        found = index.search_file(with_implied_text(path, data) if host else data)
         sourced = [] if path.endswith(".py") else sourced_files(data, in_host=bool(host))
         if host == "makefile":
             sourced += included_files(data)

@@ -14,6 +14,7 @@ from patcher.rules.tools import KnownTool
 from patcher.text.notebooks import searchable
 from patcher.tree.cursor import Cursor, word_starts
 from patcher.tree.guards import IGNORED, Fate, arms, is_for_board
+from patcher.tree.held_words import HeldWords
 from patcher.tree.leaves import literals
 from patcher.tree.nodes import Call, Tree
 from patcher.tree.values import Origin, Unknown, Value
@@ -41,7 +42,7 @@ def report_blind_spots(tree: Tree, snapshot: Snapshot, report: Report) -> None:
         if not tool.is_general_purpose and any(rule.selector.flags for rule in rules):
             flags = _flags_of([rule for rule in snapshot.rules if rule.selector.tool is tool], tool)
             for on in tool_calls(tree, tool):
-                if is_for_board(on.call.guards):
+                if is_for_board(on.call.guards) and not isinstance(on.call, HeldWords):
                     _report_unseen_flags(tree, on, flags, snapshot, report)
 
 

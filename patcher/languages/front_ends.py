@@ -25,6 +25,7 @@ _MODULES = {
     "dockerfile": "patcher.languages.hosts.dockerfile",
     "makefile": "patcher.languages.hosts.makefile",
     "yaml": "patcher.languages.hosts.ci",
+    "requirements": "patcher.languages.hosts.requirements",
 }
 
 

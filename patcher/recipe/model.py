@@ -34,6 +34,10 @@ class Tool:
     programs: Strings = key("Base names of the program, or modules for `python -m`; globs", ())
     variables: Strings = key("Variables that conventionally hold the program", ())
     general_purpose: bool = key("It does much else, so only calls with a rule's flag count", False)
+    compiled: bool = key("Python does not run it, so `python -m NAME` is another program", False)
+    flag_variables: dict[str, str] = key("Variables that hold its flags, with what parts them", {})
+    name_suffixes: Strings = key("Endings that the name in any `-D NAME` may have", ())
+    argument_end: str = key("Rules see a positional word only up to this text", "")
     flags: dict[str, Flag] = key("What is known of each flag", {})
 
 
@@ -41,6 +45,10 @@ class Tool:
 class Condition:
     flag: str = key("The call has this flag; `value` and `item` are then about it", "")
     keyword: str = key("The same, for a keyword of a Python call", "")
+    flag_other_than: Strings = key("The call has, or may have, a flag that is none of these", ())
+    word: Strings = key("A word after the program and subcommand matches one of these globs", ())
+    first_word: Strings = key("The first such word matches one of these globs", ())
+    path: Strings = key("The program, as it is written, matches one of these globs", ())
     assigned: bool = key("The attribute is assigned, and not read", False)
     value: Strings = key("The whole value matches one of these globs", ())
     item: Strings = key("The list has an item that matches one of these globs", ())

@@ -172,6 +172,8 @@ def _check_options(action: type[Action], given: list[str], trail: Trail) -> None
     if "any-case" in given and action.reads_value and not action.heeds_any_case:
         problem = f"'{action.name}' compares as written. List each spelling in its globs."
         raise Invalid((*trail, "any-case"), problem)
+    if "python-module" in given and "python-module" not in action.keys:
+        raise Invalid((*trail, "python-module"), "it only goes with a program's `rename`.")
     if "advice" in given and "advice" not in action.keys:
         takers = ", ".join(each.name for each in ACTIONS if "advice" in each.keys)
         raise Invalid((*trail, "advice"), f"it only has a meaning beside one of {takers}.")

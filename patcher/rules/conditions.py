@@ -9,9 +9,12 @@ from typing import Any, NamedTuple
 from patcher.recipe.keys import Invalid, Key, Trail
 from patcher.recipe.model import Condition
 from patcher.rules.any_case import in_any_case
+from patcher.rules.call_conditions import Answer, holds_for_call, is_on_the_call, other_flags
+from patcher.rules.needed_text import Clause, fixed_part, one_of
 from patcher.rules.targets import (
     ApiTarget,
     AttributeTarget,
+    CommandTarget,
     Rival,
     Target,
     VariableTarget,
@@ -31,8 +34,8 @@ KEYS = {
     "when": Key(tuple[Condition, ...], "Only where one of these conditions holds", ()),
     "unless": Key(tuple[Condition, ...], "Not where one of these conditions holds", ()),
 }
+_PLAIN_PATTERN = re.compile(r"(?:[\w/-]|\\[.+-])+")
 _NOT_FOR_ALL = "the rule's conditions hold for only some of the calls that this line makes"
-Answer = bool | Unknown  # yes, no, or the unknown that it depends on
 
 
 class Sifted(NamedTuple):
@@ -57,12 +60,27 @@ class Conditions:
                 if misfit:
                     problem = f"{misfit} does not apply to a rule on {selector_name}."
                     raise Invalid((*trail, name), problem)
-                if condition.written and not _tests_value(condition):
-                    problem = "'written' only has a meaning beside value, item or chip."
+                if (
+                    condition.written
+                    and not _tests_value(condition)
+                    and not is_on_the_call(condition)
+                ):
+                    problem = "'written' only has a meaning beside a test of a value or of words."
                     raise Invalid((*trail, name), problem)
                 if condition.passed_to and len(condition.passed_to.split()) < 2:
                     problem = "passed-to is a command and a flag, like 'cc --target'."
                     raise Invalid((*trail, name), problem)
+
+    def needed_text(self) -> list[Clause]:
+        """A call that meets a `when` on its path or its words has the text of one of these."""
+        clauses: list[Clause] = []
+        for condition in self.when:
+            globs = filter(None, [condition.path, condition.word, condition.first_word])
+            clause = [one_of(map(fixed_part, each)) for each in globs]
+            if _PLAIN_PATTERN.fullmatch(condition.contains):
+                clause.append(one_of([condition.contains.replace("\\", "")]))
+            clauses.append(clause)
+        return clauses or [[]]
 
     def sift(self, targets: Iterable[Target], board: Board) -> Sifted:
         if not self.all:
@@ -85,6 +103,8 @@ def _tests_own_value(condition: Condition) -> bool:
 def _misfit(condition: Condition, target_kind: type[Target]) -> str | None:
     if condition.flag and not target_kind.is_on_a_command:
         return "flag"
+    if is_on_the_call(condition) and not target_kind.is_on_a_command:
+        return "path, word, first-word or flag-other-than"
     is_an_attribute = issubclass(target_kind, AttributeTarget)
     if condition.keyword and (is_an_attribute or not issubclass(target_kind, ApiTarget)):
         return "keyword"
@@ -110,7 +130,7 @@ class _Sifting:
         spellings = target.each_spelling()
         kept = [pieces for pieces in spellings if self._is_kept(target, pieces)]
         if len(kept) == len(spellings):
-            self.result.targets.append(target)
+            self.result.targets.append(self._with_other_flags_named(target))
         elif kept:
             self.result.targets.append(target.with_spellings(kept, partial=True))
         elif target.on:
@@ -118,9 +138,20 @@ class _Sifting:
                 target.on.call.words
             )
 
+    def _with_other_flags_named(self, target: Target) -> Target:
+        """A message on a whole call would not say what is wrong with it."""
+        if not isinstance(target, CommandTarget):
+            return target
+        for condition in self._conditions.when:
+            flags = other_flags(condition, target.on) if condition.flag_other_than else ()
+            if flags:
+                return replace(target, label=f"{target.label} with {', '.join(flags)}")
+        return target
+
     def note_rivals(self) -> None:
-        """Where a condition is on another flag, it may differ between the visits to one line."""
-        if not self._not_kept or not any(each.flag for each in self._conditions.all):
+        """Where a condition is on other words, it may differ between the visits to one line."""
+        on_words = [each.flag or is_on_the_call(each) for each in self._conditions.all]
+        if not self._not_kept or not any(on_words):
             return
         rivals = {
             span: Rival(_NOT_FOR_ALL, either(words)) for span, words in self._not_kept.items()
@@ -147,6 +178,16 @@ class _Sifting:
         return True
 
     def _holds(self, condition: Condition, target: Target, pieces: Pieces) -> Answer:
+        if not is_on_the_call(condition):
+            return self._holds_for_target(condition, target, pieces)
+        assert target.on
+        for_call = holds_for_call(condition, target.on)
+        if for_call is False:
+            return False
+        for_target = self._holds_for_target(condition, target, pieces)
+        return for_call if for_target is True else for_target
+
+    def _holds_for_target(self, condition: Condition, target: Target, pieces: Pieces) -> Answer:
         if condition.contains and not self._contains(target.span, condition.contains):
             return False
         if condition.passed_to:

@@ -25,10 +25,15 @@ class FoundFlag(NamedTuple):
     value_starts: Sequence[Cursor] = ()  # where the value's own words begin
 
 
-def after_subcommand(arguments: Cursor, phrase: Sequence[str]) -> list[Cursor]:
-    """The arguments that follow these subcommands. Flags may stand before each."""
+class FoundSubcommand(NamedTuple):
+    words: tuple[Pieces, ...]
+    arguments: Cursor  # those that follow it
+
+
+def find_subcommand(arguments: Cursor, phrase: Sequence[str]) -> list[FoundSubcommand]:
+    """Flags may stand before each of its words."""
     if not phrase:
-        return [arguments]
+        return [FoundSubcommand((), arguments)]
     ends = []
     stack = [(start, False) for start in next_words(arguments)]
     seen = set()
@@ -42,15 +47,16 @@ def after_subcommand(arguments: Cursor, phrase: Sequence[str]) -> list[Cursor]:
             text = text_of(pieces)
             is_flag, is_unknown = text.startswith("-"), not text.strip("\0")
             if text == phrase[0]:
-                ends.append(after)
+                ends.append((pieces, after))
             elif is_flag or is_unknown or may_be_a_value:
                 awaits_value = is_flag and "=" not in text
                 stack += [(following, awaits_value) for following in next_words(after)]
 
     found = []
-    for end in dict.fromkeys(ends):
+    for word, end in dict.fromkeys(ends):
         later = arguments.from_there(end) if isinstance(arguments, OwnWords) else end
-        found += after_subcommand(later, phrase[1:])
+        for rest in find_subcommand(later, phrase[1:]):
+            found.append(FoundSubcommand((word, *rest.words), rest.arguments))
     return list(dict.fromkeys(found))
 
 

@@ -2,17 +2,21 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import ClassVar, NamedTuple, Self
 
 from patcher.errors import CannotEdit
 from patcher.recipe.model import Flag
+from patcher.rules.flag_variables import flags_in_variables
 from patcher.rules.flags import FoundFlag, find_flag
+from patcher.rules.program_mentions import Mention
 from patcher.rules.tools import KnownTool
 from patcher.text.source import Span
 from patcher.tree.cursor import Cursor
 from patcher.tree.entries import Entry
 from patcher.tree.guards import Guards
-from patcher.tree.nodes import ApiUse, Call, Keyword, ModuleUse, Tree
+from patcher.tree.nodes import ApiUse, Call, Keyword, ModuleUse, Program, Tree
+from patcher.tree.program_names import is_run_by_python
 from patcher.tree.values import Literal, Origin, Pieces, Value, unknowns
 
 HIDDEN_ARGUMENTS = "arguments that are passed by position or with **"
@@ -29,6 +33,7 @@ class ToolCall(NamedTuple):
     call: Call
     tool: KnownTool
     arguments: Cursor  # after any subcommand
+    programs: tuple[Program, ...] = ()  # the tool's, among those that the call may run
 
 
 class Rival(NamedTuple):
@@ -95,6 +100,18 @@ class CommandTarget(Target):
 
     on: ToolCall
     wanted_flag: Flag | None = None  # for a rule that adds one
+    subcommand: Sequence[Pieces] = ()  # the words that the rule names after the program
+    mention: Mention | None = None  # the program is only looked for here, and not run
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class ArgumentTarget(ValueTarget):
+    """One spelling of a positional word."""
+
+    is_on_a_command = True
+
+    on: ToolCall
+    end: Cursor
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -154,10 +171,13 @@ class ModuleTarget(Target):
 
 
 def tool_calls(tree: Tree, tool: KnownTool) -> Iterator[ToolCall]:
-    for call in tree.calls:
-        readings = [program.arguments for program in call.programs if tool.is_program(program)]
-        for arguments in dict.fromkeys(readings):
-            yield ToolCall(call, tool, arguments)
+    for call in chain(tree.calls, flags_in_variables(tree, tool)):
+        readings: dict[Cursor, list[Program]] = {}
+        for program in filter(tool.is_program, call.programs):
+            if not tool.is_compiled or not is_run_by_python(call, program):
+                readings.setdefault(program.arguments, []).append(program)
+        for arguments, programs in readings.items():
+            yield ToolCall(call, tool, arguments, tuple(programs))
 
 
 def flag_targets(

@@ -19,10 +19,17 @@ class KnownTool:
         self.programs: list[str] = []
         self.variables: list[str] = []
         self.flags: dict[str, Flag] = {}
+        self.flag_variables: dict[str, str] = {}
+        self.name_suffixes: list[str] = []
+        self.argument_end = ""
         for description in descriptions:
             self.programs += description.programs
             self.variables += description.variables
             self.flags.update(description.flags)
+            self.flag_variables.update(description.flag_variables)
+            self.name_suffixes += description.name_suffixes
+            self.argument_end = self.argument_end or description.argument_end
+        self.is_compiled = all(each.compiled for each in descriptions)
         self.is_general_purpose = any(each.general_purpose for each in descriptions)
         self.holders = frozenset(name.upper() for name in self.variables)
         self._names = frozenset(self.programs)
@@ -66,6 +73,9 @@ class KnownTool:
                 known = flag
                 spellings += [usual_name, *flag.spellings]
                 break
+        for each in [each for each in spellings if " " in each]:
+            if not each.endswith(tuple(self.name_suffixes)):
+                spellings += [each + suffix for suffix in self.name_suffixes]
         spellings += [each.replace(" ", "") for each in spellings]  # -D NAME is also -DNAME
         return replace(known, spellings=tuple(dict.fromkeys(spellings)))
 
@@ -73,7 +83,7 @@ class KnownTool:
     def needed_text(self) -> OneOf:
         """A name of a few letters is in nearly every file, though not as a word."""
         needles: list[Needle] = []
-        for name in (*self.programs, *self.variables):
+        for name in (*self.programs, *self.variables, *self.flag_variables):
             part = fixed_part(name)
             is_short = len(part.removesuffix(".py")) <= _SHORT_NAME
             if is_short and part != name:  # a part of a glob is no word, so it says nothing

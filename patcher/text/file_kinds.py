@@ -8,7 +8,15 @@ from functools import cache
 from typing import Literal
 
 Language = Literal[
-    "shell", "python", "notebook", "markdown", "dockerfile", "makefile", "yaml", "text"
+    "shell",
+    "python",
+    "notebook",
+    "markdown",
+    "dockerfile",
+    "makefile",
+    "yaml",
+    "requirements",
+    "text",
 ]
 STDIN = "-"
 _EXTENSIONS: dict[str, Language] = {".sh": "shell", ".bash": "shell", ".py": "python"}
@@ -28,6 +36,8 @@ _HOST_EXTENSIONS: dict[str, Language] = {
 _HOST_NAME = re.compile(
     r"(?:(?P<dockerfile>dockerfile|containerfile)|(?:gnu)?makefile)(?:[-_.].*)?", re.IGNORECASE
 )
+_REQUIREMENTS = re.compile(r"(?i)(?:requirements[^/]*|(?:\A|/)requirements/[^/]+)\.(?:txt|in)\Z")
+REQUIREMENTS_COMMAND = "pip install"  # whose arguments such a file holds, without naming it
 # After such a name, these say that the file is about it.
 _NO_HOST = (".dockerignore", ".html", ".json", ".rst", ".toml", ".txt")
 _RECORDS = (".diff", ".patch", ".rej", ".orig", ".log")
@@ -69,12 +79,21 @@ def script_language(path: str, head: bytes = b"") -> Language | None:
 def host_language(path: str) -> Language | None:
     """For a file that has code inside it, by its name."""
     language = _HOST_EXTENSIONS.get(extension(path))
+    if not language and extension(path) in (".txt", ".in") and _REQUIREMENTS.search(path):
+        return "requirements"
     if not language:
         name = _HOST_NAME.fullmatch(path.rpartition(os.sep)[2])
         if not name or extension(path) in _NO_HOST:
             return None
         language = "dockerfile" if name["dockerfile"] else "makefile"
     return None if is_a_record(path) else language
+
+
+def with_implied_text(path: str, data: bytes) -> bytes:
+    """For a search: a requirements file is about a command that it does not spell."""
+    if host_language(path) == "requirements":
+        return REQUIREMENTS_COMMAND.encode() + b"\n" + data
+    return data
 
 
 def is_a_record(path: str) -> bool:

@@ -16,7 +16,7 @@ _WOULD_MOVE = "the words after it would change their positions"
 def remove_words(first: Literal, count: int) -> Edit:
     """Take out the word that begins with this literal, and the `count - 1` after it."""
     word = _word_of(first)
-    if _is_element(first):
+    if is_element(first):
         if first.pinned:
             raise CannotEdit(_WOULD_MOVE)
         return word.remove_elements(word.sibling(count - 1))
@@ -27,7 +27,7 @@ def remove_words(first: Literal, count: int) -> Edit:
 
 def remove_leading_word(first: Literal) -> Edit:
     """Take out a word, where all those before it go too."""
-    if _is_element(first) and not first.pinned:
+    if is_element(first) and not first.pinned:
         return _word_of(first).remove_leading()
     return remove_words(first, 1)
 
@@ -42,7 +42,7 @@ def remove_element(only: Literal) -> Edit:
 
 def replace_words(first: Literal, count: int, new: Sequence[str]) -> Edit:
     word = _word_of(first)
-    if not _is_element(first):
+    if not is_element(first):
         return word.replace_inner(_inner_words(first, count), _quoted_for(first, new))
     if first.pinned and count != len(new):
         raise CannotEdit(_WOULD_MOVE)
@@ -53,7 +53,7 @@ def replace_words(first: Literal, count: int, new: Sequence[str]) -> Edit:
 def add_words(last: Literal, new: Sequence[str]) -> Edit:
     """Write words after the one that ends with this literal."""
     word = _word_of(last)
-    if _is_element(last) and not last.pinned:
+    if is_element(last) and not last.pinned:
         return word.insert_after(_as_elements(last, new))
     end = last.slice(len(last.text))
     return Edit(end.span, word.joined_inner(_quoted_for(end, ["", *new])))
@@ -61,7 +61,7 @@ def add_words(last: Literal, new: Sequence[str]) -> Edit:
 
 def join_words(first: Literal) -> Edit:
     """Close the gap between the word that begins with this literal and the next."""
-    if not _is_element(first):
+    if not is_element(first):
         one, other = _inner_words(first, 2)
         return Edit(Span(one.source, one.end, other.start), "")
     if first.pinned:
@@ -75,7 +75,7 @@ def _word_of(literal: Literal) -> WrittenWord:
     return literal.word
 
 
-def _is_element(literal: Literal) -> bool:
+def is_element(literal: Literal) -> bool:
     return bool(_word_of(literal).siblings) and not literal.is_among_words
 
 

@@ -34,6 +34,13 @@ class WrittenWord:
             raise CannotEdit(APART)
         return self.siblings[self.index + distance]
 
+    def append(self, text: str) -> Edit:
+        """Write this at its end, so that it is a part of the word."""
+        last = self.runs()[-1]
+        if not last.quote:
+            raise CannotEdit("its end is not written out here")
+        return Edit(last.span.at_end(), last.quote(text, last.span.at_end()))
+
     # As one element among its siblings.
 
     def element(self, words: Sequence[str]) -> str:

@@ -1,6 +1,9 @@
 """A faulty flag that still stands in a command, where the rule did not take it for the tool's."""
 
+from dataclasses import replace
+
 from patcher.engine.ledger.stray_values import StrayValues
+from patcher.recipe.model import Flag
 from patcher.rules.fault_patterns import FlagFault
 from patcher.rules.targets import FlagTarget, ToolCall, flag_targets
 from patcher.text.source import Span
@@ -11,6 +14,8 @@ from patcher.tree.nodes import Call
 from patcher.tree.spellings import cut, spell, spell_next_word
 from patcher.tree.values import Literal, Value, concat, text_of, unknowns
 from patcher.tree.words import split
+
+_SHORT_FLAG = len("-x")
 
 
 class StrayFlags:
@@ -58,7 +63,10 @@ class StrayFlags:
         if any(program.name == "xargs" for program in call.programs):
             hidden.append(call.reads)
         suspects = list(leaves(*hidden, deep=True))
+        wrappers_own = _short_flags_of_wrappers(call, self._fault)
         for literal in literals(call.words):
+            if literal in wrappers_own:
+                continue
             if call in self._with_open_list or self._fault.names.in_text(literal.text):
                 suspects.append(literal)
         for span in values.open_in(suspects):
@@ -84,7 +92,7 @@ class StrayFlags:
         for name, flag in fault.flags.items():
             # A long flag that a tool's description knows is hardly another program's.
             is_telling = name in fault.tool.flags and len(name) > 2
-            for target in flag_targets(self._tree, on, flag):
+            for target in flag_targets(self._tree, on, _without_abbreviations(flag)):
                 if self._is_faulty(target, is_suspect=is_suspect, is_telling=is_telling):
                     self._warn_of_passing_on(call, target.span, name)
         if fault.values and names_tool:
@@ -102,7 +110,8 @@ class StrayFlags:
         if fault.right_value is not None:
             known = {text_of(pieces) for pieces in spellings if not unknowns(pieces)}
             return bool(known - {fault.right_value}) and (is_suspect or is_telling)
-        return fault.is_the_flag and is_suspect
+        is_a_define = " " in target.flag.spellings[0]  # whose name is its project's own
+        return fault.is_the_flag and (is_suspect or is_a_define)
 
     def _on_a_line_with_the_flag(self, call: Call, words: Value) -> None:
         inputs: list[Value] = []
@@ -121,6 +130,21 @@ class StrayFlags:
             f"If that passes it on to {self._fault.command}, change it by hand."
         )
         self._values.say(span, "warning", text)
+
+
+def _short_flags_of_wrappers(call: Call, fault: FlagFault) -> set[Literal]:
+    """As the -m of `python -m tool`."""
+    arguments = [
+        each.arguments.remainder() for each in call.programs if fault.tool.is_program(each)
+    ]
+    before = set(literals(call.words)).difference(literals(*arguments))
+    return {literal for literal in before if len(literal.text) == _SHORT_FLAG}
+
+
+def _without_abbreviations(flag: Flag) -> Flag:
+    """Every program has an -o."""
+    name, *others = flag.spellings
+    return replace(flag, spellings=(name, *(each for each in others if len(each) > _SHORT_FLAG)))
 
 
 def _after_unknown_flags(words: Value) -> list[Value]:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from patcher import limits
 from patcher.errors import CannotEdit
 from patcher.languages.rough.text import RoughText, stop_beyond
 from patcher.text.source import Edit
 from patcher.tree.cursor import Cursor
+from patcher.tree.held_words import HeldWords
 from patcher.tree.nodes import Call, Program, Tree
 from patcher.tree.values import BREAK, Origin, Unknown, Value, concat, either
 from patcher.tree.words import trimmed
@@ -28,6 +30,9 @@ _TOKEN = re.compile(
 _BEFORE_NAME = re.compile(r"(?:\A|[^\w.-])\Z")
 _AFTER_NAME = re.compile(r"""(?:\.exe)?[)}%]?(?=["',\s])""")
 _AFTER_A_WORD = re.compile(r"(?<![\w-])(?!(?:RUN|CMD|call|do|exec|sudo|then|time) )[A-Za-z]+ \Z")
+_FOLDER = re.compile(r"""[^\s"'`=(\[<>;|&,]*[/\\]\Z""")
+_FLAG_OR_DOTS = re.compile(r"--?[A-Za-z]|\.\.?(?:/|\Z)")
+_ASSIGNS = re.compile(r"""["'\]]*[ \t]*(?:[:?+]?=|:)?[ \t]*\\?["']?(?=-|\$)""")
 _PROSE = re.compile(
     "an?|and|are|as|by|can|does|flag|for|has|in|is|it|of|on|option|or|takes|that|the|to|uses?"
     "|using|when|which|will|with|without"
@@ -38,28 +43,41 @@ _DEFINITION = re.compile(
 )
 
 
+class ToolNames(NamedTuple):
+    programs: tuple[str, ...]  # globs
+    variables: tuple[str, ...]  # that hold the program
+    flag_variables: tuple[str, ...]
+    subcommands: frozenset[str]
+    is_general_purpose: bool
+
+
 @lru_cache(maxsize=4)  # a tool has many rules
-def commands(rough: RoughText, globs: tuple[str, ...], variables: tuple[str, ...]) -> Tree:
+def commands(rough: RoughText, tool: ToolNames) -> Tree:
     """The calls of one tool, by the names of its programs and of variables that hold it."""
-    programs = [glob.strip("*") for glob in globs if glob.strip("*")]
-    reader = _CommandReader(rough)
+    programs = [glob.strip("*") for glob in tool.programs if glob.strip("*")]
+    reader = _CommandReader(rough, tool)
     tree = Tree(rough.source)
-    holders = [*variables, *reader.variables_that_hold(programs)]
+    holders = [*tool.variables, *reader.variables_that_hold(programs)]
     stop_beyond(limits.OTHER_NAMES, len(set(holders)))
     size = 0
     for name in dict.fromkeys([*programs, *holders]):
         for found in rough.find(re.escape(name)):
-            call = reader.call_at(found, globs[0], is_variable=name not in programs)
+            call = reader.call_at(found, is_variable=name not in programs)
             if call:
                 tree.calls.append(call)
                 size += call.words.size
                 stop_beyond(limits.SIGHTINGS, size)
+    for name in tool.flag_variables:
+        for found in rough.find(re.escape(name)):
+            tree.calls += filter(None, [reader.flags_assigned_at(found)])
+            stop_beyond(limits.SIGHTINGS, len(tree.calls))
     return tree
 
 
 class _CommandReader:
-    def __init__(self, rough: RoughText) -> None:
+    def __init__(self, rough: RoughText, tool: ToolNames) -> None:
         self._rough = rough
+        self._tool = tool
         self._text = rough.text
         self._values: dict[tuple[str, int], Value] = {}
         self._read_up_to = (0, 0)
@@ -83,7 +101,7 @@ class _CommandReader:
                     names.append(name)
         return names
 
-    def call_at(self, name: re.Match[str], program: str, *, is_variable: bool) -> Call | None:
+    def call_at(self, name: re.Match[str], *, is_variable: bool) -> Call | None:
         if self._read_up_to[0] < name.start() < self._read_up_to[1]:
             return None  # it is an argument of the last call
         before = self._text[max(name.start() - 40, 0) : name.start()]
@@ -96,15 +114,33 @@ class _CommandReader:
         has_flag = any(token[0].startswith("-") for token in tokens)
         may_be_prose = len(name[0]) <= _SHORT_NAME and not is_variable
         may_be_prose |= not self._rough.is_a_script and bool(_AFTER_A_WORD.search(before))
-        if not tokens or (may_be_prose and not has_flag):
+        has_subcommand = bool(tokens) and tokens[0][0] in self._tool.subcommands
+        folder = _FOLDER.search(self._text, max(name.start() - 200, 0), name.start())
+        if self._tool.is_general_purpose and not is_variable:
+            has_flag = any(_FLAG_OR_DOTS.match(token[0]) for token in tokens)
+            may_be_prose = not folder
+        if not tokens or (may_be_prose and not has_flag and not has_subcommand):
             return None
 
         self._read_up_to = name.start(), tokens[-1].end()
-        words = self._words(tokens, depth=0)
-        call = Call(self._rough.span(*name.span()), words, [], ())
-        call.programs.append(Program(program, None, Cursor(words)))
+        path = self._rough.literal(folder.start() if folder else name.start(), name.end())
+        arguments = concat([BREAK, self._words(tokens, depth=0)])
+        program = Program(self._program_named(name[0]), None, Cursor(arguments), path=path.text)
+        call = Call(self._rough.span(*name.span()), concat([path, arguments]), [program], ())
         call.preamble = _RoughPreamble(self._text)
         return call
+
+    def _program_named(self, name: str) -> str:
+        return name if name in self._tool.programs else self._tool.programs[0]
+
+    def flags_assigned_at(self, name: re.Match[str]) -> Call | None:
+        sign = _ASSIGNS.match(self._text, name.end())
+        before = self._text[max(name.start() - 1, 0) : name.start()]
+        if not sign or not _BEFORE_NAME.search(before) or not self._rough.may_be_run(sign.end()):
+            return None
+        words = self._words(self._tokens(sign.end()), depth=0)
+        program = Program(self._tool.programs[0], None, Cursor(words))
+        return HeldWords(self._rough.span(*name.span()), words, [program], ())
 
     def _tokens(self, start: int) -> list[re.Match[str]]:
         """Up to the end of the command, or to where it turns out to be a sentence."""

@@ -138,7 +138,7 @@ def _follow(shell: Shell, call: Call, launch: Launch, passed: list[str]) -> Valu
     """What the command prints, or None if it is a program that cannot be followed."""
     if any(program.direct and shell.functions(program.name) for program in launch.programs):
         otherwise = partial(_without_function, shell, call, launch, passed)
-        was_followed = _call_functions(shell, call, otherwise)
+        was_followed = call.is_followed = _call_functions(shell, call, otherwise)
         return EMPTY if was_followed else None
     return _follow_program(shell, call, launch, passed)
 

@@ -15,14 +15,14 @@ from patcher.languages.shell.wrapper_words import (
 from patcher.languages.shell.wrappers import PHRASES, WRAPPERS
 from patcher.tree.cursor import Cursor, OwnWords, is_word, next_words, word_ends, word_starts
 from patcher.tree.nodes import Program
+from patcher.tree.program_names import PYTHON, base_name
 from patcher.tree.spellings import spell, spell_next_word
 from patcher.tree.values import Holder, Pieces, Value, text_of, unknowns
 from patcher.tree.words import vanishes
 
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
-_PYTHON = re.compile(r"python[0-9.]*")
+_STANDS_IN_FOR = ("uv pip",)  # from its second word on, it is that program's command
 _HOLDS_PYTHON = re.compile(r"(?i)\$\(?(?:\w*python\w*|py3?)\b")
-_FOLDER_END = re.compile(r"[/\\\0]")
 
 
 class Launch:
@@ -63,8 +63,8 @@ class Launch:
     def _program(self, pieces: Pieces, after: Cursor, *, guess: bool, direct: bool) -> None:
         holder = pieces[-1].variable if isinstance(pieces[-1], Holder) else None
         path = text_of(pieces)
-        name = _FOLDER_END.split(path)[-1].removesuffix(".exe")
-        phrase = "python" if _PYTHON.fullmatch(name) else name
+        name = base_name(path)
+        phrase = "python" if PYTHON.fullmatch(name) else name
         self.program_words += pieces
         if phrase not in PHRASES and name != "find":
             self.programs.append(Program(name or None, holder, after, False, guess, direct, path))
@@ -73,7 +73,7 @@ class Launch:
             return
 
         own = self._own_words.setdefault((phrase, after), OwnWords(after))
-        self.programs.append(Program(name, holder, own, True, guess, direct))
+        self.programs.append(Program(name, holder, own, True, guess, direct, path))
         if name == "find":
             self._find_actions(own)
         else:
@@ -108,7 +108,9 @@ class Launch:
         for start in next_words(cursor):
             for pieces, after in dict.fromkeys(spell(start).found):
                 text = text_of(pieces)
-                if f"{phrase} {text}" in PHRASES:
+                if f"{phrase} {text}" in _STANDS_IN_FOR:
+                    self._program(pieces, after, guess=guess, direct=False)
+                elif f"{phrase} {text}" in PHRASES:
                     if text.startswith("-"):  # nothing may come between `--args` and the command
                         own.operands.add(start)
                     self._phrase(f"{phrase} {text}", own, after, guess=guess)

@@ -92,6 +92,18 @@ class StringCode(Code):
                 return after.slice(0, 0).rewrite(text)
         raise CannotEdit("the command is put together from parts that are written elsewhere")
 
+    def append(self, word: Word, text: str) -> Edit:
+        """Through the text on one side of the word's end."""
+        end = word.span.end
+        spelled = quoting.bare(text, word.span.at_end())
+        for before in self._written_between(end - 1, end):
+            if self._is_own_text(before):
+                return before.slice(1).rewrite(spelled)
+        for after in self._written_between(end, end + 1):
+            if self._is_own_text(after):
+                return after.slice(0, 0).rewrite(spelled)
+        raise CannotEdit("its end is written elsewhere")
+
     def _is_own_text(self, literal: Literal) -> bool:
         """A single value that is filled into the code may have other uses, so it takes no word."""
         if not _is_parsed(literal) or literal.as_element:
@@ -173,6 +185,9 @@ class _WordInString(WrittenWord):
 
     def insert_after(self, words: Sequence[str]) -> Edit:
         return self._code.insert_after(self._word, words)
+
+    def append(self, text: str) -> Edit:
+        return self._code.append(self._word, text)
 
 
 def has_syntax(value: Value) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from patcher.errors import CannotEdit
+from patcher.languages.shell import quoting
 from patcher.languages.shell.words_in_strings import ShellString
 from patcher.text.mapped import Run
 from patcher.text.source import Edit, Quoter, Span
@@ -46,6 +47,14 @@ class Word(ShellString):
             else:
                 runs.append(Run("\0", span))
         return runs
+
+    def append(self, text: str) -> Edit:
+        last = self.parts[-1]
+        if isinstance(last, Text):
+            return super().append(text)
+        place = Span(self.span.source, last.end, last.end)
+        quote = quoting.bare if last.end == self.span.end else quoting.double
+        return Edit(place, quote(text, place))
 
     def element(self, words: Sequence[str]) -> str:
         return shlex.join(words)

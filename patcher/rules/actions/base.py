@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from patcher.recipe.constants import Constant, as_text
 from patcher.recipe.keys import Key, Trail
@@ -44,7 +44,7 @@ class Action(ABC):
     faulty_values = FaultPattern()
     right_value: str | None = None  # any other is wrong
     written_values: Sequence[str] = ()  # whole values that it may write
-    word_count: int | None = None  # of the value that it writes, if that is a list
+    word_count: int | Literal["many"] | None = None  # of the value, if it takes that as a list
     names: Sequence[str] = ()  # of other flags or keywords that it looks for
     new_names: Sequence[str] = ()  # that it writes in place of the old one
     python_names: Sequence[str] = ()  # that must be valid as Python code

@@ -3,6 +3,7 @@
 from patcher.rules.actions.add import Add
 from patcher.rules.actions.add_another import AddAnother
 from patcher.rules.actions.add_item import AddItem
+from patcher.rules.actions.add_suffix import AddSuffix
 from patcher.rules.actions.at_most import AtMost
 from patcher.rules.actions.base import Action
 from patcher.rules.actions.before import Before
@@ -13,6 +14,8 @@ from patcher.rules.actions.move_to import MoveTo
 from patcher.rules.actions.remove import Remove
 from patcher.rules.actions.remove_item import RemoveItem
 from patcher.rules.actions.rename import Rename
+from patcher.rules.actions.rename_program import RenameProgram
+from patcher.rules.actions.repeat import Repeat
 from patcher.rules.actions.replace import Replace
 from patcher.rules.actions.replace_item import ReplaceItem
 from patcher.rules.actions.replace_part import ReplacePart
@@ -20,6 +23,7 @@ from patcher.rules.actions.report import Unresolved, Warn
 from patcher.rules.actions.rewrite import BeforeMatch, RemoveMatch, Rewrite, Rewrites
 from patcher.rules.actions.set import SetValue
 from patcher.rules.actions.strip_suffix import StripSuffix
+from patcher.rules.actions.to_argument import ToArgument
 from patcher.rules.actions.to_method import ToMethod
 
 ACTIONS: list[type[Action]] = [
@@ -31,7 +35,11 @@ ACTIONS: list[type[Action]] = [
     AddItem,
     RemoveItem,
     StripSuffix,
+    AddSuffix,
     Rename,
+    RenameProgram,
+    ToArgument,
+    Repeat,
     Replace,
     Remove,
     Add,

@@ -1,4 +1,4 @@
-"""`remove`: the flag or keyword goes."""
+"""`remove`: the flag, argument or keyword goes."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -6,26 +6,34 @@ from functools import partial
 from patcher.recipe.keys import Key
 from patcher.rules.actions.base import Action, Reach
 from patcher.rules.actions.flag_words import first_literal, name_pieces, word_count
-from patcher.rules.actions.proposals import Proposal, fix_or_remark
-from patcher.rules.targets import FlagTarget, KeywordTarget
+from patcher.rules.actions.proposals import Proposal, fix_or_remark, shown
+from patcher.rules.actions.respell import literals_only
+from patcher.rules.targets import ArgumentTarget, FlagTarget, KeywordTarget
 from patcher.text.source import Edit
 from patcher.tree.word_edits import remove_words
+
+_Removable = FlagTarget | ArgumentTarget | KeywordTarget
 
 
 class Remove(Action):
     name = "remove"
-    keys = {name: Key(bool, "The flag or keyword goes", False)}
-    works_on = (FlagTarget, KeywordTarget)
+    keys = {name: Key(bool, "The flag, argument or keyword goes", False)}
+    works_on = (FlagTarget, ArgumentTarget, KeywordTarget)
     reach = Reach.WORDS
     condemns_target = True
 
-    def propose(self, targets: Sequence[FlagTarget | KeywordTarget]) -> Iterator[Proposal]:
+    def propose(self, targets: Sequence[_Removable]) -> Iterator[Proposal]:
         for target in targets:
-            aim = f"{target.label} should go"
-            yield fix_or_remark(target, name_pieces(target), aim, partial(_edits, target))
+            pieces, aim = name_pieces(target), f"{target.label} should go"
+            if isinstance(target, ArgumentTarget):
+                pieces = target.value.spellings[0]
+                aim = f"{shown(pieces)}, {target.label}, should go"
+            yield fix_or_remark(target, pieces, aim, partial(_edits, target))
 
 
-def _edits(target: FlagTarget | KeywordTarget) -> list[Edit]:
+def _edits(target: _Removable) -> list[Edit]:
+    if isinstance(target, ArgumentTarget):
+        return [remove_words(literals_only(target.value.spellings[0][:1])[0], 1)]
     if isinstance(target, KeywordTarget):
         return [target.written_keyword().remove()]
     return [remove_words(first_literal(target), word_count(target))]

@@ -6,6 +6,7 @@ from typing import Any
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.actions.base import Action, ActionSetting, Reach
 from patcher.rules.actions.lists import leaving_aim, lists_of, not_followed, take_out
+from patcher.rules.actions.map import ADVICE
 from patcher.rules.actions.proposals import Proposal, remark
 from patcher.rules.fault_patterns import FaultPattern
 from patcher.rules.targets import ValueTarget
@@ -13,7 +14,7 @@ from patcher.rules.targets import ValueTarget
 
 class RemoveItem(Action):
     name = "remove-item"
-    keys = {name: Key(Strings, "Items that match these globs leave the list", ())}
+    keys = {name: Key(Strings, "Items that match these globs leave the list", ()), "advice": ADVICE}
     works_on = (ValueTarget,)
     reach = Reach.VALUE
     reads_value = True
@@ -21,11 +22,12 @@ class RemoveItem(Action):
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         super().__init__(written, setting)
         self._globs: Strings = written[self.name]
+        self._advice: str = written["advice"] or f"no {', '.join(self._globs)}"
         self.faulty_values = FaultPattern(self._globs)
 
     def propose(self, targets: Sequence[ValueTarget]) -> Iterator[Proposal]:
         lists = lists_of(targets)
-        yield from not_followed(lists, self.faulty_values, f"no {', '.join(self._globs)}")
+        yield from not_followed(lists, self.faulty_values, self._advice)
         last_ones: set[tuple[object, ...]] = set()  # without which some list would be empty
         for _, _, items in lists:
             if all(item.matches_any(self._globs) for item in items):

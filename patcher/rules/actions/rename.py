@@ -22,7 +22,7 @@ from patcher.tree.word_edits import join_words
 
 class Rename(Action):
     name = "rename"
-    keys = {name: Key(str, "The new name; '--new=prefix' also starts the value", "")}
+    keys = {name: Key(str, "The new name; for a flag, '--new=prefix' also starts the value", "")}
     works_on = (FlagTarget, KeywordTarget)
     borrows = MapValue.name
     reach = Reach.WORDS
@@ -63,6 +63,9 @@ class Rename(Action):
         start = breaks[-1] + 1 if breaks else 0
         words = self._new_name.split(" ")
         name = words[-1] if breaks else "".join(words)
+        for suffix in target.on.tool.name_suffixes:
+            if text_of(found.name).endswith(suffix):
+                name += suffix
         if not self._equals:
             return respell(found.name[start:], name)
 

@@ -1,20 +1,23 @@
 """`command`: each call of a program."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import chain
 from typing import Any, ClassVar
 
-from patcher.languages.rough.commands import commands
+from patcher.languages.rough.commands import ToolNames, commands
 from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
-from patcher.rules.flags import after_subcommand
-from patcher.rules.needed_text import NeededText, fixed_part
+from patcher.rules.flags import find_subcommand
+from patcher.rules.needed_text import Clause, NeededText, fixed_part, one_of
+from patcher.rules.program_mentions import program_mentions
 from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting, any_file
 from patcher.rules.targets import CommandTarget, Rival, Target, ToolCall, tool_calls
 from patcher.rules.tools import KnownTool
 from patcher.text.source import Span
-from patcher.tree.cursor import Cursor, next_words
+from patcher.tree.cursor import END, Cursor, next_words
 from patcher.tree.guards import is_for_board
+from patcher.tree.held_words import HeldWords
 from patcher.tree.nodes import Tree
 from patcher.tree.spellings import spell_next_word
 from patcher.tree.values import Value, either, text_of
@@ -34,6 +37,7 @@ class CommandSelector(Selector):
     tool: KnownTool
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
+        self._setting = setting
         self.commands = written["command"]
         self._subcommands: Strings = written["subcommand"]
         programs = [command.split()[0] for command in self.commands]
@@ -48,19 +52,42 @@ class CommandSelector(Selector):
         self.names = [*map(fixed_part, self.tool.programs), *chain.from_iterable(phrases)]
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
-        return self._calls(tree)
+        if not self._setting.action.condemns_target:
+            yield from self._calls(tree)
+            return
+        # It is the program that is wrong, so each that a call may run is a target of its own.
+        for target in self._calls(tree):
+            for program in target.on.programs:
+                if not (program.direct and target.on.call.is_followed):  # a function of that name
+                    yield replace(target, on=target.on._replace(programs=(program,)))
+        if not any(self._phrases):
+            yield from self._lookups(tree)
 
-    def _calls(self, tree: Tree) -> Iterator[CommandTarget]:
+    def _lookups(self, tree: Tree) -> Iterator[CommandTarget]:
+        for mention in program_mentions(tree, self.tool):
+            if mention.is_a_lookup:
+                call = mention.call
+                on = ToolCall(call, self.tool, END, (mention.program,))
+                yield CommandTarget(
+                    self._program, call.span, call.guards, tree, on=on, mention=mention
+                )
+
+    def _calls(self, tree: Tree, *, with_held_words: bool = False) -> Iterator[CommandTarget]:
         targets: list[CommandTarget] = []
         strangers: dict[Span, list[Value]] = {}  # the words of calls with other subcommands
-        for call, tool, arguments in tool_calls(tree, self.tool):
+        for on in tool_calls(tree, self.tool):
+            call = on.call
+            if isinstance(call, HeldWords) and not with_held_words:
+                continue
             count_before = len(targets)
             for phrase in self._phrases:
                 label = " ".join([self._program, *phrase])
-                for after in after_subcommand(arguments, phrase):
-                    on = ToolCall(call, tool, after)
-                    targets.append(CommandTarget(label, call.span, call.guards, tree, on=on))
-            is_stranger = len(targets) == count_before or self._may_be_another(arguments)
+                for words, after in find_subcommand(on.arguments, phrase):
+                    later = on._replace(arguments=after)
+                    target = CommandTarget(label, call.span, call.guards, tree, on=later)
+                    target.subcommand = words
+                    targets.append(target)
+            is_stranger = len(targets) == count_before or self._may_be_another(on.arguments)
             if is_stranger and is_for_board(call.guards):
                 strangers.setdefault(call.span.in_file(), []).append(call.words)
 
@@ -84,13 +111,31 @@ class CommandSelector(Selector):
 
     def needed_text(self) -> NeededText:
         tool = self.tool.needed_text
-        return NeededText(for_a_fault=[[tool]], for_a_target=[[tool]], in_a_statement=[tool])
+        for_a_fault: list[Clause] = [[tool]]
+        if self.tool.is_general_purpose:  # its name alone says too little
+            last_words = one_of([phrase[-1] if phrase else "" for phrase in self._phrases])
+            clauses = self._setting.conditions.needed_text()
+            for_a_fault = [[tool, last_words, *clause] for clause in clauses]
+        return NeededText(for_a_fault, for_a_target=[[tool]], in_a_statement=[tool])
 
     def sight(self, rough: RoughText) -> Iterator[Target]:
-        tree = commands(rough, tuple(self.tool.programs), tuple(self.tool.variables))
-        for target in self.select(tree, any_file):
+        tool = self.tool
+        names = ToolNames(
+            tuple(tool.programs),
+            tuple(tool.variables),
+            tuple(tool.flag_variables),
+            frozenset(phrase[0] for phrase in self._phrases if phrase),
+            tool.is_general_purpose,
+        )
+        action = self._setting.action
+        is_renamed = action.condemns_target and action.edits
+        for target in self.select(commands(rough, names), any_file):
             # A subcommand with nothing after it is only being named.
-            if not isinstance(target, CommandTarget) or next_words(target.on.arguments):
+            if (
+                not isinstance(target, CommandTarget)
+                or next_words(target.on.arguments)
+                or is_renamed
+            ):
                 yield target
 
     def shown(self) -> list[str]:

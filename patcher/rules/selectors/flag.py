@@ -24,6 +24,7 @@ from patcher.rules.selectors.base import SEPARATOR, IsNamed, SelectorSetting
 from patcher.rules.selectors.command import CommandSelector
 from patcher.rules.targets import CommandTarget, FlagTarget, Rival, Target, flag_targets
 from patcher.text.source import Span
+from patcher.tree.held_words import HeldWords
 from patcher.tree.nodes import Tree
 from patcher.tree.values import Value, either
 
@@ -47,7 +48,6 @@ class FlagSelector(CommandSelector):
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
         super().__init__(written, setting)
-        self._setting = setting
         self._action = setting.action
         self.flags = written["flag"]
         self._described = {name: self._describe(name, written) for name in self.flags}
@@ -91,11 +91,17 @@ class FlagSelector(CommandSelector):
 
     def _flags_in(self, tree: Tree) -> Iterator[Target]:
         allowance = limits.SPELLED_IN_ALL + sum(len(source.text) for source in tree.sources)
-        for call in self._calls(tree):
+        on_command_lines: set[Span] = set()
+        for call in self._calls(tree, with_held_words=True):
+            is_held = isinstance(call.on.call, HeldWords)
             targets = self._flags_on(call)
             while allowance >= 0 and (target := next(targets, None)):
                 allowance -= sum(map(len, target.value.spellings))
-                yield target
+                if not is_held and self.tool.flag_variables:
+                    on_command_lines.add(target.span.anchor)
+                # Where a variable's flag is seen to reach a call, that shows more of its context.
+                if not is_held or target.span.anchor not in on_command_lines:
+                    yield target
             if allowance < 0:
                 tree.gaps.append((call.span, "the values here have too many spellings"))
 
@@ -161,7 +167,7 @@ class FlagSelector(CommandSelector):
 
     def _parts_of_the_tool(self) -> list[Clause]:
         clauses: list[Clause] = []
-        for name in (*self.tool.programs, *self.tool.variables):
+        for name in (*self.tool.programs, *self.tool.variables, *self.tool.flag_variables):
             parts = _NAME_PART.findall(fixed_part(name))
             clauses.append([frozenset([needle(part, any_case=True)]) for part in parts])
         return clauses

@@ -1,5 +1,6 @@
 """Every selector, in the order in which messages list them."""
 
+from patcher.rules.selectors.argument import ArgumentSelector
 from patcher.rules.selectors.attribute import AttributeSelector
 from patcher.rules.selectors.base import Selector
 from patcher.rules.selectors.call import CallSelector
@@ -14,6 +15,7 @@ from patcher.rules.selectors.variable import VariableSelector
 
 SELECTORS: list[type[Selector]] = [
     FlagSelector,
+    ArgumentSelector,
     CommandSelector,
     VariableSelector,
     KeywordSelector,
