@@ -120,3 +120,20 @@ def test_a_bad_key_is_an_error_on_its_line(keys, says):
     with pytest.raises(PatcherError, match=says) as error:
         load(rule(f'call = "kit.f" & {keys}'))
     assert error.value.line == 9
+
+
+FIRST = 'call = "kit.f" & parameters = ["a", "b"]'
+
+
+def test_conditions_see_the_named_parameters_by_position():
+    recipe = rule(f'{FIRST} & keyword = "k" & position = 3 & add = 1 & when.keyword = "b"')
+    check_python(f"{HEAD}kit.f(x, y«|, k=1»)\nkit.f(x, b=y«|, k=1»)\nkit.f(x)\n", recipe=recipe)
+    on_value = rule(f'{FIRST} & warn = "No." & when = {{ keyword = "b", value = "y" }}')
+    check_python(f"{HEAD}kit.f('y', 'x')\nkit.f('x', 'y')\n", "3 warning: No.", recipe=on_value)
+
+
+def test_a_call_is_not_said_to_lack_what_a_star_may_give():
+    lacks_b = rule(f'{FIRST} & unresolved = "No." & unless.keyword = "b"')
+    check_python(f"{HEAD}kit.f(x)\nkit.f(*x)\nkit.f(**x)\n", "2 unresolved", recipe=lacks_b)
+    lacks_k = rule('call = "kit.f" & unresolved = "No." & unless.keyword = "k"')
+    check_python(f"{HEAD}kit.f(x)\nkit.f(**x)\n", "2 unresolved", "3 warning", recipe=lacks_k)

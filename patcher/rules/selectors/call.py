@@ -8,6 +8,7 @@ from patcher.recipe.keys import Key, Strings
 from patcher.rules.needed_text import NeededText
 from patcher.rules.selectors.api_names import LIBRARY_ONLY, ApiNames
 from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting, any_file
+from patcher.rules.selectors.parameters import PARAMETERS, with_names
 from patcher.rules.targets import ApiTarget, Target
 from patcher.tree.nodes import ApiUse, Tree
 
@@ -16,6 +17,7 @@ class CallSelector(Selector):
     keys = {
         "call": Key(Strings, "A Python callable, like 'pkg.Class().method'", ()),
         "library-only": LIBRARY_ONLY,
+        "parameters": PARAMETERS,
     }
     chosen_by = ("call",)
     target_kind = ApiTarget
@@ -24,6 +26,9 @@ class CallSelector(Selector):
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
         self._callees = ApiNames("call", written, setting.release_names)
         self._needs_arguments = any(each.keyword for each in setting.conditions.all)
+        self._excusing = [each.keyword for each in setting.conditions.unless if each.keyword]
+        self._is_about_a_lack = not any(each.keyword for each in setting.conditions.when)
+        self._parameters: Strings = written["parameters"]
         self.names = self._callees.parts
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
@@ -31,6 +36,9 @@ class CallSelector(Selector):
         if not self._needs_arguments:
             uses = _where_named(tree)
         for use, label, is_unsure, _ in self._callees.matches(uses, tree):
+            # The keyword that it seems to lack may be among its **options.
+            is_unsure |= bool(use.unnamed and self._excusing and self._is_about_a_lack)
+            use = with_names(use, self._parameters)
             yield ApiTarget(label, use.span, use.guards, tree, is_unsure=is_unsure, use=use)
 
     def needed_text(self) -> NeededText:
@@ -39,10 +47,18 @@ class CallSelector(Selector):
     def sight(self, rough: RoughText) -> Iterator[Target]:
         from patcher.languages.rough.python_names import api_uses
 
-        return self.select(api_uses(rough, self._callees.last_steps), any_file)
+        tree = api_uses(rough, self._callees.last_steps)
+        if self._needs_arguments:
+            tree.api_calls = with_arguments(tree.api_calls)
+        return self.select(tree, any_file)
 
     def shown(self) -> list[str]:
         return self._callees.shown()
+
+
+def with_arguments(uses: list[ApiUse]) -> list[ApiUse]:
+    """Prose writes `name()` for the function itself."""
+    return [use for use in uses if use.keywords or use.hidden]
 
 
 def _where_named(tree: Tree) -> list[ApiUse]:

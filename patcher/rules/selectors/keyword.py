@@ -5,16 +5,18 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from patcher.languages.rough.text import RoughText
-from patcher.recipe.keys import Invalid, Key, Trail
+from patcher.recipe.keys import Invalid, Key, Strings, Trail
 from patcher.rules.needed_text import NeededText, python_name
 from patcher.rules.selectors.api_names import ApiNames
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, Selector, SelectorSetting, any_file
-from patcher.rules.selectors.call import CallSelector
+from patcher.rules.selectors.call import CallSelector, with_arguments
+from patcher.rules.selectors.parameters import with_names
 from patcher.rules.targets import HIDDEN_ARGUMENTS, KeywordTarget, Rival, Target, TargetValue
 from patcher.tree.nodes import ApiUse, Keyword, Tree, keyword_spellings
 from patcher.tree.values import Origin, Unknown, Value
 
 _GIVEN_TWICE = Rival("another caller passes it to this line, so it would be given twice")
+_FROM_ITS_CALLER = Unknown("the code that calls it", Origin.OUTSIDE)
 _KEYWORD_ONLY = "keyword-only"
 _POSITION = Key(
     int | Literal["keyword-only"] | None,
@@ -39,6 +41,7 @@ class KeywordSelector(Selector):
         self._callees = ApiNames("call", written, setting.release_names)
         self._name: str = written["keyword"]
         self._position: int | str | None = written["position"]
+        self._parameters: Strings = written["parameters"]
         self._separators = written["separator"]
         self._setting = setting
         self.keywords = self.python_names = [self._name]
@@ -48,6 +51,9 @@ class KeywordSelector(Selector):
         if isinstance(self._position, int) and self._position < 1:
             problem = f'the first argument is 1. Give a number from 1 on, or "{_KEYWORD_ONLY}".'
             raise Invalid((*trail, "position"), problem)
+        if self._name in self._parameters:
+            problem = f"{self._name} is the rule's own keyword. Give its `position` instead."
+            raise Invalid((*trail, "parameters"), problem)
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
         calls = tree.api_calls + [use for use in tree.implied_calls if use.add]
@@ -74,6 +80,8 @@ class KeywordSelector(Selector):
         handed = [use for use in tree.implied_calls if not use.add]
         for use, _, is_unsure, _ in self._callees.matches(handed, tree):
             if not is_unsure and self._name not in use.keywords:
+                # Whoever calls it gives the other arguments.
+                use = with_names(replace(use, unplaced=(_FROM_ITS_CALLER,)), self._parameters)
                 yield KeywordTarget(self._name, use.span, use.guards, tree, use=use, keyword=None)
 
     def _argument(self, use: ApiUse) -> Keyword | None:
@@ -112,6 +120,7 @@ class KeywordSelector(Selector):
             # Actions and conditions then see it as if it had been given by name.
             keywords = {**use.keywords, self._name: keyword} if keyword else use.keywords
             use = replace(use, keywords=keywords, hidden=hiding)
+        use = with_names(use, self._parameters)
         return KeywordTarget(self._name, span, use.guards, tree, value, use=use, keyword=keyword)
 
     def needed_text(self) -> NeededText:
@@ -128,8 +137,8 @@ class KeywordSelector(Selector):
         from patcher.languages.rough.python_names import api_uses
 
         tree = api_uses(rough, self._callees.last_steps)
-        if self._position is not None:  # prose writes `name()` for the function itself
-            tree.api_calls = [use for use in tree.api_calls if use.keywords or use.hidden]
+        if self._position is not None:
+            tree.api_calls = with_arguments(tree.api_calls)
         return self.select(tree, any_file)
 
     def shown(self) -> list[str]:
