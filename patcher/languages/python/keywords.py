@@ -111,6 +111,22 @@ class KeywordArgument(NamedValue):
     def remove(self) -> Edit:
         return self._element().remove_elements(self._element())
 
+    def may_be_a_list(self) -> bool:
+        return bool(self._list_words)
+
+    def unwrap(self) -> list[Edit]:
+        written = self._call.args[self._element().index].value
+        if not isinstance(written, cst.List | cst.Tuple):
+            raise CannotEdit("the list is not written at the call")
+        if len(written.elements) != 1 or isinstance(written.elements[0], cst.StarredElement):
+            raise CannotEdit("the list does not have just one item")
+        whole = self._py.parsed.outer_span(written)
+        item = self._py.parsed.outer_span(written.elements[0].value)
+        opening, closing = whole.up_to(item.start), item.at_end().up_to(whole.end)
+        if "#" in opening.text + closing.text:
+            raise CannotEdit("a comment stands in the list")
+        return [Edit(opening, ""), Edit(closing, "")]
+
 
 class PositionalArgument(NamedValue):
     def __init__(self, py: Interpreter, call: cst.Call, index: int, value: Value) -> None:
