@@ -8,6 +8,7 @@ from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.needed_text import Clause, NeededText, one_of, python_name
 from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting, any_file
+from patcher.rules.selectors.new_packages import for_a_new_package, is_a_fallback
 from patcher.rules.targets import ModuleTarget, Target, TargetValue
 from patcher.tree.nodes import ModuleUse, Tree, is_within
 from patcher.tree.values import Literal
@@ -23,6 +24,7 @@ class ModuleSelector(Selector):
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
         self._modules: Strings = written["module"]
         self._aliases = setting.release_names
+        self._new_name: str = written["move-to"]
         self.names = ".".join(self._modules).split(".")
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
@@ -30,9 +32,16 @@ class ModuleSelector(Selector):
             for module in self._modules:
                 # A chain is left as it is where moving its import is enough.
                 if is_within(use.name, module) and not is_within(use.imported, module):
-                    yield _target(module, use.name, use, tree)
+                    yield from self._as_it_moves(_target(module, use.name, use, tree))
                 elif name := self._through_another_module(use.name, module):
                     yield replace(_target(module, name, use, tree), is_unsure=True)
+
+    def _as_it_moves(self, target: ModuleTarget) -> Iterator[ModuleTarget]:
+        is_a_package = "." not in target.label
+        if not is_a_package or not self._new_name or is_within(self._new_name, target.label):
+            yield target
+        elif not is_a_fallback(target.use, self._new_name):
+            yield for_a_new_package(target)
 
     def _through_another_module(self, name: str, module: str) -> str | None:
         """After `from common import *`, `common.kit.part` is likely to be `kit.part`."""
