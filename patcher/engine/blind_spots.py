@@ -114,6 +114,8 @@ def _report_hidden_words(
     rules = snapshot.job.index.by_tool[on.tool]
     if not hidden or rules[0].action.adds:  # `add` says so itself
         return
+    if any(map(_tests_unseen_words, rules)):  # and so does such a condition
+        return
     # A value that is written out settles its flag, but a flag that is gone may be among any words.
     is_settled = present and not any(map(_condemns_its_flag, rules))
     if is_settled or (present and snapshot.has_changed(on.call.span)):
@@ -122,6 +124,10 @@ def _report_hidden_words(
         label = f"any flag of {rules[0].selector.commands[0]}"
         way = way_of(tree, on.call.span, on.call.guards)
         report.add_unchecked(on.call.span, label, hidden[0].reason, way)
+
+
+def _tests_unseen_words(rule: Rule) -> bool:
+    return any(each.flag_other_than and not each.written for each in rule.conditions.when)
 
 
 def _condemns_its_flag(rule: Rule) -> bool:

@@ -9,7 +9,7 @@ from patcher.tree.written_words import WrittenWord
 
 _ENDS_WITH_A_STRING = re.compile(r"""(?:\A|\A[\w.]+\s*\+\s*)f?(?:"[^"\n]*"|'[^'\n]*')\Z""")
 _NAME = re.compile(r"[\w.]+")
-_CONVERTED = re.compile(r"str\([^()]*\)")
+_IS_TEXT = re.compile(r"""str\([^()]*\)|f?(?:"[^"\n]*"|'[^'\n]*')\s*\+\s*[\w.]+""")
 
 
 def add_ending(word: WrittenWord, text: str) -> Edit:
@@ -29,6 +29,6 @@ def _to_expression(element: Element, text: str) -> Edit:
         return Edit(Span(source, end - 1, end - 1), text)
     if _NAME.fullmatch(span.text):
         return Edit(span, f"f{quote}{{{span.text}}}{text}{quote}")
-    if _CONVERTED.fullmatch(span.text):
+    if _IS_TEXT.fullmatch(span.text):
         return Edit(span.at_end(), f" + {ending}")
     return Edit(span, f"str({span.text}) + {ending}")

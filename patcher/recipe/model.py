@@ -38,6 +38,7 @@ class Tool:
     flag_variables: dict[str, str] = key("Variables that hold its flags, with what parts them", {})
     name_suffixes: Strings = key("Endings that the name in any `-D NAME` may have", ())
     argument_end: str = key("Rules see a positional word only up to this text", "")
+    needs_argument: bool = key("It fails without a positional word, so the last one stays", False)
     flags: dict[str, Flag] = key("What is known of each flag", {})
 
 

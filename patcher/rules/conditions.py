@@ -173,6 +173,8 @@ class _Sifting:
                 self.result.doubts.append((target, wanted))
             return False
         if isinstance(excused, Unknown):
+            if isinstance(target, CommandTarget):
+                target = replace(target, label=f"what follows {target.label}")
             self.result.doubts.append((target, excused))
             return False
         return True

@@ -112,6 +112,7 @@ class ArgumentTarget(ValueTarget):
 
     on: ToolCall
     end: Cursor
+    is_needed: bool = False  # the call cannot do without it and the rule's other words
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -29,6 +29,7 @@ class KnownTool:
             self.flag_variables.update(description.flag_variables)
             self.name_suffixes += description.name_suffixes
             self.argument_end = self.argument_end or description.argument_end
+        self.needs_argument = any(each.needs_argument for each in descriptions)
         self.is_compiled = all(each.compiled for each in descriptions)
         self.is_general_purpose = any(each.general_purpose for each in descriptions)
         self.holders = frozenset(name.upper() for name in self.variables)

@@ -125,11 +125,23 @@ def release(py: Interpreter, values: Sequence[Value], span: Span, to: str, depth
             is_nested = any(isinstance(each, List | Table) for each in inner)
             if is_nested and depth < _DEEPEST_NESTING:
                 release(py, inner, span, to, depth + 1)
-            elif option in py.joined or (isinstance(option, List) and _is_command(py, inner)):
+            elif option in py.joined:
                 run_command(py, option, span)
+            elif isinstance(option, List) and _is_command(py, inner):
+                _run_as_a_guess(py, option, inner, span)
             elif not isinstance(option, Nothing):
                 others.append(option)
     note_reader(py, others, span, to)
+
+
+def _run_as_a_guess(py: Interpreter, words: Value, items: Sequence[Value], span: Span) -> None:
+    """Without a flag it may as well be a list of packages or of folders."""
+    calls = py.flow.tree.calls
+    count_before = len(calls)
+    run_command(py, words, span)
+    if len(calls) > count_before and not any(_first_text(each).startswith("-") for each in items):
+        call = calls[count_before]
+        call.programs = [program._replace(guess=True) for program in call.programs]
 
 
 def _note_dicts(py: Interpreter, values: Sequence[Value], span: Span) -> None:

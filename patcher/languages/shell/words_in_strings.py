@@ -3,6 +3,7 @@
 Python's strings are such strings too, once they are split or handed to a shell.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 from patcher.errors import CannotEdit
@@ -12,6 +13,7 @@ from patcher.text.spacing import with_spacing
 from patcher.tree.written_words import APART, NO_PLACE, WrittenWord
 
 _ENDS_A_COMMAND = ";&|<>)`"
+_OPENING_QUOTE = re.compile(r"""(?<!\S)["']""")
 _SPLITS_OR_EXPANDS = " \t\n*?["
 
 
@@ -37,6 +39,8 @@ class ShellString(WrittenWord):
         word: Span | None = None
         open_quote = ""
         text = MappedText(self.runs())
+        if is_code:
+            offset = _with_opening_quote(text, offset)
         for index, character in enumerate(text.text):
             _, start, end = text.outer_span(index, index + 1)
             if start < offset:
@@ -75,6 +79,15 @@ class ShellString(WrittenWord):
         for character in _SPLITS_OR_EXPANDS:
             if character in new and character not in old:
                 raise CannotEdit(f"{new!r} would be split or expanded there: put the use in quotes")
+
+
+def _with_opening_quote(code: MappedText, offset: int) -> int:
+    """A word in quotes begins before its text does."""
+    for quote in _OPENING_QUOTE.finditer(code.text):
+        _, start, end = code.outer_span(*quote.span())
+        if end == offset:
+            return start
+    return offset
 
 
 def _ends_command(text: str, start: int, character: str) -> bool:

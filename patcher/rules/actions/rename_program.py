@@ -41,10 +41,10 @@ class RenameProgram(Action):
         super().__init__(written, setting)
         words: list[str] = written[self.name].split() or [""]
         self._program, self._subcommand = words[0], words[1:]
-        self._old_programs = [command.split()[0] for command in written["command"]]
+        self._old_programs = {command.split()[0] for command in written["command"]}
         self._module: str = written["python-module"]
         self._keeps_last_word = bool(written["subcommand"])
-        self.right_value = f"to run {written[self.name]}"
+        self.right_value = f"a look, and then {written[self.name]} in its place"
         self.new_names = [self._program]
 
     def check(self, trail: Trail) -> None:
@@ -82,7 +82,7 @@ class RenameProgram(Action):
                 yield proposal
                 if not isinstance(proposal, Fix):
                     others.staying.append((target.on.call, target.on.programs[0]))
-                elif target.on.programs[0].name != self._program:
+                elif self._is_old(target.on.programs[0]):
                     renamed.append(target)
         yield from self._for_mentions(targets, renamed, others)
 
@@ -93,8 +93,12 @@ class RenameProgram(Action):
         return None
 
     def _changes(self, target: CommandTarget) -> bool:
-        old = [target.on.programs[0].name, *map(text_of, target.subcommand)]
-        return old != [self._program, *self._new_subcommand(target)]
+        old_subcommand = [text_of(word) for word in target.subcommand]
+        return self._is_old(target.on.programs[0]) or old_subcommand != self._new_subcommand(target)
+
+    def _is_old(self, program: Program) -> bool:
+        """A rule that only changes the subcommand leaves each of the program's names."""
+        return self._old_programs != {self._program} and program.name != self._program
 
     def _new_subcommand(self, target: CommandTarget) -> list[str]:
         """The word that `subcommand` lists only picks the calls."""
@@ -104,14 +108,14 @@ class RenameProgram(Action):
 
     def _old_name(self, target: CommandTarget, word: ProgramWord) -> Pieces:
         """Empty if it stays."""
-        if target.on.programs[0].name == self._program:
+        if not self._is_old(target.on.programs[0]):
             return ()
         return name_in(word.pieces)
 
     def _edits(self, target: CommandTarget, word: ProgramWord, others: "_OtherUses") -> list[Edit]:
         edits = []
         program = target.on.programs[0]
-        if program.name != self._program:
+        if self._is_old(program):
             if not program.name or not word.pieces:
                 hidden = unknowns(word.pieces)
                 origin = f"comes from {hidden[-1].reason}" if hidden else "is no word of its own"
@@ -170,7 +174,7 @@ class RenameProgram(Action):
             program = mention.program
             if mention not in chosen and program.name not in by_name:
                 continue
-            if program.name == self._program:
+            if not self._is_old(program):
                 continue
             call = mention.call
             on = ToolCall(replace(call, programs=[program]), targets[0].on.tool, END, (program,))

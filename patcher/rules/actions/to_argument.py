@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from patcher.errors import CannotEdit
+from patcher.languages.embedded import is_put_together
 from patcher.recipe.keys import Key
 from patcher.rules.actions.base import Action
 from patcher.rules.actions.flag_words import first_literal, word_count
@@ -75,7 +76,10 @@ def _value_text(target: FlagTarget, last_word: Span) -> str:
         return last_word.text
     source, start, end = last_word
     name = _name_and_sign(target)
-    name_start, name_end = name[0].span.start, name[-1].span.end
+    first, last = name[0].span, name[-1].span
+    if first.source is not source:
+        first, last = first.in_file(), last.in_file()
+    name_start, name_end = first.start, last.end
     if source.text[name_start:name_end] != text_of(name) or not start <= name_start < end:
         raise CannotEdit("its name is put together from pieces")
     return source.text[start:name_start] + source.text[name_end:end]
@@ -88,8 +92,21 @@ def _as_element(target: FlagTarget, first: Literal) -> Edit:
     gap = word.siblings[word.index - 1].span.at_end().up_to(word.span.start).text
     if not _BETWEEN_ELEMENTS.fullmatch(gap):
         raise CannotEdit("a comment or a redirection stands between its words")
-    value = _value_text(target, word.sibling(word_count(target) - 1).span)
-    return Edit(leading.span.at_start(), value + gap)
+    last = word.sibling(word_count(target) - 1).span
+    return _insertion(target, leading.span, last, gap)
+
+
+def _insertion(target: FlagTarget, leading: Span, last_word: Span, gap: str) -> Edit:
+    if not is_put_together(last_word):
+        return Edit(leading.at_start(), _value_text(target, last_word) + gap)
+    # The host fills a value in there, so it is the host's own text that moves.
+    file = last_word.in_file().source
+    place = Edit(leading.at_start(), "").in_file().span
+    parts = list(last_word.source.parts_in_file(last_word))
+    is_in_one_piece = "".join(part.text for part in parts) == last_word.in_file().text
+    if not is_in_one_piece or not target.on.call.span.holds(last_word) or place.source is not file:
+        raise CannotEdit(_APART)
+    return Edit(place, _value_text(target, last_word.in_file()) + (", " if "," in gap else " "))
 
 
 def _leading_element(arguments: Cursor, word: WrittenWord) -> WrittenWord:
@@ -112,10 +129,8 @@ def _in_string(target: FlagTarget, first: Literal) -> Edit:
     value = _value_text(target, words[-1])
     if leading.word is not string and not _are_alike(string, leading.word, value):
         raise CannotEdit(_APART)
-    source, start, _ = leading.span
-    if source.text[start - 1] in "\"'" and is_code and source.text[start - 2].isspace():
-        raise CannotEdit("the first word is in quotes")
-    return Edit(leading.span.at_start(), f"{value} ")
+    place = leading.word.inner_words(leading.span.start, 1, is_code=is_code)[0]
+    return _insertion(target, place, words[-1], " ")
 
 
 def _are_alike(string: WrittenWord, other: WrittenWord, text: str) -> bool:

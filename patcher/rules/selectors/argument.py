@@ -1,6 +1,6 @@
 """`command` and `argument`: a positional word of a program."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -13,6 +13,7 @@ from patcher.rules.selectors.base import SEPARATOR, IsNamed, SelectorSetting, an
 from patcher.rules.selectors.command import CommandSelector
 from patcher.rules.targets import ArgumentTarget, CommandTarget, Rival, Target, TargetValue
 from patcher.text.file_kinds import host_language
+from patcher.tree.held_words import HeldWords
 from patcher.tree.leaves import text_finder
 from patcher.tree.nodes import Tree
 from patcher.tree.spellings import cut
@@ -44,16 +45,22 @@ class ArgumentSelector(CommandSelector):
         for call in self._calls(tree, with_held_words=True):
             arguments = list(read_arguments(call.on.arguments, self.tool))
             values = {each.pieces for each in arguments if each.is_a_value}
-            for argument in arguments:
-                if argument.flag or argument.is_a_value:
-                    continue
+            positional = [each for each in arguments if not each.flag and not each.is_a_value]
+            is_needed = self._are_all_that_it_has(call, positional)
+            for argument in positional:
                 pieces = self._up_to_its_end(argument.pieces)
                 may_match = any(map(among_inputs.find, unknowns(pieces)))
                 if may_match or self._matches(text_of(pieces)):
                     target = self._target(call, argument, pieces)
+                    target.is_needed = is_needed
                     if argument.pieces in values:
                         target.rival = Rival("on another path it is a flag's value")
                     yield target
+
+    def _are_all_that_it_has(self, call: CommandTarget, positional: Sequence[Argument]) -> bool:
+        if not self.tool.needs_argument or isinstance(call.on.call, HeldWords):
+            return False
+        return all(self._matches(text_of(self._up_to_its_end(each.pieces))) for each in positional)
 
     def _matches(self, text: str) -> bool:
         return any(fnmatchcase(text, glob) for glob in self._globs)

@@ -18,9 +18,10 @@ from patcher.text.source import Span
 from patcher.tree.cursor import END, Cursor, next_words
 from patcher.tree.guards import is_for_board
 from patcher.tree.held_words import HeldWords
+from patcher.tree.leaves import leaves
 from patcher.tree.nodes import Tree
 from patcher.tree.spellings import spell_next_word
-from patcher.tree.values import Value, either, text_of
+from patcher.tree.values import Value, either, text_of, unknowns
 
 _OTHER_SUBCOMMAND = "this line also runs a subcommand that the rule is not about"
 
@@ -79,6 +80,8 @@ class CommandSelector(Selector):
             call = on.call
             if isinstance(call, HeldWords) and not with_held_words:
                 continue
+            if self._may_be_no_command(on) and not unknowns(leaves(call.words)):
+                continue
             count_before = len(targets)
             for phrase in self._phrases:
                 label = " ".join([self._program, *phrase])
@@ -96,7 +99,15 @@ class CommandSelector(Selector):
         }
         for target in targets:
             target.rival = rivals.get(target.span.in_file())
+            if self._may_be_no_command(target.on):
+                target.rival = Rival("it is not seen whether this list is run")
             yield target
+
+    def _may_be_no_command(self, on: ToolCall) -> bool:
+        """The plain name of a general tool also begins lists of other things."""
+        first = on.call.programs[0]
+        is_plain_guess = first.guess and first.direct and first in on.programs
+        return is_plain_guess and self.tool.is_general_purpose and not any(self._phrases)
 
     def _may_be_another(self, arguments: Cursor) -> bool:
         """Whether the first word is sometimes a subcommand that is not the rule's."""
