@@ -5,7 +5,7 @@ import json
 import pytest
 from helpers import patcher, rule, write
 
-from patcher.recipe.catalogue import built_in_names
+from patcher.recipe.catalogue import built_in_groups, built_in_names
 
 
 def test_inspect_draws_where_each_value_is_written():
@@ -43,11 +43,31 @@ def test_inspect_shows_python_calls():
 
 
 def test_list():
-    assert [line.split()[0] for line in patcher("list").stdout.splitlines()] == built_in_names()
+    groups = {}
+    for paragraph in patcher("list").stdout.split("\n\n"):
+        group, *lines = paragraph.splitlines()
+        groups.update({line.split()[0]: group for line in lines})
+    assert groups == built_in_groups()
     listed = {
         r["name"]: r for r in json.loads(patcher("list", "--format", "json").stdout)["recipes"]
     }
     assert "rk3576" in listed["rknn"]["params"]["target"]["values"]
+    assert listed["rknn"]["group"] == "rockchip"
+
+
+@pytest.mark.parametrize("word", ["Hailo8L", "HAILO", "hailo-8l"])
+def test_list_takes_a_word_of_a_name_a_group_or_a_summary(word):
+    listed = json.loads(patcher("list", word, "--format", "json").stdout)["recipes"]
+    assert "hailo8l" in [each["name"] for each in listed]
+    assert {each["group"] for each in listed} == {"hailo"}
+    assert len(patcher("list", word).stdout.splitlines()) == 1 + len(listed)
+
+
+def test_list_says_when_no_recipe_has_the_word():
+    result = patcher("list", "rockship")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "No recipe has 'rockship'" in result.stderr and "'rockchip'" in result.stderr
+    assert json.loads(patcher("list", ".*", "--format", "json").stdout)["recipes"] == []
 
 
 @pytest.mark.parametrize("name", built_in_names())
