@@ -114,7 +114,10 @@ def _paragraph(tied: Sequence[Cure], best: Cure, log: str, paths: Sequence[str])
     lines = [f"{log}:{hit.line}: {hit.text}", f"  {label}: {signature.cause}"]
     if len(tied) > 1:
         names = " and ".join(cure.recipe.name for cure in tied)
-        lines.append(f"  The log cannot tell {names} apart. Take the one for your board.")
+        advice = "`patcher show` says what each one changes."
+        if all(cure.is_for_a_board for cure in tied):
+            advice = "Take the one for your board."
+        lines.append(f"  The log cannot tell {names} apart. {advice}")
     for cure in tied:
         lines += _offer(cure, paths)
     return lines

@@ -5,9 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
+from ahocorasick_rs import AhoCorasick
+
 _BLOCK = 1 << 20
 _OVERLAP = 4096  # of a line too long for a block, what the next block sees again
 _SHOWN = 200  # characters on each side of a match
+_SHORTEST = 4  # of the texts that are searched for together; shorter ones match too often
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
 # In a regular expression: an escape, a set, a count, or one character.
 _REGEX_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{[\d,]*\}|.", re.DOTALL)
@@ -26,33 +29,50 @@ def search(
     waiting = {}
     for pattern in patterns:
         compiled = re.compile(pattern, re.MULTILINE)
-        waiting[compiled] = fixed_text(compiled)
+        waiting[compiled] = _fixed_texts(compiled)
     unseen_names = set(names)
+    fixed_texts = _Texts(set[str]().union(*waiting.values()))
+    lowered_names = _Texts(unseen_names)
     hits: dict[str, LogHit] = {}
     seen_names: set[str] = set()
     for first_line, block in _blocks(stream):
+        present = fixed_texts.found_in(block)
         for compiled, fixed in list(waiting.items()):
-            found = compiled.search(block) if fixed in block else None
+            found = compiled.search(block) if fixed & present else None
             if found:
                 hits[compiled.pattern] = _hit(found, first_line)
                 del waiting[compiled]
         lowered = block.lower()
-        seen_names.update(name for name in unseen_names if _has_word(lowered, name))
+        for name in unseen_names & lowered_names.found_in(lowered):
+            if _has_word(lowered, name):
+                seen_names.add(name)
         unseen_names -= seen_names
     return hits, seen_names
 
 
+class _Texts:
+    """One search finds them all, so its time hardly depends on the number of recipes."""
+
+    def __init__(self, texts: set[str]) -> None:
+        self._short = [text for text in texts if len(text) < _SHORTEST]
+        self._automaton = AhoCorasick([text for text in texts if len(text) >= _SHORTEST])
+
+    def found_in(self, block: str) -> set[str]:
+        found = set(self._automaton.find_matches_as_strings(block, overlapping=True))
+        found.update(text for text in self._short if text in block)
+        return found
+
+
 def _has_word(text: str, word: str) -> bool:
-    if word not in text:
-        return False
     escaped = re.escape(word)
     return bool(re.search(rf"{escaped}(?<![a-z0-9]{escaped})(?![a-z0-9])", text))
 
 
-def fixed_text(pattern: re.Pattern[str]) -> str:
-    """The longest text that every match holds. Looking for that first is many times faster."""
+def _fixed_texts(pattern: re.Pattern[str]) -> set[str]:
+    """Every match holds one of these. Looking for them first is many times faster."""
     if pattern.flags & (re.IGNORECASE | re.VERBOSE):
-        return ""
+        return {""}
+    texts = set()  # the longest run of each alternative
     runs = [""]  # of plain characters, outside any group
     depth = 0
     for token in _REGEX_TOKEN.findall(pattern.pattern):
@@ -60,9 +80,12 @@ def fixed_text(pattern: re.Pattern[str]) -> str:
             depth += 1
         elif token == ")":
             depth -= 1
-        has_alternatives = token == "|" and depth == 0
-        if has_alternatives or re.fullmatch(r"\\[xuUN\d]", token):
-            return ""
+        if re.fullmatch(r"\\[xuUN\d]", token):
+            return {""}
+        if token == "|" and depth == 0:
+            texts.add(max(runs, key=len))
+            runs = [""]
+            continue
 
         may_drop_the_last = token in ("*", "?") or token.startswith("{")
         is_special = token in ").^$+" or token.startswith("[") or token[1:].isalpha()
@@ -73,7 +96,7 @@ def fixed_text(pattern: re.Pattern[str]) -> str:
             runs.append("")
         else:
             runs[-1] += token[-1]
-    return max(runs, key=len)
+    return texts | {max(runs, key=len)}
 
 
 def _blocks(stream: IO[bytes]) -> Iterator[tuple[int, str]]:

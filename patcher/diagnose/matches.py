@@ -41,7 +41,15 @@ class Cure(NamedTuple):
         words += map(_not_an_option, paths or ["PATH"])
         return shlex.join(words)
 
+    @property
+    def is_for_a_board(self) -> bool:
+        return bool(self.recipe.file.chips)
+
     def ties_with(self, other: "Cure") -> bool:
+        """Among boards, the user's own decides, however strong each sign is."""
+        are_boards = self.is_for_a_board and other.is_for_a_board
+        if not are_boards and self.signature.strength != other.signature.strength:
+            return False
         if self.signature.regex == other.signature.regex:
             return True
         return (self.hit.line, self.signature.cause) == (other.hit.line, other.signature.cause)
@@ -73,10 +81,16 @@ def diagnose(log: IO[bytes], recipes: Sequence[LoadedRecipe]) -> Diagnosis:
         if real:
             best.append((min(real, key=Sighting.rank), recipe))
 
-    best.sort(key=lambda each: each[0].rank())
+    best.sort(key=lambda each: _rank_among_recipes(*each))
     cures = [_cure(recipe, sighting, named) for sighting, recipe in best]
     cures = _settled_by_boards(cures, {labels[label] for label in named if label in labels})
     return Diagnosis(cures, [red_herrings[line] for line in sorted(red_herrings)])
+
+
+def _rank_among_recipes(sighting: Sighting, recipe: LoadedRecipe) -> tuple[int, int, bool]:
+    """A migration that has the very line knows more of it than one with a pattern for its kind."""
+    only_fits_the_pattern = sighting.signature.line not in sighting.hit.text
+    return *sighting.rank(), only_fits_the_pattern and not recipe.file.chips
 
 
 def _marks(recipe: LoadedRecipe) -> set[str]:

@@ -155,4 +155,26 @@ def test_values_that_the_log_leaves_open_are_listed():
 
 
 def test_the_thors_old_number_comes_before_a_hint():
-    assert recipes("Unsupported gpu architecture 'compute_101'") == ["jetson-thor", "jetson-nano"]
+    offered = recipes("Unsupported gpu architecture 'compute_101'")
+    assert offered == ["jetson-thor", "cuda-13", "jetson-nano"]
+
+
+def signed(name, keys):
+    write({name: rule('variable = "V" & set = 1') + f'[[signature]]\ncause = "{name}"\n{keys}\n'})
+    return ["--recipe", name]
+
+
+def test_the_very_line_comes_before_a_pattern_for_its_kind():
+    broad = signed("broad.toml", "line = 'no part a'\npattern = 'no part [a-z]|part . is gone'")
+    exact = signed("exact.toml", "line = 'no part b'")
+    assert [m["recipe"] for m in matches("no part b", *broad, *exact)] == [exact[1], broad[1]]
+    assert [m["recipe"] for m in matches("part c is gone", *broad, *exact)] == [broad[1]]
+
+
+def test_recipes_that_are_no_boards_tie_only_at_one_strength():
+    one, other = signed("a.toml", "line = 'boom'"), signed("b.toml", "line = 'boom'")
+    said = patcher("diagnose", "-", *one, *other, stdin="boom").stdout
+    assert "cannot tell a.toml and b.toml apart. `patcher show`" in said
+    signed("b.toml", "line = 'boom'\nstrength = 'general'")
+    said = patcher("diagnose", "-", *one, *other, stdin="boom").stdout
+    assert "cannot tell" not in said and "less likely: b.toml" in said
