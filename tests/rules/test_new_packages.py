@@ -14,7 +14,7 @@ TRY = "try:\n    {}\nexcept ImportError:\n    {}\n"
     "code",
     [
         "import «old|new»\n«old|new».f(«old|new».part.g())  # old.f",
-        '"""Uses old."""\nimport os, «old|new».part\ndef f():\n return «old|new».part.g("old")',
+        '"""Uses old."""\nimport os, «old|new».part\ndef f():\n return «old|new».part.g("so old")',
         "import «old|new»\nimport «old|new».part\nprint(f'{«old|new».version}', self.old)",
         "import «old|new» as o\no.f()",
         "import «old|new»\nfrom «old|new».part import g\nfrom «old|new» import *\n«old|new».f()",

@@ -3,7 +3,7 @@
 import pytest
 
 from patcher.errors import PatcherError
-from tests.helpers import check, check_python, load, rule
+from tests.helpers import check, check_files, check_python, load, rule
 
 
 def third(action):
@@ -32,6 +32,8 @@ QUIET = [
     (ADD, "kit.f(kit.f(a«|, k=1»)«|, k=1»)"),
     (ADD, "g = functools.partial(kit.f, j=2)\ng(a«|, k=1»)\ng(a, b, c)"),
     (ADD, "g = functools.partial(kit.f, k=2)\ng(a)\nlist(map(g, names))"),
+    (ADD, "g = functools.partial(kit.f, k=2)\nnames = kit.f.__code__\nt: kit.Tool = None"),
+    (ADD, "kept = kit.f\nkit.f = other\nkit.f = kept"),
     (ADD, "def go(use=kit.f):\n    use(a«|, k=1»)\ngo()"),
     (ADD, "pool.submit(kit.f, a, k=2)\ninspect.signature(kit.f)\nisinstance(a, kit.Tool)"),
     (ADD, SUBCLASS + "super().__init__(a, b«|, k=1»)\nOwn(a)"),
@@ -64,6 +66,10 @@ REPORTED = [
     (ADD, "list(map(kit.f, names))", "2 warning: f is handed on"),
     (ADD, "from kit import f\nother.Reader(loader=f)", "3 warning: f is handed on"),
     (ADD, "g = functools.partial(kit.f, a)", "2 warning: f is handed on"),
+    (ADD, "g = functools.partial(kit.f, j=2)", "2 warning: f is handed on"),
+    (ADD, "READERS = {'a': kit.f}", "2 warning: f is handed on"),
+    (ADD, "def reader():\n    return kit.f", "3 warning: f is handed on"),
+    (ADD, "other.Reader(\n    loader=kit.f)", "2 warning: f is handed on"),
     (ADD, "(kit.f if x else other.f)(a)", "2 unresolved: other objects"),
     (SET, "kit.f(a, *more)", "2 warning: new"),
     (REMOVE, "kit.f(a, b, c, d)", "2 unresolved: would move"),
@@ -137,3 +143,10 @@ def test_a_call_is_not_said_to_lack_what_a_star_may_give():
     check_python(f"{HEAD}kit.f(x)\nkit.f(*x)\nkit.f(**x)\n", "2 unresolved", recipe=lacks_b)
     lacks_k = rule('call = "kit.f" & unresolved = "No." & unless.keyword = "k"')
     check_python(f"{HEAD}kit.f(x)\nkit.f(**x)\n", "2 unresolved", "3 warning", recipe=lacks_k)
+
+
+def test_a_library_that_comes_through_another_module():
+    star = "from common import *\nkit.f(a«|, k=1»)\n"
+    check_files({"a.py": star, "common.py": "import kit\n"}, recipe=ADD)
+    check_python("from unseen import *\nkit.f(a)\n", "2 unresolved: if this object", recipe=ADD)
+    check_python("import other.kit\nother.kit.f(a)\n", recipe=ADD)

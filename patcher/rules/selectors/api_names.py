@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from patcher.recipe.keys import Key
 from patcher.rules.needed_text import Clause, NeededText, OneOf, fixed_part, one_of
+from patcher.rules.selectors.function_text import ways_to_spell
 from patcher.rules.targets import Rival
 from patcher.tree.nodes import ApiUse, Tree
 
@@ -16,6 +17,7 @@ LIBRARY_ONLY = Key(
 )
 _OTHER_OBJECTS = Rival("other objects reach this line too, which may not be the library's")
 _OF_A_CLASS = re.compile(r"\.[A-Z]\w*\(\)\.\w+\Z")
+_OF_A_MODULE = re.compile(r"\w+(\.\w+)+", re.ASCII)
 
 
 class MatchedUse(NamedTuple):
@@ -28,6 +30,7 @@ class MatchedUse(NamedTuple):
 class ApiNames:
     def __init__(self, key: str, written: Mapping[str, Any], aliases: Sequence[str]) -> None:
         self._aliases = [f"{alias}." for alias in aliases]
+        self._short_names = aliases
         self._globs: Sequence[str] = written[key]
         self._is_library_only: bool | None = written["library-only"]
         self._globs_by_name: dict[str, list[str]] = {}
@@ -56,7 +59,19 @@ class ApiNames:
                     return MatchedUse(use, label, is_unsure=False)
                 if _steps(glob)[-1] == label and self._may_be(use, name, glob):
                     unsure = MatchedUse(use, label, is_unsure=True)
+            if self._globs_ending_in(label) and self.is_spelled_out(use):
+                unsure = MatchedUse(use, label, is_unsure=True)
         return unsure
+
+    def is_spelled_out(self, use: ApiUse) -> bool:
+        """As `kit.load(a)` is, also where `kit` comes from `import *` or is not imported."""
+        for glob in filter(_OF_A_MODULE.fullmatch, self._globs):
+            library, _, rest = glob.partition(".")
+            for root in (library, *self._short_names):
+                is_written = use.span.source.text.startswith(f"{root}.{rest}(", use.span.start)
+                if is_written and use.names[0].endswith(f".{root}.{rest}"):
+                    return True
+        return False
 
     def _globs_ending_in(self, label: str) -> list[str]:
         """Most uses have none, and so cost one look-up."""
@@ -86,6 +101,7 @@ class ApiNames:
         """The last name is written at the use, or in the import that gives it another."""
         last_names = []
         for_a_fault: list[Clause] = []
+        for_a_target: list[Clause] = []
         for glob in self._globs:
             steps = _written_steps(glob)
             last_names.append(_as_a_name(steps[-1]))
@@ -93,8 +109,13 @@ class ApiNames:
             is_a_member = "()" in glob or ".*." in glob
             if is_a_member and steps[-1].isidentifier():  # it follows a dot, or is a string
                 written = one_of(sign + steps[-1] for sign in ".\"'")
-            for_a_fault.append([self._text_of_origin(steps), written])
-        return NeededText(for_a_fault, for_a_fault, last_names)
+            origin = self._text_of_origin(steps)
+            for_a_target.append([origin, written])
+            if self._is_library_only is False and _OF_A_MODULE.fullmatch(glob):
+                for_a_fault += ways_to_spell(glob, origin, self._short_names)
+            else:
+                for_a_fault.append([origin, written])
+        return NeededText(for_a_fault, for_a_target, last_names)
 
     def _text_of_origin(self, steps: Sequence[str]) -> OneOf:
         """The library's name or, where a glob leaves that open, the step after it."""

@@ -10,6 +10,7 @@ from patcher.rules.needed_text import NeededText, python_name
 from patcher.rules.selectors.api_names import ApiNames
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, Selector, SelectorSetting, any_file
 from patcher.rules.selectors.call import CallSelector, with_arguments
+from patcher.rules.selectors.handed_functions import handed_on
 from patcher.rules.selectors.parameters import with_names
 from patcher.rules.targets import HIDDEN_ARGUMENTS, KeywordTarget, Rival, Target, TargetValue
 from patcher.tree.nodes import ApiUse, Keyword, Tree, keyword_spellings
@@ -65,7 +66,9 @@ class KeywordSelector(Selector):
 
         for use, _, is_unsure, rival in matched:
             target = self._target(use, tree)
-            if not target or (is_unsure and not target.keyword):
+            if not target:
+                continue
+            if is_unsure and not target.keyword and not self._callees.is_spelled_out(use):
                 continue
             target.is_unsure = is_unsure
             target.rival = rival
@@ -76,13 +79,10 @@ class KeywordSelector(Selector):
             yield from self._handed_on(tree)
 
     def _handed_on(self, tree: Tree) -> Iterator[Target]:
-        """Where the function itself is an argument, as in `map(function, names)`."""
-        handed = [use for use in tree.implied_calls if not use.add]
-        for use, _, is_unsure, _ in self._callees.matches(handed, tree):
-            if not is_unsure and self._name not in use.keywords:
-                # Whoever calls it gives the other arguments.
-                use = with_names(replace(use, unplaced=(_FROM_ITS_CALLER,)), self._parameters)
-                yield KeywordTarget(self._name, use.span, use.guards, tree, use=use, keyword=None)
+        for use in handed_on(self._callees, self._name, tree):
+            # Whoever calls it gives the other arguments.
+            use = with_names(replace(use, unplaced=(_FROM_ITS_CALLER,)), self._parameters)
+            yield KeywordTarget(self._name, use.span, use.guards, tree, use=use, keyword=None)
 
     def _argument(self, use: ApiUse) -> Keyword | None:
         """What the call visibly gives to the parameter."""
@@ -130,8 +130,9 @@ class KeywordSelector(Selector):
         if self._setting.action.adds or self._setting.reads_value or has_a_position:
             return needed
         name = python_name(self._name)
-        clauses = [[*clause, name] for clause in needed.for_a_fault]
-        return NeededText(clauses, clauses, needed.in_a_statement)
+        for_a_fault = [[*clause, name] for clause in needed.for_a_fault]
+        for_a_target = [[*clause, name] for clause in needed.for_a_target]
+        return NeededText(for_a_fault, for_a_target, needed.in_a_statement)
 
     def sight(self, rough: RoughText) -> Iterator[Target]:
         from patcher.languages.rough.python_names import api_uses

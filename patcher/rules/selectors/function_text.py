@@ -1,0 +1,43 @@
+"""The text that a file has if it calls a function of a module, like `kit.load`.
+
+Most files that use a library have such a word for other reasons, as in `json.load`.
+"""
+
+from collections.abc import Sequence
+
+from patcher.rules.needed_text import Clause, Needle, OneOf, one_of
+
+# Around a module's name where it gets another one, or is handed on. Not in a plain `import kit`.
+_AFTER_A_MODULE = (" as ", " if ", " or ", ",", ")", "]", "}", ";", '"', "'", "\\", " .")
+_BEFORE_A_MODULE = ("=", "= ", ": ", ", ", "(", "  ", "\t", "return ", "else ", "or ")
+_LINE_ENDS = ("\n", "\r", " #", "  ")
+# Around a name in `from kit import ...`.
+_BEFORE_A_NAME = ("import ", ",", ", ", "(", "( ", "  ", "\t", "\n", "\\n")
+
+
+def ways_to_spell(function: str, library: OneOf, aliases: Sequence[str]) -> list[Clause]:
+    """`library` finds the library's name, and `aliases` are its usual short names."""
+    module, _, name = function.rpartition(".")
+    last_step = module.rpartition(".")[2]
+    in_full = one_of([f"{each}.{name}" for each in (last_step, *aliases)])
+
+    imports_from_it = _exactly([f"{last_step} import", f"{last_step}  ", f"{last_step} \\"])
+    imported = _exactly(["import *", "import*", *(before + name for before in _BEFORE_A_NAME)])
+
+    renamings = [last_step + after for after in _AFTER_A_MODULE]
+    for spelling in {module, last_step}:
+        for before in _BEFORE_A_MODULE:
+            renamings += [before + spelling + end for end in _LINE_ENDS]
+    member = _exactly([f".{name}", f'"{name}', f"'{name}"])
+
+    word = one_of([name], whole_word=True)
+    return [
+        [library, word, in_full],
+        [library, word, imports_from_it, imported],
+        [library, word, _exactly(renamings), member],
+    ]
+
+
+def _exactly(texts: Sequence[str]) -> OneOf:
+    """With their blanks."""
+    return frozenset(Needle(text.encode(), any_case=False, whole_word=False) for text in texts)
