@@ -46,26 +46,41 @@ class RuleIndex:
         tools = [tool.needed_text for tool in self.by_tool]
         faults: list[Clause] = []
         targets: list[Clause] = []
+        calls: list[Clause] = []
+        followed_faults: list[Clause] = []
         starts = list(tools)
         self._python_starts: dict[Rule, OneOf] = {}
         for rule, needs in self._needs.items():
             faults += needs.for_a_fault
             targets += needs.for_a_target
+            tool = rule.selector.tool
+            # Nearly every file would lead to a plain word, so no value is followed to one.
+            if not tool or not tool.has_plain_names:
+                calls += rule.selector.text_of_a_call()
+                followed_faults += needs.for_a_fault
             if rule.selector.is_on_python_names:
                 self._python_starts[rule] = _any_of(needs.in_a_statement)
             else:
                 starts += needs.in_a_statement
-        self._in_files = TextSearch([*_groups_in(faults), *tools])
+        self._in_files = TextSearch([*_groups_in(faults), *_groups_in(calls), *tools])
         values = {rule: _faulty_values(rule) for rule in rules if rule.selector.family}
         self._in_scripts = TextSearch([*_groups_in(targets), *tools, *values.values()])
         self._value_masks = {rule: self._in_scripts.mask([each]) for rule, each in values.items()}
         self._other_starts = _any_of(starts)
-        self._in_statements = TextSearch([self._other_starts, *self._python_starts.values()])
+        self._other_starts_in_python = self._other_starts
+        for tool in self.by_tool:
+            if tool.has_plain_names:
+                others = self._other_starts_in_python - tool.needed_text
+                self._other_starts_in_python = others | tool.text_in_python
+        self._in_statements = TextSearch(
+            [self._other_starts, self._other_starts_in_python, *self._python_starts.values()]
+        )
 
         self._fault_masks = list(set(map(self._in_files.mask, faults)))
+        self._followed_masks = list(set(map(self._in_files.mask, [*calls, *followed_faults])))
         special = [tool.needed_text for tool in self.by_tool if not tool.is_general_purpose]
         self._tool_mask = self._in_files.mask(special)
-        self._any_tool_mask = self._in_files.mask(tools)
+        self._call_masks = list(set(map(self._in_files.mask, calls)))
         # Most files have the same few texts.
         self.may_have_fault = lru_cache(maxsize=1024)(self._may_have_fault)
         self.rules_for = lru_cache(maxsize=1024)(self._rules_for)
@@ -83,12 +98,12 @@ class RuleIndex:
         return bool(found_in_files & self._tool_mask)
 
     def names_any_tool(self, found_in_files: int) -> bool:
-        """Also one that is for general use."""
-        return bool(found_in_files & self._any_tool_mask)
+        """Also one that is for general use, if the call may be one that a rule is about."""
+        return meets_any(found_in_files, self._call_masks)
 
     def may_have_call(self, found_in_files: int) -> bool:
         """One that a rule is about, also if its fault is written in another file."""
-        return self.names_any_tool(found_in_files) or self.may_have_fault(found_in_files)
+        return meets_any(found_in_files, self._followed_masks)
 
     def is_about(self, text: str) -> bool:
         """Whether a file has a fault's text, or names a tool that is only for such work."""
@@ -120,7 +135,7 @@ class RuleIndex:
         """For one file. A common name like `size` counts only if its rule may apply there."""
         rules = self.rules_for(self.search_script(text))
         starts = [self._python_starts[rule] for rule in rules if rule in self._python_starts]
-        mask = self._in_statements.mask([self._other_starts, *starts])
+        mask = self._in_statements.mask([self._other_starts_in_python, *starts])
         return lambda code: bool(self._in_statements.search(_as_bytes(code)) & mask)
 
     def watches(self, call: Call | ApiUse) -> bool:

@@ -5,12 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import product
 
 from patcher.recipe.model import Flag, Tool
 from patcher.rules.needed_text import Needle, OneOf, fixed_part, needle
 from patcher.tree.nodes import Call, Program
 
 _SHORT_NAME = 4
+_AROUND_A_PROGRAM = (
+    *product(("/", "\\", '"', "'"), ('"', "'", " ", ".exe")),
+    *product(("!", "\n", "&& ", "; "), " "),
+    (" ", " -"),
+)
 
 
 class KnownTool:
@@ -89,8 +95,26 @@ class KnownTool:
             is_short = len(part.removesuffix(".py")) <= _SHORT_NAME
             if is_short and part != name:  # a part of a glob is no word, so it says nothing
                 part = ""
-            needles.append(needle(part, any_case=True, whole_word=is_short))
+            if self.is_general_purpose and part == name and name in self._names:
+                needles.append(needle(name, whole_word=True))  # it may be a plain word
+            else:
+                needles.append(needle(part, any_case=True, whole_word=is_short))
         return frozenset(needles)
+
+    @cached_property
+    def has_plain_names(self) -> bool:
+        """Its programs are called by words that code is full of, like `main`."""
+        return self.is_general_purpose and self.is_compiled
+
+    @cached_property
+    def text_in_python(self) -> OneOf:
+        """A plain word counts only where a string may hold it as a program."""
+        if not self.has_plain_names or self._globs:
+            return self.needed_text
+        texts = list(self.variables)
+        for name in self.programs:
+            texts += [f"{before}{name}{after}" for before, after in _AROUND_A_PROGRAM]
+        return frozenset(Needle(text.encode(), any_case=False, whole_word=False) for text in texts)
 
 
 class Toolbox:

@@ -32,6 +32,7 @@ _AFTER_NAME = re.compile(r"""(?:\.exe)?[)}%]?(?=["',\s])""")
 _AFTER_A_WORD = re.compile(r"(?<![\w-])(?!(?:RUN|CMD|call|do|exec|sudo|then|time) )[A-Za-z]+ \Z")
 _FOLDER = re.compile(r"""[^\s"'`=(\[<>;|&,]*[/\\]\Z""")
 _FLAG_OR_DOTS = re.compile(r"--?[A-Za-z]|\.\.?(?:/|\Z)")
+_FILE = re.compile(r"[$%/]|\w\.\w")
 _ASSIGNS = re.compile(r"""["'\]]*[ \t]*(?:[:?+]?=|:)?[ \t]*\\?["']?(?=-|\$)""")
 _PROSE = re.compile(
     "an?|and|are|as|by|can|does|flag|for|has|in|is|it|of|on|option|or|takes|that|the|to|uses?"
@@ -117,8 +118,10 @@ class _CommandReader:
         has_subcommand = bool(tokens) and tokens[0][0] in self._tool.subcommands
         folder = _FOLDER.search(self._text, max(name.start() - 200, 0), name.start())
         if self._tool.is_general_purpose and not is_variable:
+            if before.endswith(":") or (folder and "://" in folder[0]):
+                return None  # it is an image's tag, or ends an address
             has_flag = any(_FLAG_OR_DOTS.match(token[0]) for token in tokens)
-            may_be_prose = not folder
+            may_be_prose = not folder or not tokens or not _FILE.search(tokens[0][0])
         if not tokens or (may_be_prose and not has_flag and not has_subcommand):
             return None
 

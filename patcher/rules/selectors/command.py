@@ -1,6 +1,6 @@
 """`command`: each call of a program."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any, ClassVar
@@ -122,12 +122,16 @@ class CommandSelector(Selector):
 
     def needed_text(self) -> NeededText:
         tool = self.tool.needed_text
-        for_a_fault: list[Clause] = [[tool]]
-        if self.tool.is_general_purpose:  # its name alone says too little
-            last_words = one_of([phrase[-1] if phrase else "" for phrase in self._phrases])
-            clauses = self._setting.conditions.needed_text()
-            for_a_fault = [[tool, last_words, *clause] for clause in clauses]
-        return NeededText(for_a_fault, for_a_target=[[tool]], in_a_statement=[tool])
+        return NeededText(self.text_of_a_call(), for_a_target=[[tool]], in_a_statement=[tool])
+
+    def text_of_a_call(self) -> Sequence[Clause]:
+        tool = self.tool.needed_text
+        if not self.tool.is_general_purpose:
+            return [[tool]]
+        # Its name alone says too little.
+        last_words = [phrase[-1] if phrase else "" for phrase in self._phrases]
+        subcommand = one_of(last_words, whole_word=True)
+        return [[tool, subcommand, *clause] for clause in self._setting.conditions.needed_text()]
 
     def sight(self, rough: RoughText) -> Iterator[Target]:
         tool = self.tool
