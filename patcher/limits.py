@@ -46,5 +46,7 @@ OTHER_NAMES = 200
 RECURSION = 60_000
 # The same, for a parser that is written in C, whose frames would overflow the stack first.
 C_RECURSION = 2000
+# Matches of one pattern inside each other, where the outer one has to wait for the inner.
+NESTED_MATCHES = 20
 # Times that the rules run again on a file, each time without more of the fixes that conflict.
 CONFLICT_ROUNDS = 10

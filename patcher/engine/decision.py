@@ -11,6 +11,7 @@ from patcher.engine.shared_fixes import is_set_again, shared_with_other_chips
 from patcher.engine.snapshot import Place, RuleEdit, Snapshot
 from patcher.engine.verdicts import Verdicts
 from patcher.rules.actions.proposals import Fix, Proposal, Unseen
+from patcher.rules.actions.rewrite import CodeAction
 from patcher.rules.dead_arms import without_dead_arms
 from patcher.rules.rule import Rule
 from patcher.rules.targets import Target
@@ -26,12 +27,18 @@ class Decision:
         self.selected: list[Target] = []  # before guards and conditions have sifted them
         self.fixes: list[Fix] = []  # those that are to be made
         self.doubts: list[tuple[UncheckedValue, Place]] = []
+        self._held_back: list[Proposal] = []
+        self.has_more = False  # matches that hold these ones, and have to wait for them
 
         proposals = list(self._proposals())
         if not proposals:
             return
         verdicts = Verdicts(rule, self.report, snapshot.job.context)
-        fixes = verdicts.judge(proposals)
+        if isinstance(rule.action, CodeAction):
+            from patcher.rules.actions.pattern_fixes import refusals_around_fixes
+
+            self._held_back = refusals_around_fixes(proposals)
+        fixes = verdicts.judge([each for each in proposals if each not in self._held_back])
         self.doubts = [(value, snapshot.place(span)) for value, span in verdicts.doubts]
         if dropped:
             fixes = self._without_dropped(fixes, dropped)
@@ -42,7 +49,10 @@ class Decision:
         shared = shared_with_other_chips(rule, self.selected, fixes, snapshot.job.context.board)
         if shared and snapshot.job.context.board.is_being_ported:
             fixes = self._only_for_this_board(fixes, shared, verdicts)
-        self.fixes = self._without_objections(self._without_clashes(fixes), verdicts)
+        if isinstance(rule.action, CodeAction):
+            self.fixes = self._of_patterns(fixes, verdicts)
+        else:
+            self.fixes = self._without_objections(self._without_clashes(fixes), verdicts)
         for fix in self.fixes:
             verdicts.warn_of_side_effects(fix, reaches_other_chips=fix.place in shared)
 
@@ -70,6 +80,16 @@ class Decision:
                 yield Unseen(target, target.guards_with([unknown]), unknown, advice)
         if targets:
             yield from self.rule.action.propose(targets)
+
+    def _of_patterns(self, fixes: list[Fix], verdicts: Verdicts) -> list[Fix]:
+        from patcher.rules.actions.pattern_fixes import innermost, with_imports
+
+        first = innermost(fixes)
+        made = with_imports(self._without_clashes(first))
+        self.has_more = bool(made) and (len(first) < len(fixes) or bool(self._held_back))
+        if self._held_back and not made:
+            verdicts.judge(self._held_back)
+        return made
 
     def _without_objections(self, fixes: list[Fix], verdicts: Verdicts) -> list[Fix]:
         """A key that stays as it is may in turn let down a lookup whose own key changes."""

@@ -9,6 +9,7 @@ from patcher.text.notebooks import cell_number
 from patcher.text.source import Span
 
 Level = Literal["warning", "unresolved", "error"]
+Line = tuple[str, int | None, int]  # a path, a line's number, and a notebook's cell
 
 
 class Finding(NamedTuple):
@@ -45,7 +46,8 @@ class UncheckedValue(NamedTuple):
 class Report:
     def __init__(self) -> None:
         self._findings: dict[Finding, None] = {}
-        self._lines_with_work: set[tuple[str, int | None, int]] = set()
+        self.lines_with_work: set[Line] = set()
+        self._sighted_lines: set[Line] = set()
         self._advice: dict[UncheckedValue, dict[str, None]] = {}
         self._ways: dict[UncheckedValue, dict[Way, None]] = {}
         self._on_variables: set[UncheckedValue] = set()
@@ -57,7 +59,7 @@ class Report:
     def add(self, span: Span, level: Level, text: str) -> None:
         finding = Finding.at(span, level, text)
         self._findings[finding] = None
-        self._lines_with_work.add((finding.path, finding.line, finding.cell))
+        self.lines_with_work.add((finding.path, finding.line, finding.cell))
 
     def add_side_effect(self, span: Span, text: str) -> None:
         """A warning that comes with an edit."""
@@ -66,8 +68,19 @@ class Report:
     def add_unless_said(self, span: Span, text: str) -> None:
         """A warning from the text alone, which is no news where the analysis has reported."""
         finding = Finding.at(span, "warning", text)
-        if (finding.path, finding.line, finding.cell) not in self._lines_with_work:
+        if (finding.path, finding.line, finding.cell) not in self.lines_with_work:
             self._findings[finding] = None
+            self._sighted_lines.add((finding.path, finding.line, finding.cell))
+
+    def has_spoken_of(self, span: Span) -> bool:
+        """Whether its line has a message on work that is left."""
+        line = span.source.path, span.line, cell_number(span)
+        return line in self.lines_with_work or line in self._sighted_lines
+
+    def forget_line(self, line: Line) -> None:
+        for finding in list(self._findings):
+            if (finding.path, finding.line, finding.cell) == line:
+                del self._findings[finding]
 
     def add_unchecked(
         self, span: Span, label: str, origin: str, way: Way, advice: str = ""
@@ -91,7 +104,7 @@ class Report:
 
     def absorb(self, other: "Report") -> None:
         self._findings.update(other._findings)
-        self._lines_with_work |= other._lines_with_work
+        self.lines_with_work |= other.lines_with_work
         for value, advice in other._advice.items():
             self._advice.setdefault(value, {}).update(advice)
         for value, ways in other._ways.items():

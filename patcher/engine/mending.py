@@ -24,6 +24,7 @@ from patcher.languages.project.project import Project
 from patcher.rules.index import RuleIndex
 from patcher.rules.rule import Recipe
 from patcher.rules.selectors.base import IsNamed
+from patcher.rules.selectors.pattern import PatternSelector
 from patcher.rules.tools import KnownTool
 from patcher.text.changes import Change, apply_changes
 from patcher.text.documents import Document, Reader
@@ -61,6 +62,8 @@ class Engine:
         for rule in recipe.rules:
             written_values += rule.action.written_values
         chips = recipe.chips
+        selectors = [rule.selector for rule in recipe.rules]
+        on_patterns = [each for each in selectors if isinstance(each, PatternSelector)]
         self.board = Board(
             chips.labels,
             chips.pattern,
@@ -78,6 +81,8 @@ class Engine:
             concerns_in_python=self.index.concerns_in_python,
             config_formats=self.index.config_formats if self.index.config_globs else None,
             has_releases=any(rule.release for rule in recipe.rules),
+            has_patterns=bool(on_patterns),
+            dotted_names=set().union(*(each.dotted_names for each in on_patterns)),
         )
 
     def project(self, read: Reader, list_folder: Lister) -> Project:

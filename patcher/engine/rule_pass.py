@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from patcher import limits
 from patcher.engine.decision import Decision
 from patcher.engine.dropped_fixes import DroppedPlaces, Places
-from patcher.engine.findings import Report, UncheckedValue
+from patcher.engine.findings import Line, Report, UncheckedValue
 from patcher.engine.pending_edits import PendingEdits
 from patcher.engine.snapshot import Place, Snapshot
+from patcher.rules.actions.rewrite import CodeAction
 from patcher.rules.rule import Rule
 
 
@@ -28,6 +30,7 @@ class RulePass:
         self.unfinished: list[Decision] = []  # of the rules that would change the result again
         self._dropped = dropped
         self._doubts: list[tuple[UncheckedValue, Place]] = []
+        self._left_by_patterns: dict[Line, set[str]] = {}  # the names that they are about
         self._pending = PendingEdits(start)
         self._last_with_edits: Decision | None = None
 
@@ -48,6 +51,7 @@ class RulePass:
             if self.breaking:
                 return
             self._take(decision)
+            self._take_the_rest(decision)
             if not shares:
                 self._make_pending_edits()
         self._make_pending_edits()
@@ -61,7 +65,17 @@ class RulePass:
         self._make_pending_edits()
         return Decision(rule, self.snapshot, self._dropped)
 
+    def _take_the_rest(self, decision: Decision) -> None:
+        for _ in range(limits.NESTED_MATCHES):
+            if not decision.has_more or self.breaking:
+                return
+            self._make_pending_edits()
+            decision = Decision(decision.rule, self.snapshot, self._dropped)
+            if not self.breaking:
+                self._take(decision)
+
     def _take(self, decision: Decision) -> None:
+        self._say_once(decision)
         self.report.absorb(decision.report)
         self._doubts += decision.doubts
         if not decision.fixes:
@@ -70,6 +84,17 @@ class RulePass:
         self._last_with_edits = decision
         for fix in decision.fixes:
             self.made.append(MadeFix(decision.rule, self.snapshot.places(fix)))
+
+    def _say_once(self, decision: Decision) -> None:
+        """Where a pattern has said why it left a name, a rule that only reports it adds nothing."""
+        rule = decision.rule
+        if isinstance(rule.action, CodeAction):
+            for line in decision.report.lines_with_work:
+                self._left_by_patterns.setdefault(line, set()).update(rule.selector.names)
+        elif not rule.action.edits:
+            for line in self._left_by_patterns.keys() & decision.report.lines_with_work:
+                if not self._left_by_patterns[line].isdisjoint(rule.selector.names):
+                    decision.report.forget_line(line)
 
     def _make_pending_edits(self) -> None:
         if not self._pending.edits or self.breaking:

@@ -47,6 +47,9 @@ class Context(NamedTuple):
     # The formats in which rules on keys read a file of this name. None: there is no such rule.
     config_formats: Callable[[str], Sequence[str]] | None = None
     has_releases: bool = False  # a rule spares code that is kept for an older release
+    has_patterns: bool = False  # a rule asks for the value of any expression, and for its type
+    # The dotted names that patterns spell. A Python statement that may use one is walked.
+    dotted_names: Collection[str] = ()
     may_try_less: bool = False  # it may leave out more, and say so in the tree's `only_sure_in`
     walks_every_call: bool = False  # also those that seem only to repeat the one before
     revision: Revision | None = None

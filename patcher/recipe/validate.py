@@ -40,7 +40,9 @@ def located(error: Invalid, text: str, path: str) -> PatcherError:
             names.append(str(step + 1))
             continue
         written = re.compile(rf"^[^#\n]*?(?<![\w-]){re.escape(step)}[\"']?\s*[=.\]]", re.MULTILINE)
-        starts = [found.start() for found in written.finditer(text, offset)] or [offset]
+        headers = re.compile(rf"^[ \t]*\[\[[ \t]*{re.escape(step)}[ \t]*\]\]", re.MULTILINE)
+        places = list(headers.finditer(text, offset)) or list(written.finditer(text, offset))
+        starts = [found.start() for found in places] or [offset]
         offset = starts[0]
         names.append(step)
     where = " ".join(names) or "recipe"

@@ -159,6 +159,7 @@ class Tree:
         self.implied_calls: list[ApiUse] = []
         self.own_uses: set[Span] = set()  # calls and attributes that an object of this file reaches
         self.module_uses: list[ModuleUse] = []
+        self.python: list[object] = []  # the walk of each program, if a rule has a pattern
         self.configs: list[Config] = []
         self.keyed: list[Span] = []  # the text that they were read from
         self.appended_to: set[str] = set()  # files that may get more keys than are seen

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from patcher.engine.findings import Report
 from patcher.engine.ledger.accounts import Accounts, HostText, ScriptText, SpanSet
-from patcher.engine.ledger.sightings import report_sightings
+from patcher.engine.ledger.near_matches import report_near_matches
+from patcher.engine.ledger.sightings import patterns_last, report_sightings
 from patcher.engine.ledger.stray_flags import StrayFlags
 from patcher.engine.ledger.stray_values import StrayValues
 from patcher.engine.snapshot import Snapshot
@@ -23,7 +24,7 @@ from patcher.tree.nodes import CodeRegion, Tree
 def review_plain_text(source: Source, rules: Iterable[Rule], board: Board, report: Report) -> None:
     is_python = script_language(source.path) == "python"
     rough = RoughPython(source) if is_python else RoughText(without_outputs(source))
-    for rule in rules:
+    for rule in patterns_last(rules):
         report_sightings(rule, rough, board, "this kind of file is not edited", report)
 
 
@@ -37,13 +38,14 @@ def review_script(tree: Tree, snapshot: Snapshot, language: str, report: Report)
         if fault:
             StrayFlags(fault, values).report()
         values.report()
+    report_near_matches(tree, snapshot, report)
 
     context = snapshot.job.context
     why = _why_not_edited(tree)
     hosts = [each for each in tree.sources if each in tree.hosts and context.is_named(each.path)]
     codes = _codes(tree, language, context)
     texts: dict[object, list[RoughText]] = {}  # the rules on one tool share theirs
-    for rule in snapshot.rules:
+    for rule in patterns_last(snapshot.rules):
         reader = rule.selector.tool or rule
         if reader not in texts:
             seen = SpanSet(_looked_at(rule, tree, snapshot))

@@ -1,15 +1,22 @@
 """Faults that are known only from their text. They are warnings."""
 
+from collections.abc import Iterable
+
 from patcher.engine.findings import Report
 from patcher.languages.rough.text import RoughText, TooManyMentions
 from patcher.rules.actions.proposals import Remark, Unseen
 from patcher.rules.rule import Rule
+from patcher.rules.selectors.pattern import PatternSelector
 from patcher.tree.board import Board
 
 _TOO_MANY = (
     "this file names what the recipe looks for too often to be checked in full. "
     "Check it by hand, or leave it out with --exclude."
 )
+
+
+def patterns_last(rules: Iterable[Rule]) -> list[Rule]:
+    return sorted(rules, key=lambda rule: isinstance(rule.selector, PatternSelector))
 
 
 def report_sightings(rule: Rule, rough: RoughText, board: Board, why: str, report: Report) -> None:
@@ -19,6 +26,9 @@ def report_sightings(rule: Rule, rough: RoughText, board: Board, why: str, repor
     except TooManyMentions:
         report.add(rough.span(0, 0), "warning", _TOO_MANY)
         return
+    # A pattern is only one form of a name, of which another rule may have said all.
+    if isinstance(rule.selector, PatternSelector):
+        sighted = [target for target in sighted if not report.has_spoken_of(target.span)]
     if not sighted:
         return
     for proposal in rule.action.propose(rule.conditions.sift(sighted, board).targets):

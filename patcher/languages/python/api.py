@@ -10,7 +10,7 @@ from patcher.errors import CannotEdit
 from patcher.languages.python import library_calls
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
-from patcher.languages.python.keywords import keywords_of as keywords_of
+from patcher.languages.python.keywords import keywords_of
 from patcher.languages.python.links import NAMES_OF_OPTIONS
 from patcher.languages.python.objects import (
     Frame,

@@ -40,6 +40,7 @@ def evaluate(py: Interpreter, node: cst.Attribute, *, is_called: bool = False) -
     root = links[0].value
     if isinstance(root, cst.Name):
         value = py.read(root.value)
+        py.note_visit(root, value)
         modules.note_chain(py, root, links, value)
     else:
         value = py.evaluate(root)
@@ -49,6 +50,7 @@ def evaluate(py: Interpreter, node: cst.Attribute, *, is_called: bool = False) -
             return _read_method(py, link, value)
         api.note_attribute(py, link, value, set_by=None)
         value = _read(py, link, value)
+        py.note_visit(link, value)
     return held(py, node.attr, value)
 
 

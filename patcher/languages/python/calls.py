@@ -28,7 +28,7 @@ from patcher.languages.python.objects import (
     ways_to,
 )
 from patcher.languages.python.syntax import dotted
-from patcher.tree.values import Origin, Unknown, Value, options_of
+from patcher.tree.values import Origin, Unknown, Value, either, options_of
 
 _CANNOT_PASS_ON = ("builtins.len", "builtins.isinstance", "builtins.type", "builtins.repr")
 
@@ -38,6 +38,7 @@ def evaluate(py: Interpreter, node: cst.Call) -> Value:
         texts = [_text_if_bound(py, argument.value) for argument in node.args]
         return py.inserts[dotted(node.func)](py.shell, texts)
     callees = options_of(py.flow.select_by(_callee(py, node.func)))
+    py.note_visit(node.func, either(callees))
     name = _name(node.func)
     arguments = evaluate_arguments(py, node, _first_word(callees[0], name))
     api.note_call(py, node, [*callees, *_library_methods(py, node.func, callees)], arguments)

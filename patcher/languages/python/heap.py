@@ -4,7 +4,17 @@ from collections.abc import Hashable, Iterable
 
 from patcher.languages.flow.control import Flow
 from patcher.languages.flow.journal import Writes
-from patcher.languages.python.objects import List, Nothing, Object, Record, RecordKey, Table, may_be
+from patcher.languages.python.objects import (
+    List,
+    Nothing,
+    Object,
+    Record,
+    RecordKey,
+    Table,
+    UnseenItem,
+    may_be,
+    plain_type,
+)
 from patcher.text.source import Span
 from patcher.tree.leaves import guarded
 from patcher.tree.reliance import KeySet
@@ -58,7 +68,7 @@ class Heap:
             elif isinstance(option, Table):
                 found.append(guarded(as_words(option.keys.values()), option.guards))
             elif not isinstance(option, Nothing):
-                found.append(as_words([self.opaque(option).but(many=True)]))
+                found.append(as_words([UnseenItem(self.opaque(option), option).but(many=True)]))
         words = either(found)
         self.spend_on(words.size)
         return words
@@ -159,7 +169,18 @@ class Heap:
 
     def text(self, value: Value) -> Value:
         """As `str` gives it."""
-        if not may_be(value, Object):
+        if may_be(value, Object):
+            options = options_of(value)
+            value = either(self.opaque(one) if isinstance(one, Object) else one for one in options)
+        return self.converted(value, "str")
+
+    def converted(self, value: Value, to: str) -> Value:
+        """It is followed as the same text, but a pattern may ask for its type."""
+        if not self._flow.context.has_patterns:
             return value
-        options = options_of(value)
-        return either(self.opaque(each) if isinstance(each, Object) else each for each in options)
+        options = []
+        for option in options_of(value):
+            if isinstance(option, Literal | Unknown) and plain_type(option) != to:
+                option = option.but(converted_to=to)
+            options.append(option)
+        return either(options)

@@ -56,8 +56,4 @@ def _for_regions(context: Context) -> Context:
 
 
 def is_python(text: Source) -> bool:
-    try:
-        parsing.parse(text)
-    except PatcherError:
-        return False
-    return True
+    return parsing.is_valid(text.text)

@@ -22,7 +22,8 @@ from patcher.languages.python.objects import (
     may_be,
 )
 from patcher.languages.python.process import PythonProcess
-from patcher.languages.python.syntax import Parsed
+from patcher.languages.python.syntax import Parsed, quoted_code
+from patcher.languages.python.visits import Visits
 from patcher.languages.python.written_nodes import WrittenNodes
 from patcher.languages.python_ast.parsing import FILLED_IN
 from patcher.languages.python_ast.scopes import Scope
@@ -33,8 +34,6 @@ from patcher.tree.guards import IGNORED, Arm
 from patcher.tree.ladders import ArmWriter
 from patcher.tree.leaves import LeafFinder
 from patcher.tree.values import EMPTY, Literal, Origin, Unknown, Value
-
-_REASON_LENGTH = 60
 
 
 class Interpreter(ABC):
@@ -54,6 +53,7 @@ class Interpreter(ABC):
         self.process = process
         self.heap = process.heap
         self.dicts = DictLog(is_on=flow.context.config_formats is not None)
+        self.visits: Visits | None = None  # if a rule has a pattern
 
         self.module = Frame(Scope())
         self.frame = self.module
@@ -113,6 +113,10 @@ class Interpreter(ABC):
         *_, outermost = function.frame.chain()
         return self._by_frame[outermost]
 
+    def note_visit(self, node: cst.CSTNode, value: Value | None = None) -> None:
+        if self.visits:
+            self.visits.note(node, value, self.flow.guards)
+
     def key(self, name: str) -> Hashable:
         return self.frame.frame_of(name), name
 
@@ -156,12 +160,7 @@ class Interpreter(ABC):
         self.frame, self.quotes_around = outer
 
     def written(self, node: cst.CSTNode) -> str:
-        """A node's code, short enough for a message."""
-        source, start, end = self.span(node)
-        text = " ".join(source.text[start : min(end, start + 4 * _REASON_LENGTH)].split())
-        if len(text) > _REASON_LENGTH:
-            text = text[:_REASON_LENGTH] + "..."
-        return f"`{text}`"
+        return quoted_code(self.span(node))
 
     def made_from(self, node: cst.CSTNode, *inputs: Value) -> Unknown:
         """The value of an expression that is not followed."""

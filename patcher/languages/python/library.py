@@ -20,6 +20,7 @@ from patcher.languages.python import (
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.items import items_in
+from patcher.languages.python.keywords import keywords_of
 from patcher.languages.python.objects import (
     Function,
     Instance,
@@ -55,7 +56,7 @@ def _expandvars(py: Interpreter, arguments: Arguments) -> Value | None:
 def _same_number(py: Interpreter, arguments: Arguments) -> Value | None:
     first = arguments.get(0)
     if first and all(literal.text.isdecimal() for literal in literals(first)):
-        return first
+        return py.heap.converted(first, "int")
     return None
 
 
@@ -95,7 +96,7 @@ def _enumerate(py: Interpreter, arguments: Arguments) -> Value | None:
     first, span = arguments.get(0), arguments.span
     if not isinstance(first, List):
         return None
-    number = Unknown("a count", Origin.OUTPUT, span)
+    number = py.heap.converted(Unknown("a count", Origin.OUTPUT, span), "int")
     items = items_in(py.heap.words(first))
     pairs = [py.heap.list_of([number, item.value], span) for item in items]
     return py.heap.list_of(pairs, span)
@@ -141,7 +142,7 @@ def _partial(py: Interpreter, arguments: Arguments) -> Value | None:
     function = arguments.get(0)
     if isinstance(function, Named) and len(arguments.all) == 1 + len(arguments.keywords):
         api.note_handed_call(py, function, arguments)
-        keywords = {**function.bound_keywords, **api.keywords_of(py, arguments)}
+        keywords = {**function.bound_keywords, **keywords_of(py, arguments)}
         return function.but(bound_keywords=keywords)
     if not isinstance(function, Function) or arguments.later:
         return None

@@ -12,7 +12,7 @@ from patcher.languages.python import elements, overrides, own_modules
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.objects import List, Named
-from patcher.languages.python.syntax import dotted
+from patcher.languages.python.syntax import alias_span, dotted
 from patcher.languages.python_ast.scopes import dotted_name
 from patcher.text.source import Edit, Span
 from patcher.text.spacing import indentation
@@ -190,7 +190,7 @@ def _move_from(py: Interpreter, node: cst.ImportFrom, index: int, old: str, new:
     statement = _import_statement(new, alias.evaluated_alias or alias.evaluated_name)
     if len(node.names) == 1:
         return [Edit(span, statement)]
-    moved = elements.row([_alias_span(py, each) for each in node.names])[index]
+    moved = elements.row([alias_span(py.parsed, each) for each in node.names])[index]
     indent = indentation(span)
     separator = "; " if indent is None else span.source.newline + indent
     return [Edit(span.at_start(), statement + separator), moved.remove_elements(moved)]
@@ -202,11 +202,6 @@ def _import_statement(module: str, local_name: str) -> str:
     if local_name != last:
         statement += f" as {local_name}"
     return statement
-
-
-def _alias_span(py: Interpreter, alias: cst.ImportAlias) -> Span:
-    last = alias.asname.name if alias.asname else alias.name
-    return py.span(alias.name).up_to(py.span(last).end)
 
 
 def _move_chain(

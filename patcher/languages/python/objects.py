@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import libcst as cst
 
+from patcher.languages.python.strings import Token
 from patcher.languages.python_ast.scopes import Scope
 from patcher.text.source import Span
 from patcher.tree.guards import Guards
+from patcher.tree.leaves import literals
 from patcher.tree.nodes import Keyword
 from patcher.tree.values import Literal, Origin, Unknown, Value, options_of
 
@@ -73,6 +75,15 @@ class Named(Unknown):
     def __init__(self, names: tuple[str, ...], like: Unknown) -> None:
         super().__init__(like.reason, like.origin, like.span, like.inputs, like.guards)
         self.names = names
+
+
+class UnseenItem(Unknown):
+    """An item of something that is not followed. One that a loop takes has no key."""
+
+    def __init__(self, like: Unknown, whole: Value, key: Value | None = None) -> None:
+        super().__init__(like.reason, like.origin, like.span, like.inputs, like.guards)
+        self.whole = whole
+        self.key = key
 
 
 class Object(Unknown):
@@ -183,6 +194,28 @@ def is_text(value: Value) -> bool:
 
 def is_string(value: Value) -> bool:
     return is_text(value) and not isinstance(value, Scalar)
+
+
+def plain_type(value: Value) -> str | None:
+    """The name of its built-in type, where the walk has seen that."""
+    converted_to: str | None = getattr(value, "converted_to", None)
+    if converted_to:
+        return converted_to
+    if isinstance(value, Scalar):
+        if value.text in ("True", "False"):
+            return "bool"
+        return "int" if value.text.lstrip("-").isdecimal() else "float"
+    if isinstance(value, List):
+        return "list"
+    if isinstance(value, Table):
+        return "dict"
+    if not is_text(value):
+        return None
+    return "bytes" if any(map(_is_in_bytes, literals(value))) else "str"
+
+
+def _is_in_bytes(literal: Literal) -> bool:
+    return isinstance(literal.word, Token) and literal.word.is_bytes
 
 
 def may_be(value: Value, *kinds: type) -> bool:

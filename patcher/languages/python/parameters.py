@@ -34,6 +34,7 @@ def bind(
                 py, function, parameter, arguments, bool(may_be_given or from_outside)
             )
         bound[name] = value
+        py.note_visit(parameter, value)
 
     if isinstance(parameters.star_arg, cst.Param):
         spare: Value = Unknown(_OTHER_ARGUMENTS, Origin.OUTSIDE, many=True)

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.languages.project.project_file import uses_one_of
+from patcher.languages.python.dotted_uses import DottedUses
 from patcher.languages.python.links import LinkedStatement, StatementLinks
 from patcher.languages.python.local_text import statements_with_the_text
 from patcher.languages.python_ast.statement_words import StatementWords
@@ -52,6 +53,8 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
         if context.concerns(words.text) or _may_source_a_file(words, path, context):
             starts.append(statement)
     starts += crossing
+    if context.dotted_names:
+        starts += DottedUses(links, context.dotted_names).statements()
     if not starts:
         return None
 
@@ -64,6 +67,7 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
         with_tests=context.has_releases,
     )
     needs_all_links = about_chips or set_any_name or crossing or context.has_releases
+    needs_all_links = needs_all_links or context.has_patterns
     if context.may_try_less and not needs_all_links and len(wanted) >= WORTH_A_TRIAL:
         local = statements_with_the_text(starts, links)
         if local:

@@ -34,8 +34,10 @@ def run(py: Interpreter, body: Sequence[cst.CSTNode]) -> None:
                 guards.append(py.sibling_arms[statement])
             if guards:
                 with py.flow.under(*guards):
+                    py.note_visit(statement)
                     run_one(py, statement)
             else:
+                py.note_visit(statement)
                 run_one(py, statement)
 
 

@@ -17,7 +17,7 @@ from patcher.tree.words import BLANKS, join, split
 from patcher.tree.written_words import WrittenWord
 
 # The last part of a path, which names the program, comes through these unchanged.
-_KEEP_THE_TEXT = ("absolute", "as_posix", "decode", "encode", "expanduser", "resolve")
+_KEEP_THE_TEXT = ("absolute", "as_posix", "expanduser", "resolve")
 
 
 def call(py: Interpreter, text: Value, name: str, arguments: Arguments) -> Value | None:
@@ -26,6 +26,8 @@ def call(py: Interpreter, text: Value, name: str, arguments: Arguments) -> Value
     if name in _KEEP_THE_TEXT:
         return text
     match name:
+        case "encode" | "decode":
+            return py.heap.converted(text, "bytes" if name == "encode" else "str")
         case "strip" | "lstrip" | "rstrip" if not first:
             return text
         case "lower" if all(each.text == each.text.lower() for each in literals(text)):

@@ -50,6 +50,7 @@ class Token(ShellString):
         prefix, self.quotes = opening.groups() if opening else ("", "")
         # libcst loses odd blanks in a few places, and its columns are then off on that line.
         self.is_placed = bool(opening) and span.text.endswith(self.quotes)
+        self.is_bytes = "b" in prefix.lower()
         self._is_raw = "r" in prefix.lower()
         self._is_formatted = "f" in prefix.lower()
         start = span.start + len(prefix) + len(self.quotes)

@@ -8,7 +8,7 @@ import libcst as cst
 from patcher.languages.python import api, attributes, processes, tables
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.items import item_at
-from patcher.languages.python.objects import List, Named, Table, may_be_string
+from patcher.languages.python.objects import List, Named, Table, UnseenItem, may_be_string
 from patcher.languages.python.syntax import subscript_parts
 from patcher.text.source import Span
 from patcher.tree.argument_lists import NOT_GIVEN
@@ -86,7 +86,7 @@ def item(py: Interpreter, node: cst.CSTNode, container: Value, key: Value) -> Va
             note_positions(py, py.span(node), option, [key])
             found += [_list_item(py, words, index) for index in known_texts(key) or [None]]
         else:
-            found.append(attributes.part_of(py, node, option))
+            found.append(UnseenItem(attributes.part_of(py, node, option), option, key))
     return either(found)
 
 

@@ -22,6 +22,7 @@ from patcher.text.ranges import Range
 from patcher.text.source import Source, Span
 
 ScopeNode = cst.FunctionDef | cst.ClassDef | cst.Lambda | cst.CompFor
+_QUOTED_LENGTH = 60
 _Reading = tuple[cst.Module, Mapping[cst.CSTNode, CodeRange]]
 
 
@@ -44,7 +45,7 @@ class Parsed:
     ) -> None:
         """Lines that are left out are read as empty, so the others keep their places."""
         self.source = source
-        self._whole = module
+        self.whole = module  # also the lines that are left out
         self._lines = line_offsets(source)
         self.left_out = [self._whole_lines(first, last) for first, last in left_out]
         self.module, self._positions = self._parse(left_out, _read_once if is_shared else _read)
@@ -60,7 +61,7 @@ class Parsed:
     def bound_names(self) -> set[str]:
         """In any scope of the whole file, short of those that a plain `import` binds."""
         names = set()
-        for node in ast.walk(self._whole):
+        for node in ast.walk(self.whole):
             if isinstance(node, ast.arg):
                 names.add(node.arg)
             elif not isinstance(node, ast.alias) or node.asname:
@@ -115,9 +116,28 @@ class Parsed:
             return Scope({parameter.name.value for parameter in all_parameters(node)})
         if isinstance(node, cst.CompFor):
             return Scope(set(_loop_variables(node)))
+        return scope_of(self.definition(node))
+
+    def definition(self, node: cst.FunctionDef | cst.ClassDef) -> Definition:
+        """As `ast` has it, which is whole."""
         line = self._positions[node].start.line
         namesakes = self._definitions[normalize("NFKC", node.name.value)]  # as Python reads names
-        return scope_of(min(namesakes, key=lambda each: abs(each.lineno - line)))
+        return min(namesakes, key=lambda each: abs(each.lineno - line))
+
+
+def quoted_code(span: Span) -> str:
+    """Short enough for a message."""
+    source, start, end = span
+    text = " ".join(source.text[start : min(end, start + 4 * _QUOTED_LENGTH)].split())
+    if len(text) > _QUOTED_LENGTH:
+        text = text[:_QUOTED_LENGTH] + "..."
+    return f"`{text}`"
+
+
+def alias_span(parsed: Parsed, alias: cst.ImportAlias) -> Span:
+    """Without its comma."""
+    last = alias.asname.name if alias.asname else alias.name
+    return parsed.span(alias.name).up_to(parsed.span(last).end)
 
 
 def named_parameters(node: cst.FunctionDef | cst.Lambda) -> list[cst.Param]:

@@ -21,6 +21,7 @@ from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.outside_calls import call_from_outside
 from patcher.languages.python.process import PythonProcess
 from patcher.languages.python.syntax import Parsed
+from patcher.languages.python.visits import Visits
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.variables import unset_value
 from patcher.languages.shell.walker import ShellWalker
@@ -34,7 +35,9 @@ class PythonWalker(Interpreter):
         statements.run(self, body)
 
     def evaluate(self, node: cst.BaseExpression) -> Value:
-        return expressions.evaluate(self, node)
+        value = expressions.evaluate(self, node)
+        self.note_visit(node, value)
+        return value
 
     def assign(self, target: cst.BaseExpression, value: Value) -> None:
         assignments.assign(self, target, value)
@@ -54,6 +57,9 @@ def walk_from(
     flow.tree.inert += [*parsed.comments, *parsed.left_out]
     process = PythonProcess(flow, Span(parsed.source, 0, 0), arguments)
     py = PythonWalker(parsed, shell, inserts, process)
+    if flow.context.has_patterns and arguments is None:
+        py.visits = Visits(parsed, flow.context.project)
+        flow.tree.python.append(py.visits)
     with flow.in_another_language(absent_value):
         if arguments is None:
             flow.enter(parsed.source, py.start, partial(_run_module, py))

@@ -39,7 +39,7 @@ class TopStatement:
     def _read(self, node: ast.stmt, *, is_at_top: bool, local: Collection[str]) -> None:
         words = StatementWords(node)
         self._words.append(words)
-        self.imports += _aliases(node)
+        self.imports += aliases_in(node)
         if is_at_top:
             self.binds |= words.bound
         if isinstance(node, ast.Global):
@@ -73,7 +73,7 @@ def _may_change_objects(words: StatementWords, *, is_at_top: bool) -> bool:
     return any(attributes[-1] in _CHANGES_ITS_OBJECT for _, attributes in words.chains)
 
 
-def _aliases(node: ast.stmt) -> list[tuple[str, str]]:
+def aliases_in(node: ast.stmt) -> list[tuple[str, str]]:
     aliases = []
     if isinstance(node, ast.ImportFrom):
         module = "." * node.level + (node.module or "")

@@ -29,6 +29,14 @@ def parse(source: Source) -> ast.Module:
         raise _too_deep(source, None) from None
 
 
+def is_valid(code: str) -> bool:
+    try:
+        parse(Source("", code))
+    except PatcherError:
+        return False
+    return True
+
+
 def parsable(text: str) -> str:
     """Code inside another file may have stand-ins, and a comment in any encoding. Offsets hold."""
     if text.isascii():

@@ -46,7 +46,7 @@ def scope_of(definition: Definition) -> Scope:
     declared_nonlocal = set()
     if isinstance(definition, FunctionNode):
         bound.update(parameter_names(definition.args))
-    for node in _nodes_in_scope(definition.body):
+    for node in nodes_in_scope(definition.body):
         if isinstance(node, ast.Global):
             declared_global.update(node.names)
         elif isinstance(node, ast.Nonlocal):
@@ -58,7 +58,7 @@ def scope_of(definition: Definition) -> Scope:
     return Scope(bound, declared_global, isinstance(definition, ast.ClassDef))
 
 
-def _nodes_in_scope(body: Sequence[ast.stmt]) -> Iterator[ast.AST]:
+def nodes_in_scope(body: Sequence[ast.stmt]) -> Iterator[ast.AST]:
     stack: list[ast.AST] = list(body)
     while stack:
         node = stack.pop()
