@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs bench
+.PHONY: demo test prove lint docs bench
 
 demo: .venv/with-test
 	@cd fixtures/clip-text && ../../$(BIN)/patcher apply g520 --dry-run compile.text_encoder.fp.sh
 
 test: .venv/with-test
 	$(BIN)/python -m pytest -q
+
+prove: .venv/with-test
+	$(BIN)/python -m pytest -v tests/proofs $(ARGS)
 
 lint: .venv/with-lint
 	$(BIN)/ruff check .

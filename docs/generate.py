@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from patcher.recipe.catalogue import LoadedRecipe, built_in_names, find
+from patcher.recipe.catalogue import LoadedRecipe, built_in_groups, find
 from patcher.recipe.model import EVIDENCE
 from patcher.recipe.params import described, scoped_text
+from patcher.recipe.proofs import EXTENTS, proof_of
 from patcher.recipe.resolve import resolve
 from patcher.recipe.schema import recipe_schema
 from patcher.rules.compile import RULE_KEYS
@@ -18,8 +19,11 @@ _STRENGTHS = {"hint": " This is only a hint.", "red-herring": " This is a red he
 def _recipe(entry: LoadedRecipe) -> Iterator[str]:
     written, recipe = entry.file, resolve(entry, None)
     required = "".join(f" --set {n}=VALUE" for n, p in recipe.params.items() if p.is_required)
-    yield f"## {entry.name}"
+    yield f"### {entry.name}"
     yield f"{written.summary}. Evidence: {written.evidence}."
+    proof = proof_of(entry)
+    if proof:
+        yield f"Proven: {proof.in_words()}."
     yield f"    patcher apply {entry.name}{required} PATH"
     if written.signature:
         yield "Error lines:"
@@ -45,6 +49,13 @@ def _recipe(entry: LoadedRecipe) -> Iterator[str]:
     )
 
 
+def _names_by_group() -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for name, group in built_in_groups().items():
+        groups.setdefault(group, []).append(name)
+    return groups
+
+
 def _catalogue() -> Iterator[str]:
     yield "<!-- Generated from recipes/ by `make docs`. -->\n# Catalogue"
     yield (
@@ -52,8 +63,19 @@ def _catalogue() -> Iterator[str]:
         "lists a recipe's rules. We have none of these boards, so each fix has a level of evidence:"
     )
     yield "\n".join(f"- **{level}**: {meaning}" for level, meaning in EVIDENCE.items())
-    for name in built_in_names():
-        yield from _recipe(find(name))
+    yield "A recipe that has passed a [proof](proofs.md) against the real package says how far:"
+    yield "\n".join(f"- **{extent.title}**: {extent.meaning}" for extent in EXTENTS.values())
+    groups = _names_by_group()
+    rows = ["| Group | Recipes |", "| --- | --- |"]
+    for group, names in groups.items():
+        links = ", ".join(f"[{name}](#{name})" for name in names)
+        rows.append(f"| {group} | {links} |")
+    yield "\n".join(rows)
+    for group, names in groups.items():
+        # A bare name could take the anchor of a recipe that is called like its group.
+        yield f"## Group: {group}"
+        for name in names:
+            yield from _recipe(find(name))
 
 
 def pages() -> dict[Path, str]:

@@ -9,6 +9,7 @@ from patcher.recipe.catalogue import LoadedRecipe
 from patcher.recipe.keys import attribute_name, keys_of
 from patcher.recipe.model import EVIDENCE, Condition, Example, Param, Reference, Signature
 from patcher.recipe.params import described, scoped_text
+from patcher.recipe.proofs import EXTENTS, proof_of
 from patcher.recipe.templates import in_words
 from patcher.rules.actions.base import shown_value
 from patcher.rules.compile import compile_recipe
@@ -23,6 +24,9 @@ def print_explanation(loaded: LoadedRecipe) -> None:
     _print_wrapped(f"{recipe.name}: {file.summary}")
     if file.evidence:
         _print_wrapped(f"Evidence: {file.evidence} ({EVIDENCE[file.evidence]})")
+    proof = proof_of(loaded)
+    if proof:
+        _print_wrapped(f"Proven: {proof.in_words()} ({EXTENTS[proof.extent].meaning})")
 
     rules: list[str] = []
     for rule in recipe.rules:

@@ -1,0 +1,3 @@
+import ai_edge_torch
+
+convert = ai_edge_torch.convert
