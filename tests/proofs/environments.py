@@ -19,16 +19,17 @@ _NO_TELEMETRY = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "ORT_DISABLE_TELEMETRY": "1",
 }
+_SOURCE = " # source"  # ends the pin of a package that is downloaded, and not built
+
+
+def _pins(name):
+    lines = (PINS / f"{name}.txt").read_text().splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
 
 
 def pinned(name):
     """The version of each package in a file of pins."""
-    versions = {}
-    for line in (PINS / f"{name}.txt").read_text().splitlines():
-        if line and not line.startswith("#"):
-            package, version = line.split("==")
-            versions[package] = version
-    return versions
+    return dict(pin.removesuffix(_SOURCE).split("==") for pin in _pins(name))
 
 
 class Environment:
@@ -38,6 +39,7 @@ class Environment:
         self.name = name
         self.folder = CACHE / name
         self.python = self.folder / "bin/python"
+        self.sources = self.folder / "sources"
         self.packages = self.folder / "lib/python{}.{}/site-packages".format(*sys.version_info)
         CACHE.mkdir(parents=True, exist_ok=True)
         with open(CACHE / f"{name}.lock", "w") as lock:
@@ -46,23 +48,34 @@ class Environment:
 
     def _install(self):
         stamp = self.folder / "installed.txt"
-        wanted = f"{sys.base_prefix}\n{sys.version}\n{sorted(pinned(self.name).items())}\n"
+        pins = _pins(self.name)
+        wanted = "\n".join([sys.base_prefix, sys.version, *pins])
         if stamp.exists() and stamp.read_text() == wanted:
             return
         venv.create(self.folder, clear=True, symlinks=True)
-        pip = [sys.executable, "-m", "pip", "--python", self.python, "install"]
-        # The pins are complete, so nothing is left for pip to choose.
-        options = ["--no-deps", "--no-compile", "--quiet", "--disable-pip-version-check"]
-        pins = PINS / f"{self.name}.txt"
-        done = subprocess.run([*pip, *options, "-r", pins], capture_output=True, text=True)
-        if done.returncode != 0:
-            raise RuntimeError(
-                f"not run: pip could not install {pins.name}. docs/proofs.md says what it needs.\n"
-                f"{done.stderr}"
-            )
+        self._pip("install", "--no-compile", *[pin for pin in pins if not pin.endswith(_SOURCE)])
+        for pin in pins:
+            if pin.endswith(_SOURCE):
+                package, version = pin.removesuffix(_SOURCE).split("==")
+                wanted_source = ["--no-binary", package, f"{package}=={version}"]
+                self._pip("download", "--dest", self.sources, *wanted_source)
         stamp.write_text(wanted)
 
+    def _pip(self, *arguments):
+        # The pins are complete, so nothing is left for pip to choose.
+        options = ["--no-deps", "--quiet", "--disable-pip-version-check"]
+        command = [sys.executable, "-m", "pip", "--python", self.python, *arguments, *options]
+        done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode != 0:
+            raise RuntimeError(
+                f"not run: pip could not install pins/{self.name}.txt. "
+                f"docs/proofs.md says what it needs.\n{done.stderr}"
+            )
+
     def version(self, package):
+        """That of the files which are really there."""
+        for archive in self.sources.glob(f"{package.replace('-', '_')}-*.tar.gz"):
+            return archive.name.removesuffix(".tar.gz").rpartition("-")[2]
         (installed,) = metadata.distributions(name=package, path=[str(self.packages)])
         return installed.version
 

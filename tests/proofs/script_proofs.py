@@ -30,7 +30,7 @@ class ScriptCopy:
             program = ["python", "carry_on.py"] if carry_on else ["python"]
         else:
             program = ["bash"] if carry_on else ["bash", "-e"]
-        variables = {}
+        variables = {"SOURCES": str(self.environment.sources)}
         if self.script.other_pins:
             variables["OTHER_PYTHON"] = str(Environment(self.script.other_pins).python)
         return self.environment.run([*program, self.script.name], self.folder, **variables)

@@ -127,6 +127,9 @@ PROOFS = [
         Script("download.sh", [OLD_HF]),
         Script("old_flags.sh", each("No such option: --{}", "resume-download local-dir-use")),
     ]),
+    ErrorOnly("llama-cmake", "llama-cpp-python", ["llama-cpp-python"], [
+        Script("configure.sh", ["LLAMA_CUBLAS is deprecated, use GGML_CUDA instead"]),
+    ]),
     CompilerBuilds("rknn", "rknn", ["rknn-toolkit2"], [
         Script("convert.py", ["rk3588"]),
     ], target="rk3576"),
