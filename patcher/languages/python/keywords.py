@@ -1,6 +1,7 @@
 """The arguments of a library's call, and the edits that rules can make to them."""
 
 import ast
+from abc import ABC, abstractmethod
 
 import libcst as cst
 
@@ -9,12 +10,14 @@ from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.elements import Element, as_code, usual_quote
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.items import items_in
+from patcher.languages.python.library_names import spelling_at
 from patcher.languages.python.objects import List, Nothing, Scalar, is_string
 from patcher.languages.python.strings import Token
 from patcher.recipe.constants import Constant
 from patcher.text.source import Edit, Span
 from patcher.tree.cursor import Cursor
 from patcher.tree.leaves import literals
+from patcher.tree.library_code import LibraryCode
 from patcher.tree.nodes import Keyword
 from patcher.tree.spellings import spell
 from patcher.tree.values import Literal, Pieces, Value, options_of
@@ -86,7 +89,31 @@ class NamedValue:
         return [Edit(self._expression(option), as_code(constant, quote))]
 
 
-class KeywordArgument(NamedValue):
+class _Argument(NamedValue, ABC):
+    _call: cst.Call
+
+    @abstractmethod
+    def _element(self) -> Element:
+        """Raises CannotEdit if it is not written at the call."""
+
+    def may_be_a_list(self) -> bool:
+        return bool(self._list_words)
+
+    def unwrap(self) -> list[Edit]:
+        written = self._call.args[self._element().index].value
+        if not isinstance(written, cst.List | cst.Tuple):
+            raise CannotEdit("the list is not written at the call")
+        if len(written.elements) != 1 or isinstance(written.elements[0], cst.StarredElement):
+            raise CannotEdit("the list does not have just one item")
+        whole = self._py.parsed.outer_span(written)
+        item = self._py.parsed.outer_span(written.elements[0].value)
+        opening, closing = whole.up_to(item.start), item.at_end().up_to(whole.end)
+        if "#" in opening.text + closing.text:
+            raise CannotEdit("a comment stands in the list")
+        return [Edit(opening, ""), Edit(closing, "")]
+
+
+class KeywordArgument(_Argument):
     def __init__(self, py: Interpreter, call: cst.Call, name: str, value: Value) -> None:
         super().__init__(py, value)
         self._call = call
@@ -111,24 +138,8 @@ class KeywordArgument(NamedValue):
     def remove(self) -> Edit:
         return self._element().remove_elements(self._element())
 
-    def may_be_a_list(self) -> bool:
-        return bool(self._list_words)
 
-    def unwrap(self) -> list[Edit]:
-        written = self._call.args[self._element().index].value
-        if not isinstance(written, cst.List | cst.Tuple):
-            raise CannotEdit("the list is not written at the call")
-        if len(written.elements) != 1 or isinstance(written.elements[0], cst.StarredElement):
-            raise CannotEdit("the list does not have just one item")
-        whole = self._py.parsed.outer_span(written)
-        item = self._py.parsed.outer_span(written.elements[0].value)
-        opening, closing = whole.up_to(item.start), item.at_end().up_to(whole.end)
-        if "#" in opening.text + closing.text:
-            raise CannotEdit("a comment stands in the list")
-        return [Edit(opening, ""), Edit(closing, "")]
-
-
-class PositionalArgument(NamedValue):
+class PositionalArgument(_Argument):
     def __init__(self, py: Interpreter, call: cst.Call, index: int, value: Value) -> None:
         super().__init__(py, value)
         self._call = call
@@ -136,16 +147,19 @@ class PositionalArgument(NamedValue):
         self._is_spread = any(argument.star == "*" for argument in call.args[: index + 1])
         self.span = py.span(call if self._is_spread else call.args[index].value)
 
+    def _element(self) -> Element:
+        if self._is_spread:
+            raise CannotEdit("it is passed with *")
+        return self._py.nodes.row(self._call)[self._index]
+
     def rename(self, name: str) -> Edit:
         raise CannotEdit("it is passed by position")
 
     def remove(self) -> Edit:
-        if self._is_spread:
-            raise CannotEdit("it is passed with *")
+        element = self._element()
         for later in self._call.args[self._index + 1 :]:
             if not later.keyword and later.star != "**":
                 raise CannotEdit("the arguments after it would move to other positions")
-        element = self._py.nodes.row(self._call)[self._index]
         return element.remove_elements(element)
 
 
@@ -164,14 +178,28 @@ def positional_of(py: Interpreter, call: cst.Call, arguments: Arguments) -> list
     return positional
 
 
-def add_keyword(
-    py: Interpreter, call: cst.Call, quotes_around: str, name: str, value: Constant
-) -> list[Edit]:
-    """`quotes_around` are those of the f-strings in which the call stands."""
-    quote = usual_quote([py.span(argument.value) for argument in call.args])
-    if quote in quotes_around:
-        quote = "'" if quote == '"' else '"'
-    code = f"{name}={as_code(value, quote)}"
+class KeywordAdder:
+    """It is made during the walk, while it is known what is around the call."""
+
+    def __init__(self, py: Interpreter, call: cst.Call) -> None:
+        self._py = py
+        self._call = call
+        self._frame = py.frame
+        self._quotes_around = py.quotes_around  # those of the f-strings in which it stands
+
+    def add(self, name: str, value: Constant) -> list[Edit]:
+        py, call = self._py, self._call
+        if isinstance(value, LibraryCode):
+            spelling = spelling_at(py, self._frame, call, value.dotted_name)
+            code = spelling.code + value.removeprefix(value.dotted_name)
+            return [*_appended(py, call, f"{name}={code}"), *spelling.import_edits]
+        quote = usual_quote([py.span(argument.value) for argument in call.args])
+        if quote in self._quotes_around:
+            quote = "'" if quote == '"' else '"'
+        return _appended(py, call, f"{name}={as_code(value, quote)}")
+
+
+def _appended(py: Interpreter, call: cst.Call, code: str) -> list[Edit]:
     if not call.args:
         before_parenthesis = py.span(call).end - 1
         return [Edit(Span(py.source, before_parenthesis, before_parenthesis), code)]

@@ -1,7 +1,6 @@
 """What a call gives to a library's function, and the calls that do not spell its name."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import libcst as cst
 
@@ -19,7 +18,7 @@ _FROM_ANY_CALLER = Unknown("what the function's callers pass", Origin.OUTSIDE)
 def use_of(py: Interpreter, node: cst.Call, arguments: Arguments) -> ApiUse:
     """A call with its arguments, and as yet with no name."""
     use = ApiUse(py.span(node), (), py.flow.guards, keywords.keywords_of(py, arguments))
-    use.add = partial(keywords.add_keyword, py, node, py.quotes_around)
+    use.add = keywords.KeywordAdder(py, node).add
     use.positional = keywords.positional_of(py, node, arguments)
     use.unplaced = py.heap.inside(*arguments.later)
     use.unnamed = py.heap.inside(*arguments.hidden)

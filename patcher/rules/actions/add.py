@@ -1,5 +1,6 @@
 """`add`: a flag or keyword that is missing."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 
 from patcher.errors import CannotEdit
 from patcher.recipe.constants import Constant, as_text
-from patcher.recipe.keys import Key
+from patcher.recipe.keys import Invalid, Key, Trail
 from patcher.recipe.model import Flag
 from patcher.rules.actions.base import Action, ActionSetting, Reach
 from patcher.rules.actions.proposals import Fix, Proposal, Unseen, fix_or_remark, remark
@@ -16,6 +17,7 @@ from patcher.rules.flags import LOOKS_LIKE_FLAG, find_flag, option_starts
 from patcher.rules.targets import CommandTarget, FlagTarget, KeywordTarget
 from patcher.text.source import Edit
 from patcher.tree.cursor import END, Cursor, OwnWords, is_word, next_words, reach, word_starts
+from patcher.tree.library_code import LibraryCode
 from patcher.tree.spellings import spell_next_word
 from patcher.tree.values import (
     EMPTY,
@@ -31,6 +33,7 @@ from patcher.tree.values import (
 from patcher.tree.word_edits import add_words
 
 _ENDS_OPTIONS = ("--", ";", "+")  # the last two end `find -exec`
+_LIBRARY_CODE = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)+(\(\))?")
 
 
 class _Place(NamedTuple):
@@ -43,6 +46,7 @@ class Add(Action):
     keys = {
         name: Key(Constant | None, "Add it if missing; true for a bare flag", None),
         "caution": Key(str, "A warning that comes with each edit of `add`", "", needs=name),
+        "as-code": Key(bool, "The keyword's value is a library's name or call", False, needs=name),
     }
     works_on = (FlagTarget, KeywordTarget)
     reach = Reach.WORDS
@@ -51,6 +55,21 @@ class Add(Action):
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         super().__init__(written, setting)
         self._caution: str = written["caution"]
+        self._is_code: bool = written["as-code"]
+        self._is_on_a_call = bool(written["call"])
+        if self._is_code and isinstance(self._written, str):
+            self._written = LibraryCode(self._written)
+
+    def check(self, trail: Trail) -> None:
+        if not self._is_code:
+            return
+        if not self._is_on_a_call:
+            raise Invalid((*trail, "as-code"), "it only has a meaning beside 'call'.")
+        if not isinstance(self._written, str) or not _LIBRARY_CODE.fullmatch(self._written):
+            problem = (
+                "with as-code, give a dotted name like 'kit.FAST', or a call like 'kit.all()'."
+            )
+            raise Invalid((*trail, self.name), problem)
 
     def propose(self, targets: Sequence[CommandTarget | KeywordTarget]) -> Iterator[Proposal]:
         for proposal in self._additions(targets):

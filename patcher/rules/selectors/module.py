@@ -8,7 +8,7 @@ from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.needed_text import Clause, NeededText, one_of, python_name
 from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting, any_file
-from patcher.rules.selectors.new_packages import for_a_new_package, is_a_fallback
+from patcher.rules.selectors.new_packages import for_a_new_package, is_a_fallback, without_attempts
 from patcher.rules.targets import ModuleTarget, Target, TargetValue
 from patcher.tree.nodes import ModuleUse, Tree, is_within
 from patcher.tree.values import Literal
@@ -25,6 +25,7 @@ class ModuleSelector(Selector):
         self._modules: Strings = written["module"]
         self._aliases = setting.release_names
         self._new_name: str = written["move-to"]
+        self._only_warns = bool(written["warn"])
         self.names = ".".join(self._modules).split(".")
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
@@ -38,7 +39,9 @@ class ModuleSelector(Selector):
 
     def _as_it_moves(self, target: ModuleTarget) -> Iterator[ModuleTarget]:
         is_a_package = "." not in target.label
-        if not is_a_package or not self._new_name or is_within(self._new_name, target.label):
+        if is_a_package and self._only_warns:  # it may go with a rule that does move the package
+            yield without_attempts(target)
+        elif not is_a_package or not self._new_name or is_within(self._new_name, target.label):
             yield target
         elif not is_a_fallback(target.use, self._new_name):
             yield for_a_new_package(target)

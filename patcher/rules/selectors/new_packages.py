@@ -22,13 +22,17 @@ def is_a_fallback(use: ModuleUse, new: str) -> bool:
     return bool(re.search(imports_new, use.span.source.text))
 
 
+def without_attempts(target: ModuleTarget) -> ModuleTarget:
+    """A `try` that falls back on a third package does not keep this one for an older release."""
+    guards = tuple(guard for guard in target.guards if not isinstance(guard, Attempt))
+    return replace(target, guards=guards)
+
+
 def for_a_new_package(target: ModuleTarget) -> ModuleTarget:
     use = target.use
-    # A `try` that falls back on a third package does not keep this one for an older release.
-    guards = tuple(guard for guard in use.guards if not isinstance(guard, Attempt))
     if _binds_its_root(use):
         use = use._replace(move=partial(_move_with_its_uses, target.tree, use))
-    return replace(target, guards=guards, use=use)
+    return replace(without_attempts(target), use=use)
 
 
 def _binds_its_root(use: ModuleUse) -> bool:

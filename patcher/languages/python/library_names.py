@@ -1,0 +1,64 @@
+"""How a library's name is written among the arguments of a call to that library."""
+
+import re
+from typing import NamedTuple
+
+import libcst as cst
+
+from patcher.errors import CannotEdit
+from patcher.languages.python.interpreter import Interpreter
+from patcher.languages.python.objects import Frame
+from patcher.languages.python.syntax import dotted
+from patcher.text.source import Edit, Span
+from patcher.tree.nodes import is_within
+
+
+class Spelling(NamedTuple):
+    code: str
+    import_edits: list[Edit]
+
+
+def spelling_at(py: Interpreter, frame: Frame, call: cst.Call, name: str) -> Spelling:
+    """It goes through the import that the callee needs, where it can: that one has surely run."""
+    imports = _imports_seen_from(frame)
+    root = dotted(call.func).partition(".")[0]
+    module, _, last = name.rpartition(".")
+    for alias in sorted(imports, key=lambda alias: alias != root):
+        imported = imports[alias]
+        if is_within(name, imported):
+            return Spelling(alias + name.removeprefix(imported), [])
+        if imported.rpartition(".")[0] != module:
+            continue
+        if imports.get(last) == name:
+            return Spelling(last, [])
+        edits = _import_beside(py, imported, last)
+        if edits and last not in py.parsed.bound_names:
+            return Spelling(last, edits)
+    raise CannotEdit(f"{name.partition('.')[0]} is not imported here. Import it and run again")
+
+
+def _imports_seen_from(frame: Frame) -> dict[str, str]:
+    """What each alias stands for, the nearest first."""
+    imports = {}
+    for importing in frame.chain():
+        for alias, imported in importing.imports.items():
+            if frame.frame_of(alias) is importing and alias not in importing.only_for_types:
+                imports[alias] = imported
+    return imports
+
+
+def _import_beside(py: Interpreter, imported: str, new: str) -> list[Edit]:
+    """Each `from module import old` of the file also gets the new name."""
+    module, _, old = imported.rpartition(".")
+    statement = re.compile(
+        rf"from\s+{re.escape(module)}\s+import\b(?:#[^\r\n]*+|[^#])*?"
+        rf"(?P<line>\r?\n[ \t]+)?\b{re.escape(old)}\b(?:\s+as\s+\w+)?"
+    )
+    edits = []
+    for use in py.flow.tree.module_uses:
+        source, start, end = use.span
+        found = statement.match(source.text, start, end) if use.name == imported else None
+        if found and source.path == py.source.path:
+            after = Span(source, found.end(), found.end())
+            edits.append(Edit(after, f",{found['line'] or ' '}{new}"))
+    return list(dict.fromkeys(edits))
