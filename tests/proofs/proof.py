@@ -20,9 +20,9 @@ def require(holds, failure, output=""):
         raise NotProven(f"{failure}\n{output}")
 
 
-def run_patcher(*arguments, folder, log=""):
+def run_patcher(*arguments, folder):
     command = [sys.executable, "-m", "patcher", *arguments]
-    return subprocess.run(command, cwd=folder, input=log, capture_output=True, text=True)
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
 @dataclass

@@ -4,6 +4,9 @@ import json
 import shutil
 from dataclasses import dataclass, field
 
+from click.testing import CliRunner
+
+from patcher.cli import main
 from proofs.environments import Environment
 from proofs.proof import SCRIPTS, NotProven, Proof, require, run_patcher
 
@@ -53,8 +56,9 @@ class ScriptCopy:
         return done.stdout
 
     def require_diagnosis(self, log):
-        done = run_patcher("diagnose", "-", "--format=json", folder=self.folder, log=log)
-        require(done.returncode == 0, f"diagnose names no recipe for this: {done.stderr}", log)
+        # There are many errors, and a process for each would take most of a proof's time.
+        done = CliRunner().invoke(main, ["diagnose", "-", "--format=json"], input=log)
+        require(done.exit_code == 0, f"diagnose names no recipe for this: {done.stderr}", log)
         named = [match["recipe"] for match in json.loads(done.stdout)["matches"]]
         require(self.recipe in named, f"diagnose names only {named} for this:", log)
 
