@@ -24,6 +24,8 @@ def objections(rule: Rule, fixes: Sequence[Fix], trees: Sequence[Tree]) -> dict[
     """By the places of the fixes."""
     index = FixIndex(fixes)
     found = list(_of_rivals(fixes, index))
+    if rule.action.adds and len(fixes) > 1:
+        found += _of_repeats(fixes, index)
     recounting = [fix for fix in fixes if _changes_the_count(rule, fix)]
     for tree in trees:
         found += _Keys(index).objections(tree)
@@ -45,6 +47,21 @@ def _of_rivals(fixes: Sequence[Fix], index: FixIndex) -> Iterator[Objection]:
             touched[rival] = {each.place for each in index.among(rival.words)}
         if not rival.words or fix.place in touched[rival]:
             yield fix, rival.problem
+
+
+def _of_repeats(fixes: Sequence[Fix], index: FixIndex) -> Iterator[Objection]:
+    """Each visit to a command picks its own place for a flag, which another may also pass."""
+    first_at: dict[Span, Span] = {}
+    with_several_places: set[Span] = set()
+    calls = [(fix, fix.target.on.call) for fix in fixes if fix.target.on]
+    for fix, call in calls:
+        if first_at.setdefault(call.span.in_file(), fix.place) != fix.place:
+            with_several_places.add(call.span.in_file())
+    for _, call in calls:
+        among = index.among(call.words) if call.span.in_file() in with_several_places else []
+        if len({fix.place for fix in among}) > 1:
+            for fix in among:
+                yield fix, f"the ways to {call.span.place} have no one place for it"
 
 
 class _Keys:

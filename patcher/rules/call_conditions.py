@@ -22,7 +22,8 @@ def is_on_the_call(condition: Condition) -> bool:
 def holds_for_call(condition: Condition, on: ToolCall) -> Answer:
     answers: list[Answer] = []
     if condition.path:
-        answers.append(any(_matches(each.path, condition.path) for each in on.programs))
+        paths = [program.path.replace("\\", "/") for program in on.programs]
+        answers.append(any(_matches(path, condition.path) for path in paths))
     if condition.first_word:
         words = [word.pieces for word in spell_next_word(on.arguments)]
         answers.append(_any_matches(words, condition.first_word, condition))

@@ -32,21 +32,41 @@ def log_lines(rule):
     """What each name that a migration's rule is about makes its tool print, in a likely form."""
     selector = rule.selector
     for flag in selector.flags:
-        yield [f"[E] Unknown option: {flag}", f"error: unrecognized arguments: {flag}"]
+        unrecognized = f"{selector.commands[0]}: error: unrecognized arguments: {flag}"
+        yield [f"[E] Unknown option: {flag}", f"No such option '{flag}'", unrecognized]
     if selector.commands and not selector.flags:
-        yield [f"bash: {selector.commands[0]}: command not found"]
-    if selector.commands:
+        program, *subcommand = selector.shown()[0].replace("|", " ").split()
+        lines = [f"No such command '{each}'" for each in subcommand]
+        yield [f"bash: {program}: command not found", *lines]
+    for keyword in selector.keywords:
+        callees = [name.rpartition("(")[0].rpartition(".")[2] for name in selector.shown()]
+        lines = [f"{each}() got an unexpected keyword argument '{keyword}'" for each in callees]
+        yield [*lines, *(f"RKNN.{line}" for line in lines), f"'{keyword}' is not support!"]
+    if selector.commands or selector.keywords:
         return
     for name in selector.shown():
         *_, owner, last = ["", *re.sub(r"\(.*?\)", "", name).split(".")]
         owners = [owner] if owner.isidentifier() else []
         lines = [f"No module named '{name}'", f"module '{owner}' has no attribute '{last}'"]
-        for each in [*owners, "ICudaEngine", "IPoolingLayer"]:
+        lines.append(f"`np.{last}` was removed in the NumPy 2.0 release")
+        for each in [*owners, "ICudaEngine", "IPoolingLayer", "FreeTypeFont", "ImageDraw"]:
             lines += [
                 f"'{each}' object has no attribute '{last}'",
                 f"'{each}' has no attribute '{last}'",
             ]
         yield lines + OTHER_ERRORS.get(last, [])
+
+
+def is_about_a_name(rule):
+    """And not about some of its values or uses, with which the name itself still works."""
+    # In a pattern, any name may be the one that fails.
+    if rule.action.name == "warn" or rule.selector.title() in ("pattern", "rewrites"):
+        return False
+    if rule.selector.keywords and rule.action.name != "remove":
+        return False  # it goes with its function, which has another name or is gone
+    if rule.selector.flags or rule.selector.keywords or not rule.selector.is_on_python_names:
+        return rule.action.condemns_target and not rule.conditions.all
+    return rule.selector.title() != "call" or not rule.conditions.all
 
 
 OTHER_ERRORS = {
@@ -60,18 +80,19 @@ OTHER_ERRORS = {
 def test_each_name_that_a_migration_is_about_has_a_signature(name):
     patterns = [signature.regex for signature in find(name).file.signature]
     lacking = []
-    for each in load(name).rules:
-        if each.conditions.read_value and each.selector.flags:
-            continue  # the flag is still there, and only some of its values fail
+    for each in filter(is_about_a_name, load(name).rules):
         for lines in log_lines(each):
             if not any(re.search(pattern, "\n".join(lines), re.MULTILINE) for pattern in patterns):
                 lacking.append(lines[0])
-    assert lacking == []
+    assert not lacking, lacking
 
 
 def test_the_code_names_no_vendors_tool_flag_or_chip():
-    names = {name for tool in described_tools().values() for name in tool.flags if len(name) > 2}
-    names |= {*described_tools(), *built_in_names(), "mvpu", "mdla", "openvino", "tensorrt"}
+    # The installer is no vendor's, and requirements files are read as its arguments.
+    tools = {name: tool for name, tool in described_tools().items() if name != "pip"}
+    names = {name for tool in tools.values() for name in tool.flags if len(name) > 2}
+    names -= {"--input", "--output"}  # every other program has these
+    names |= {*tools, *built_in_names(), "mvpu", "mdla", "openvino", "tensorrt"}
     named = re.compile("|".join(rf"(?<![\w-]){re.escape(name)}\b" for name in names), re.IGNORECASE)
     for path in (ROOT / "patcher").rglob("*.py"):
         # The examples in --help are about built-in recipes.

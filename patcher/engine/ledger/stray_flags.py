@@ -44,6 +44,8 @@ class StrayFlags:
                 self._on_the_tool(call)
             elif has_flag and call.programs and not call.passive:
                 self._on_another_program(call)
+                if fault.is_the_flag and _is_a_define(fault):
+                    self._inside_another_word(call)
 
     def _on_the_tool(self, call: Call) -> None:
         """The flag and its faulty value are among the words, but not as a flag and its value."""
@@ -110,8 +112,12 @@ class StrayFlags:
         if fault.right_value is not None:
             known = {text_of(pieces) for pieces in spellings if not unknowns(pieces)}
             return bool(known - {fault.right_value}) and (is_suspect or is_telling)
-        is_a_define = " " in target.flag.spellings[0]  # whose name is its project's own
-        return fault.is_the_flag and (is_suspect or is_a_define)
+        return fault.is_the_flag and (is_suspect or _is_a_define(fault))
+
+    def _inside_another_word(self, call: Call) -> None:
+        """As in `--settings args=-DNAME=1`."""
+        for span in self._values.open_in(leaves(call.words)):
+            self._warn_of_passing_on(call, span, span.text)
 
     def _on_a_line_with_the_flag(self, call: Call, words: Value) -> None:
         inputs: list[Value] = []
@@ -130,6 +136,11 @@ class StrayFlags:
             f"If that passes it on to {self._fault.command}, change it by hand."
         )
         self._values.say(span, "warning", text)
+
+
+def _is_a_define(fault: FlagFault) -> bool:
+    """The name in `-D NAME` is its project's own, whichever program it is given to."""
+    return all(" " in name for name in fault.flags)
 
 
 def _short_flags_of_wrappers(call: Call, fault: FlagFault) -> set[Literal]:

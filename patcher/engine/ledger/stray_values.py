@@ -13,7 +13,7 @@ from patcher.tree.leaves import leaves, literals
 from patcher.tree.nodes import Call, Tree
 from patcher.tree.values import Origin, Unknown, Value, unknowns
 
-_ASSIGNED = r"(?<![\w-])\w*\+?=[^\s=]*\Z"
+_ASSIGNED = r"(?<![\w-])(?P<name>\w*)\+?=[^\s=]*\Z"
 # A Python function or object that is not this file's. Its name stands for the program.
 _UNSEEN_CODE = re.compile(r".*\(\)|`.*`")
 _TAKES_A_FILES_NAME = re.compile(r"(?:os|shutil|glob|re|json|Path|pathlib)\b")
@@ -88,7 +88,7 @@ class StrayValues:
                 before = literal.text[: span.start - literal.span.start]
                 if computed and literal not in only_shown:
                     self.may_reach(span, f"through {computed[0].reason}", level)
-                elif re.search(_ASSIGNED, before) and literal not in printed:
+                elif _may_be_assigned(span, before, hidden) and literal not in printed:
                     self.may_reach(span, "by an assignment that is not followed", level)
 
     def _lost_from_sight(self) -> None:
@@ -114,6 +114,14 @@ class StrayValues:
             place = source, word.start()
             if not accounts.evaluated.hold(*place) and not accounts.inert.hold(*place):
                 self.may_reach(Span(source, *word.span()), "from code that was not followed")
+
+
+def _may_be_assigned(fault: Span, before: str, hidden: Sequence[Unknown]) -> bool:
+    """A bare number is given to many names, so it counts only for one that the value comes from."""
+    assigned = re.search(_ASSIGNED, before)
+    if not assigned or any(map(str.isalpha, fault.text)):
+        return bool(assigned)
+    return any(assigned["name"] in unknown.reason for unknown in hidden)
 
 
 def _first_code(tree: Tree) -> list[Source]:

@@ -32,6 +32,7 @@ _AFTER_NAME = re.compile(r"""(?:\.exe)?[)}%]?(?=["',\s])""")
 _AFTER_A_WORD = re.compile(r"(?<![\w-])(?!(?:RUN|CMD|call|do|exec|sudo|then|time) )[A-Za-z]+ \Z")
 _FOLDER = re.compile(r"""[^\s"'`=(\[<>;|&,]*[/\\]\Z""")
 _FLAG_OR_DOTS = re.compile(r"--?[A-Za-z]|\.\.?(?:/|\Z)")
+_WORD_IN_QUOTES = re.compile(r"[^\s\\]+")
 _FILE = re.compile(r"[$%/]|\w\.\w")
 _ASSIGNS = re.compile(r"""["'\]]*[ \t]*(?:[:?+]?=|:)?[ \t]*\\?["']?(?=-|\$)""")
 _PROSE = re.compile(
@@ -112,17 +113,14 @@ class _CommandReader:
         if is_variable and not before.endswith(("$", "$(", "${", "%")):
             return None
         tokens = self._tokens(after.end())
-        has_flag = any(token[0].startswith("-") for token in tokens)
-        may_be_prose = len(name[0]) <= _SHORT_NAME and not is_variable
-        may_be_prose |= not self._rough.is_a_script and bool(_AFTER_A_WORD.search(before))
-        has_subcommand = bool(tokens) and tokens[0][0] in self._tool.subcommands
         folder = _FOLDER.search(self._text, max(name.start() - 200, 0), name.start())
         if self._tool.is_general_purpose and not is_variable:
-            if before.endswith(":") or (folder and "://" in folder[0]):
-                return None  # it is an image's tag, or ends an address
-            has_flag = any(_FLAG_OR_DOTS.match(token[0]) for token in tokens)
-            may_be_prose = not folder or not tokens or not _FILE.search(tokens[0][0])
-        if not tokens or (may_be_prose and not has_flag and not has_subcommand):
+            is_a_command = self._is_a_general_command(before, folder[0] if folder else "", tokens)
+        else:
+            may_be_prose = len(name[0]) <= _SHORT_NAME and not is_variable
+            may_be_prose |= not self._rough.is_a_script and bool(_AFTER_A_WORD.search(before))
+            is_a_command = not may_be_prose or any(token[0].startswith("-") for token in tokens)
+        if not tokens or not is_a_command:
             return None
 
         self._read_up_to = name.start(), tokens[-1].end()
@@ -133,15 +131,34 @@ class _CommandReader:
         call.preamble = _RoughPreamble(self._text)
         return call
 
+    def _is_a_general_command(
+        self, before: str, folder: str, tokens: Sequence[re.Match[str]]
+    ) -> bool:
+        """Such a name is also in much text that is no command."""
+        if not tokens or before.endswith(":") or "://" in folder:  # an image's tag, an address
+            return False
+        if tokens[0][0] in self._tool.subcommands or (folder and _FILE.search(tokens[0][0])):
+            return True
+        return any(_FLAG_OR_DOTS.match(token[0]) for token in tokens)
+
     def _program_named(self, name: str) -> str:
         return name if name in self._tool.programs else self._tool.programs[0]
 
     def flags_assigned_at(self, name: re.Match[str]) -> Call | None:
         sign = _ASSIGNS.match(self._text, name.end())
         before = self._text[max(name.start() - 1, 0) : name.start()]
-        if not sign or not _BEFORE_NAME.search(before) or not self._rough.may_be_run(sign.end()):
+        if (
+            not sign
+            or not sign[0]
+            or not _BEFORE_NAME.search(before)
+            or not self._rough.may_be_run(sign.end())
+        ):
             return None
-        words = self._words(self._tokens(sign.end()), depth=0)
+        tokens = self._tokens(sign.end())
+        end = self._text.find(sign[0][-1], sign.end(), sign.end() + 50 * _MOST_TOKENS)
+        if sign[0].endswith(('"', "'")) and end >= 0:  # a `;` in the quotes ends nothing
+            tokens = list(_WORD_IN_QUOTES.finditer(self._text, sign.end(), end))[:_MOST_TOKENS]
+        words = self._words(tokens, depth=0)
         program = Program(self._tool.programs[0], None, Cursor(words))
         return HeldWords(self._rough.span(*name.span()), words, [program], ())
 

@@ -19,7 +19,7 @@ class AddSuffix(Action):
     name = "add-suffix"
     keys = {name: Key(str, "The value gains this ending, unless it has it", "")}
     works_on = (FlagTarget, ArgumentTarget)
-    reach = Reach.FILE  # the ending may be an expression
+    reach = Reach.WORDS
     reads_value = True
 
     def propose(self, targets: Sequence[FlagTarget | ArgumentTarget]) -> Iterator[Proposal]:
