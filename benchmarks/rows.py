@@ -2,10 +2,12 @@
 
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import beside_ruff
 import workloads
 from samples import Samples
 from timing import Command
@@ -22,6 +24,7 @@ class Row(NamedTuple):
     peer: Command
     limit: float | None = None  # for the ratio of the two times
     is_slow: bool = False  # it is timed only once
+    differences: Callable[[], str] | None = None  # between the two results, as text to print
 
 
 def all_rows(folder: Path, samples: Samples) -> Iterator[Row]:
@@ -29,6 +32,7 @@ def all_rows(folder: Path, samples: Samples) -> Iterator[Row]:
     yield from _trees(folder, samples)
     for repository in samples.repositories:
         yield _repository(folder, repository)
+    yield _numpy(folder, samples)
     yield from _large_program(folder, samples)
     yield from _idle_code(folder)
     yield from _small_runs(folder)
@@ -59,6 +63,18 @@ def _repository(folder: Path, original: Path) -> Row:
     )
     work = f"trt10 on all of {original.resolve().name}, {count:,} files"
     return Row(work, ours, _one_pattern(copy), 4)
+
+
+def _numpy(folder: Path, samples: Samples) -> Row:
+    """While they are timed, both print their fixes and write nothing."""
+    tree = workloads.write_numpy_tree(folder / "old_numpy", samples.numpy_tree)
+    count = sum(1 for _ in tree.rglob("*.py"))
+    ours = _apply(tree, 1, "numpy-2")._replace(proof=b"+++ b/old_numpy/planted.py")
+    ruff = Command(
+        "ruff", [*beside_ruff.RUFF, "--fix", "--diff", tree], b"+++ old_numpy/planted.py", 1
+    )
+    differences = partial(beside_ruff.differences, tree)
+    return Row(f"numpy-2 on {count:,} Python files", ours, ruff, differences=differences)
 
 
 def _large_program(folder: Path, samples: Samples) -> Iterator[Row]:

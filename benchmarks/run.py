@@ -28,14 +28,24 @@ _MEMORY_LIMIT_MB = 200
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A whole repository, for a row of its own. May be repeated.",
 )
+@click.option(
+    "--numpy-tree",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Compare numpy-2 with ruff on the *.py files in this folder.",
+)
 @click.option("--runs", default=7, type=click.IntRange(1), help="Timed runs of each command.")
 @click.option("--only", default="", help="Time only the rows whose work has this text.")
 @click.option("--chart", type=click.Path(path_type=Path), help="Draw ast-grep's rows in this SVG.")
 def main(
-    scripts: Path | None, repositories: Sequence[Path], runs: int, only: str, chart: Path | None
+    scripts: Path | None,
+    repositories: Sequence[Path],
+    numpy_tree: Path | None,
+    runs: int,
+    only: str,
+    chart: Path | None,
 ) -> None:
     samples = public_samples(scripts) if scripts else samples_at_hand()
-    samples = samples._replace(repositories=repositories)
+    samples = samples._replace(repositories=repositories, numpy_tree=numpy_tree)
     if not samples.scripts:
         raise click.UsageError("--scripts has no *.sh file that Bash can parse.")
     mean_size = statistics.mean(map(len, samples.scripts))
@@ -47,6 +57,7 @@ def main(
 
     drawn = []
     over_limit = []
+    differences = []
     with tempfile.TemporaryDirectory() as folder:
         for row in all_rows(Path(folder), samples):
             if only not in row.work:
@@ -57,6 +68,10 @@ def main(
                 drawn.append((row.work, ours.seconds, peer.seconds))
             if _is_over_limit(row, ours, peer):
                 over_limit.append(row.work)
+            if row.differences:
+                differences.append(f"\n{row.work}: {row.differences()}")
+    for text in differences:
+        click.echo(text)
     if chart and drawn:
         chart.write_text(bars(drawn, ("patcher", "ast-grep")))
     if over_limit:

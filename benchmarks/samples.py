@@ -25,6 +25,7 @@ class Samples(NamedTuple):
     scripts: Sequence[bytes]
     programs: Sequence[Path]
     repositories: Sequence[Path] = ()  # whole ones, with every kind of file
+    numpy_tree: Path | None = None  # real Python that uses NumPy
 
     def large_program(self) -> Path | None:
         """The file of classes that is nearest to the size that the benchmark asks for."""

@@ -53,6 +53,17 @@ OLD_TENSORRT = b"""import tensorrt as trt
 config = trt.Builder(trt.Logger()).create_builder_config()
 config.max_workspace_size = 1 << 30
 """
+OLD_NUMPY = b"import numpy as np\n\nLIMIT = np.Infinity\n"
+# Bodies of a function. Most are healthy, as in a real tree.
+_NUMPY_BODIES = (
+    *["return np.clip(np.asarray(values, dtype=np.float32) / @, 0, np.inf).mean(axis=0)"] * 200,
+    "return np.asarray(values, dtype=np.float_) + @",
+    "return np.where(values > @, np.NaN, np.NINF)",
+    "return np.product(values.shape) * @",
+    "return np.alltrue(np.round_(values) < @)",
+    "return np.trapz(np.row_stack(values), dx=@)",
+    "return np.in1d(values, [@])",
+)
 HOSTILE = {
     "A value that doubles 60 times": b"A=mvpu2.5\n" + b"A=$A,$A\n" * 60 + b"ncc-tflite --arch=$A\n",
     "Recursion": b"f() { g; f; }\ng() { ncc-tflite --arch=mvpu2.5; f; g; }\nf\n",
@@ -93,6 +104,24 @@ def write_python_tree(root: Path, programs: Sequence[Path]) -> Path:
         folder = root / f"package{number // 20}"
         folder.mkdir(exist_ok=True)
         shutil.copyfile(program, folder / f"module{number}.py")
+    return root
+
+
+def write_numpy_tree(root: Path, original: Path | None) -> Path:
+    """The Python files of a folder, or else generated ones, and one that surely has a fault."""
+    write(root / "planted.py", OLD_NUMPY)
+    if original:
+        for path in original.rglob("*.py"):
+            if path.is_file():
+                write(root / "tree" / path.relative_to(original), path.read_bytes())
+        return root
+    chance = random.Random(0)
+    for number in range(1000):
+        program = "import numpy as np\n"
+        for step in range(chance.randint(2, 20)):
+            body = chance.choice(_NUMPY_BODIES).replace("@", str(step + 1))
+            program += f"\n\ndef step{step}(values):\n    {body}\n"
+        write(root / f"package{number // 20}" / f"module{number}.py", program.encode())
     return root
 
 
