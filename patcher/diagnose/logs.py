@@ -109,7 +109,8 @@ def _blocks(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
     rest = ""
     while read := text.read(_BLOCK):
         block = rest + read
-        lines_end = block.rfind("\n") + 1
+        is_the_last = len(read) < _BLOCK
+        lines_end = len(block) if is_the_last else block.rfind("\n") + 1
         rest = block[lines_end:][-_OVERLAP:]
         if len(block) - lines_end <= _OVERLAP:
             block = block[:lines_end]

@@ -52,3 +52,10 @@ def test_each_way_to_call_it_is_parsed(code):
 )
 def test_the_word_alone_is_not_enough(code):
     assert not is_parsed(code)
+
+
+def test_values_that_were_not_followed_do_not_concern_a_rule_that_only_adds():
+    code = "import kit\nx = 1\nlater = (x for _ in y)\nx = 2\nkit.load(list(later))\n"
+    assert mend({"a.py": code}, RECIPE).findings == []
+    removes = rule('call = "kit.load" & library-only = false & keyword = "k" & set = 1')
+    assert any("not followed" in each.text for each in mend({"a.py": code}, removes).findings)

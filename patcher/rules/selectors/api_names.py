@@ -33,6 +33,10 @@ class ApiNames:
         self._short_names = aliases
         self._globs: Sequence[str] = written[key]
         self._is_library_only: bool | None = written["library-only"]
+        # Then the file's imports show each use, and no value has to be followed to find it.
+        self.are_only_imported = self._is_library_only is False and all(
+            map(_OF_A_MODULE.fullmatch, self._globs)
+        )
         self._globs_by_name: dict[str, list[str]] = {}
         self.last_steps = list(dict.fromkeys(_steps(glob)[-1] for glob in self._globs))
         self.parts: list[str] = []

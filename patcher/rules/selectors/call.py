@@ -29,6 +29,7 @@ class CallSelector(Selector):
         self._excusing = [each.keyword for each in setting.conditions.unless if each.keyword]
         self._is_about_a_lack = not any(each.keyword for each in setting.conditions.when)
         self._parameters: Strings = written["parameters"]
+        self.follows_values = not self._callees.are_only_imported or asks_for_values(setting)
         self.names = self._callees.parts
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
@@ -54,6 +55,16 @@ class CallSelector(Selector):
 
     def shown(self) -> list[str]:
         return self._callees.shown()
+
+
+def asks_for_values(setting: SelectorSetting) -> bool:
+    """Whether a rule may miss a fault where the analysis has lost sight of a value."""
+    if setting.action.edits and not setting.action.adds:
+        return True
+    for each in setting.conditions.all:
+        if (each.value or each.item or each.chip) and not each.written:
+            return True
+    return False
 
 
 def with_arguments(uses: list[ApiUse]) -> list[ApiUse]:

@@ -9,7 +9,7 @@ from patcher.recipe.keys import Invalid, Key, Strings, Trail
 from patcher.rules.needed_text import NeededText, python_name
 from patcher.rules.selectors.api_names import ApiNames
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, Selector, SelectorSetting, any_file
-from patcher.rules.selectors.call import CallSelector, with_arguments
+from patcher.rules.selectors.call import CallSelector, asks_for_values, with_arguments
 from patcher.rules.selectors.handed_functions import handed_on
 from patcher.rules.selectors.parameters import with_names
 from patcher.rules.targets import HIDDEN_ARGUMENTS, KeywordTarget, Rival, Target, TargetValue
@@ -46,6 +46,7 @@ class KeywordSelector(Selector):
         self._separators = written["separator"]
         self._setting = setting
         self.keywords = self.python_names = [self._name]
+        self.follows_values = not self._callees.are_only_imported or asks_for_values(setting)
         self.names = [self._name, *self._callees.parts]
 
     def check(self, trail: Trail) -> None:
