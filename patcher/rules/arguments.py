@@ -6,9 +6,9 @@ from typing import NamedTuple
 from patcher.recipe.model import Flag
 from patcher.rules.flags import LOOKS_LIKE_FLAG, option_starts
 from patcher.rules.tools import KnownTool
-from patcher.tree.cursor import Cursor, next_words
+from patcher.tree.cursor import Cursor, Spelling, next_words, word_ends
 from patcher.tree.spellings import spell
-from patcher.tree.values import Origin, Pieces, Unknown, text_of, unknowns
+from patcher.tree.values import Literal, Origin, Pieces, Unknown, text_of, unknowns
 from patcher.tree.words import vanishes
 
 _ANY_NUMBER = -1
@@ -31,8 +31,13 @@ class _Awaited(NamedTuple):
     takes_flags: bool = True
 
 
-def read_arguments(arguments: Cursor, tool: KnownTool) -> Iterator[Argument]:
-    """Each spelling of each word, once for each part that it plays on some path."""
+def read_arguments(
+    arguments: Cursor, tool: KnownTool, *, only_flags: bool = False
+) -> Iterator[Argument]:
+    """Each spelling of each word, once for each part that it plays on some path.
+
+    With `only_flags`, a word that is surely no flag is given only by its start.
+    """
     options = set(option_starts(arguments))
     stack = [(start, _Awaited()) for start in reversed(next_words(arguments))]
     seen = set()
@@ -42,7 +47,11 @@ def read_arguments(arguments: Cursor, tool: KnownTool) -> Iterator[Argument]:
             continue
         seen.add(state)
         start, awaited = state
-        for pieces, end in dict.fromkeys(spell(start).found):
+        if only_flags and _is_no_flag(start):
+            spellings = [Spelling((start.value,), end) for end in word_ends(start)]
+        else:
+            spellings = list(dict.fromkeys(spell(start).found))
+        for pieces, end in spellings:
             text = text_of(pieces)
             is_an_option = awaited.takes_flags and start in options
             if vanishes(*pieces):
@@ -57,6 +66,11 @@ def read_arguments(arguments: Cursor, tool: KnownTool) -> Iterator[Argument]:
                 left = awaited.values - 1 if awaited.values > 0 else awaited.values
                 following = _Awaited(left, takes_flags=awaited.takes_flags)
             stack += [(each, following) for each in reversed(next_words(end))]
+
+
+def _is_no_flag(start: Cursor) -> bool:
+    first = start.value
+    return isinstance(first, Literal) and bool(first.text) and not first.text.startswith("-")
 
 
 def _after_flag(text: str, tool: KnownTool) -> _Awaited:

@@ -1,5 +1,6 @@
 """The conditions that are about a call as a whole: its program's path, and its words."""
 
+import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
@@ -8,7 +9,7 @@ from patcher.rules.arguments import hidden_flags, read_arguments
 from patcher.rules.targets import ToolCall
 from patcher.tree.cursor import word_starts
 from patcher.tree.spellings import spell, spell_next_word
-from patcher.tree.values import Origin, Pieces, Unknown, text_of, unknowns
+from patcher.tree.values import Literal, Origin, Pieces, Unknown, Value, text_of, unknowns
 
 Answer = bool | Unknown  # yes, no, or the unknown that it depends on
 
@@ -30,7 +31,8 @@ def holds_for_call(condition: Condition, on: ToolCall) -> Answer:
     if condition.word:
         words = []
         for start in word_starts(on.arguments):
-            words += spell(start).distinct()
+            if _may_begin(start.value, condition.word):
+                words += spell(start).distinct()
         answers.append(_any_matches(words, condition.word, condition))
     if condition.flag_other_than:
         answers.append(bool(other_flags(condition, on)))
@@ -45,13 +47,24 @@ def other_flags(condition: Condition, on: ToolCall) -> list[str]:
     for name in condition.flag_other_than:
         allowed.update(on.tool.flag(name).spellings)
     others = []
-    for argument in read_arguments(on.arguments, on.tool):
+    for argument in read_arguments(on.arguments, on.tool, only_flags=True):
         hidden = hidden_flags(argument)
         if argument.flag and argument.flag not in allowed:
             others.append(argument.flag.replace("\0", "..."))
         elif hidden and not condition.written:
             others.append(f"any flags from {hidden.reason}")
     return list(dict.fromkeys(others))
+
+
+def _may_begin(first_piece: Value, globs: Sequence[str]) -> bool:
+    """A quick no, as one word may have hundreds of spellings."""
+    if not isinstance(first_piece, Literal):
+        return True
+    for glob in globs:
+        fixed_start = re.split(r"[*?[]", glob)[0]
+        if fixed_start.startswith(first_piece.text) or first_piece.text.startswith(fixed_start):
+            return True
+    return False
 
 
 def _matches(text: str, globs: Sequence[str]) -> bool:

@@ -1,7 +1,7 @@
 """A rule's `when` and `unless`."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
@@ -123,6 +123,7 @@ class _Sifting:
         self._board = board
         self._passed: dict[tuple[Tree, str], set[tuple[object, ...]]] = {}
         self._contained: dict[tuple[Source, str], bool] = {}
+        self._of_flags: dict[tuple[Condition, Target], Answer] = {}
         self._not_kept: dict[Span, list[Value]] = {}  # the words of such calls
         self.result = Sifted([], [])
 
@@ -163,9 +164,11 @@ class _Sifting:
 
     def _is_kept(self, target: Target, pieces: Pieces) -> bool:
         when, unless = self._conditions.when, self._conditions.unless
-        wanted = _any([self._holds(each, target, pieces) for each in when]) if when else True
-        excused = _any([self._holds(each, target, pieces) for each in unless])
-        if wanted is False or excused is True:
+        wanted = _any(self._holds(each, target, pieces) for each in when) if when else True
+        if wanted is False:
+            return False
+        excused = _any(self._holds(each, target, pieces) for each in unless)
+        if excused is True:
             return False
         if isinstance(wanted, Unknown):
             # A variable that may not be the rule's at all is not worth a warning.
@@ -205,11 +208,16 @@ class _Sifting:
         if not condition.flag:
             return self._of_value(condition, target, pieces)
 
+        # It is the same for each spelling of the target's own value.
+        if (condition, target) not in self._of_flags:
+            self._of_flags[condition, target] = _any(self._of_other_flag(condition, target))
+        return self._of_flags[condition, target]
+
+    def _of_other_flag(self, condition: Condition, target: Target) -> Iterator[Answer]:
         assert target.on
-        answers = []
         for other in flag_targets(target.tree, target.on, target.on.tool.flag(condition.flag)):
-            answers += [self._of_value(condition, other, each) for each in other.each_spelling()]
-        return _any(answers)
+            for pieces in other.each_spelling():
+                yield self._of_value(condition, other, pieces)
 
     def _contains(self, place: Span, pattern: str) -> bool:
         """In the file, or in the code there as it is read, without indentation and escapes."""
@@ -262,11 +270,13 @@ class _Sifting:
         return self._passed[tree, where]
 
 
-def _any(answers: Sequence[Answer]) -> Answer:
-    if True in answers:
-        return True
-    doubts = [answer for answer in answers if isinstance(answer, Unknown)]
-    return doubts[0] if doubts else False
+def _any(answers: Iterable[Answer]) -> Answer:
+    doubt: Answer = False
+    for answer in answers:
+        if answer is True:
+            return True
+        doubt = doubt or answer
+    return doubt
 
 
 def _written_as(pieces: Pieces) -> tuple[object, ...]:

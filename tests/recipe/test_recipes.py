@@ -48,6 +48,7 @@ def log_lines(rule):
         *_, owner, last = ["", *re.sub(r"\(.*?\)", "", name).split(".")]
         owners = [owner] if owner.isidentifier() else []
         lines = [f"No module named '{name}'", f"module '{owner}' has no attribute '{last}'"]
+        lines.append(f"module '{name.rpartition('.')[0]}' has no attribute '{last}'")
         lines.append(f"`np.{last}` was removed in the NumPy 2.0 release")
         for each in [*owners, "ICudaEngine", "IPoolingLayer", "FreeTypeFont", "ImageDraw"]:
             lines += [

@@ -104,6 +104,11 @@ def test_nothing_is_added_to_what_may_be_no_call():
     )
 
 
+def test_a_package_of_a_tools_name_is_no_call():
+    check("apt-get install git \\\n  cmake -y\n", recipe="cmake-4")
+    check("apt install cmake -y && cmake ..\n", "1 warning:", recipe="cmake-4", name="a.rst")
+
+
 def test_a_flag_is_not_added_at_two_places_of_one_call():
     marked = """
         import os, sys

@@ -31,8 +31,10 @@ _BEFORE_NAME = re.compile(r"(?:\A|[^\w.-])\Z")
 _AFTER_NAME = re.compile(r"""(?:\.exe)?[)}%]?(?=["',\s])""")
 _AFTER_A_WORD = re.compile(r"(?<![\w-])(?!(?:RUN|CMD|call|do|exec|sudo|then|time) )[A-Za-z]+ \Z")
 _FOLDER = re.compile(r"""[^\s"'`=(\[<>;|&,]*[/\\]\Z""")
-_FLAG_OR_DOTS = re.compile(r"--?[A-Za-z]|\.\.?(?:/|\Z)")
+_FLAG_OR_DOTS = re.compile(r"--?[A-Za-z]|\.\./|\.\.\Z")
 _WORD_IN_QUOTES = re.compile(r"[^\s\\]+")
+_TAKES_PACKAGES = re.compile(r"\w (?:-\S+ )*(?:add|install|purge|remove|uninstall|upgrade)\s")
+_LONGEST_PACKAGE_LIST = 2000
 _FILE = re.compile(r"[$%/]|\w\.\w")
 _ASSIGNS = re.compile(r"""["'\]]*[ \t]*(?:[:?+]?=|:)?[ \t]*\\?["']?(?=-|\$)""")
 _PROSE = re.compile(
@@ -116,6 +118,7 @@ class _CommandReader:
         folder = _FOLDER.search(self._text, max(name.start() - 200, 0), name.start())
         if self._tool.is_general_purpose and not is_variable:
             is_a_command = self._is_a_general_command(before, folder[0] if folder else "", tokens)
+            is_a_command = is_a_command and not self._is_a_package(name.start())
         else:
             may_be_prose = len(name[0]) <= _SHORT_NAME and not is_variable
             may_be_prose |= not self._rough.is_a_script and bool(_AFTER_A_WORD.search(before))
@@ -137,9 +140,15 @@ class _CommandReader:
         """Such a name is also in much text that is no command."""
         if not tokens or before.endswith(":") or "://" in folder:  # an image's tag, an address
             return False
-        if tokens[0][0] in self._tool.subcommands or (folder and _FILE.search(tokens[0][0])):
+        first = tokens[0][0]
+        if first in self._tool.subcommands or (folder and _FILE.search(first)):
             return True
         return any(_FLAG_OR_DOTS.match(token[0]) for token in tokens)
+
+    def _is_a_package(self, offset: int) -> bool:
+        before = self._text[max(offset - _LONGEST_PACKAGE_LIST, 0) : offset]
+        command_so_far = re.split(r"[;&|`\n]", re.sub(r"\\\r?\n", " ", before))[-1]
+        return bool(_TAKES_PACKAGES.search(command_so_far))
 
     def _program_named(self, name: str) -> str:
         return name if name in self._tool.programs else self._tool.programs[0]

@@ -107,6 +107,7 @@ SHELLS = ("bash", "sh", "dash", "zsh", "ksh", "ash")
 WRAPPERS = {
     **dict.fromkeys(SHELLS, _SHELL),
     **dict.fromkeys(("builtin", "busybox", "ccache", "nohup", "valgrind"), Wrapper()),
+    **dict.fromkeys(("emcmake", "emconfigure", "emmake"), Wrapper()),
     **dict.fromkeys(("gdb --args", "pdm run", "pipenv run", "pixi run", "poetry run"), Wrapper()),
     **dict.fromkeys(("conda run", "mamba run", "micromamba run"), _CONDA),
     **dict.fromkeys(map(" ".join, product(_CONTAINER_ENGINES, _CONTAINER_VERBS)), _CONTAINER),

@@ -184,12 +184,20 @@ class FlagSelector(CommandSelector):
             tool=self.tool,
             flags=self._described,
             names=FaultPattern([glob.escape(spelling) for spelling in self._spellings]),
-            values=action.faulty_values,
+            values=action.faulty_values or self._reported_values(),
             is_the_flag=is_unconditional and action.condemns_target,
             right_value=action.right_value if is_unconditional else None,
             is_mended=action.edits,
             has_subcommand=any(self._phrases),
         )
+
+    def _reported_values(self) -> FaultPattern:
+        """A general tool's flags are often handed to a build system, out of sight."""
+        conditions = self._setting.conditions
+        if self._action.edits or not self.tool.is_general_purpose or len(conditions.all) != 1:
+            return FaultPattern()
+        own = [each for each in conditions.when if not each.flag]
+        return FaultPattern(own[0].value if own else ())
 
     def shown(self) -> list[str]:
         shown = []
