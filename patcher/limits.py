@@ -38,6 +38,8 @@ DEEP_CALL_VISITS = 250
 # Statements that the analysis may visit: a base, and more for each character of input.
 BASE_STEPS = 60_000
 STEPS_PER_CHARACTER = 1
+# Where the rules ask only for dotted names: after so many, values are no longer followed.
+STEPS_FOR_NAMES = 2000
 # In text that is not parsed: the words of one tool's calls, or the uses of one rule's names.
 SIGHTINGS = 20_000
 # Variables and imports that stand for one tool or module there. Each takes a search of the text.

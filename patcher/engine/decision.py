@@ -28,6 +28,7 @@ class Decision:
         self.fixes: list[Fix] = []  # those that are to be made
         self.doubts: list[tuple[UncheckedValue, Place]] = []
         self._held_back: list[Proposal] = []
+        self.may_change_imports = False
         self.has_more = False  # matches that hold these ones, and have to wait for them
 
         proposals = list(self._proposals())
@@ -82,10 +83,11 @@ class Decision:
             yield from self.rule.action.propose(targets)
 
     def _of_patterns(self, fixes: list[Fix], verdicts: Verdicts) -> list[Fix]:
-        from patcher.rules.actions.pattern_fixes import innermost, with_imports
+        from patcher.rules.actions.pattern_fixes import innermost, involves_an_import, with_imports
 
         first = innermost(fixes)
         made = with_imports(self._without_clashes(first))
+        self.may_change_imports = any(map(involves_an_import, made))
         self.has_more = bool(made) and (len(first) < len(fixes) or bool(self._held_back))
         if self._held_back and not made:
             verdicts.judge(self._held_back)

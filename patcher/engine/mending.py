@@ -83,7 +83,16 @@ class Engine:
             has_releases=any(rule.release for rule in recipe.rules),
             has_patterns=bool(on_patterns),
             dotted_names=set().union(*(each.dotted_names for each in on_patterns)),
+            asks_only_names=self._asks_only_names,
         )
+
+    def _asks_only_names(self, text: str) -> bool:
+        if not self._context.has_patterns:
+            return False
+        for rule in self.index.rules_for(self.index.search_script(text)):
+            if not isinstance(rule.selector, PatternSelector) or not rule.selector.asks_only_names:
+                return False
+        return True
 
     def project(self, read: Reader, list_folder: Lister) -> Project:
         """It remembers what it learns of each file, so one serves a whole run."""

@@ -12,8 +12,10 @@ from patcher.engine.dropped_fixes import Places
 from patcher.engine.snapshot import Place, RuleEdit, Snapshot
 from patcher.engine.values_read import spans_read, written_spans
 from patcher.rules.actions.base import Reach
+from patcher.rules.actions.rewrite import Rewrite, Rewrites
 from patcher.rules.flags import searched_name
 from patcher.rules.rule import Rule
+from patcher.rules.selectors.pattern import PatternSelector
 from patcher.text.source import Span, keeps_the_words
 from patcher.tree.values import Value
 
@@ -24,9 +26,12 @@ class PendingEdits:
         self.edits: list[RuleEdit] = []
         self._found_text = snapshot.found_text
         self._changes_only_values = True
+        self._may_change_imports = False
 
-    def add(self, edits: list[RuleEdit]) -> None:
+    def add(self, decision: Decision) -> None:
+        edits = decision.edits
         self.edits += edits
+        self._may_change_imports |= decision.may_change_imports
         index = self._snapshot.job.index
         self._found_text |= index.search_script("\n".join(each.edit.text for each in edits))
         for rule, edit in edits:
@@ -44,9 +49,11 @@ class PendingEdits:
         """What can be told before the rule is decided."""
         if not self.edits:
             return False
-        if rule.action.reach is Reach.FILE or any(each.contains for each in rule.conditions.all):
+        if self._may_change_imports or any(each.contains for each in rule.conditions.all):
             return True
-        if any(map(_may_reach_anything, self.edits)):
+        if rule.action.reach is Reach.FILE and not _rewrites_in_place(rule):
+            return True
+        if any(_may_matter_anywhere(each, rule) for each in self.edits):
             return True
         changed = "\n".join(f"{edit.span.text}\n{edit.text}" for _, edit in self.edits)
         return any(name in changed for name in _names_looked_for(rule))
@@ -56,7 +63,7 @@ class PendingEdits:
         if not self.edits:
             return False
         edited = [_place(each.edit.span) for each in self.edits]
-        if self._steering.touch(edited):
+        if decision.may_change_imports or self._steering.touch(edited):
             return True
         own_edits = decision.edits
         needed = spans_read(decision.rule, decision.selected)
@@ -64,6 +71,8 @@ class PendingEdits:
         if Places(edited).touch(map(_place, needed)):
             return True
         # Which blank, comma or line goes with a word depends on the words around it.
+        if _rewrites_in_place(decision.rule):
+            return False
         return _add_or_remove_words(self.edits) and _add_or_remove_words(own_edits)
 
     @cached_property
@@ -92,11 +101,27 @@ def _names_looked_for(rule: Rule) -> Iterator[str]:
             yield searched_name(condition.passed_to)
 
 
-def _may_reach_anything(pending: RuleEdit) -> bool:
+def _rewrites_in_place(rule: Rule) -> bool:
+    return isinstance(rule.action, Rewrite | Rewrites)
+
+
+def _may_matter_anywhere(pending: RuleEdit, rule: Rule) -> bool:
     """A value that becomes empty, or several words, may change any command that it is used in."""
+    if isinstance(rule.selector, PatternSelector) and _gives_a_type(pending, rule.selector):
+        return True
+    if _rewrites_in_place(pending.rule):
+        reads_values = rule.action.reads_value or rule.conditions.read_value
+        return reads_values or not rule.selector.is_on_python_names
     reach = pending.rule.action.reach
     return reach is Reach.FILE or (reach is Reach.VALUE and not keeps_the_words(pending.edit))
 
 
+def _gives_a_type(pending: RuleEdit, selector: PatternSelector) -> bool:
+    """Whether it writes a name that `where` knows an object by, in the place of none."""
+    old, new = pending.edit.span.text, pending.edit.text
+    names = selector.names_of_types
+    return any(name in new for name in names) and not any(name in old for name in names)
+
+
 def _add_or_remove_words(edits: Iterable[RuleEdit]) -> bool:
-    return not all(keeps_the_words(each.edit) for each in edits)
+    return not all(keeps_the_words(each.edit) or _rewrites_in_place(each.rule) for each in edits)

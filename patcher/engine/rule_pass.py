@@ -80,7 +80,7 @@ class RulePass:
         self._doubts += decision.doubts
         if not decision.fixes:
             return
-        self._pending.add(decision.edits)
+        self._pending.add(decision)
         self._last_with_edits = decision
         for fix in decision.fixes:
             self.made.append(MadeFix(decision.rule, self.snapshot.places(fix)))

@@ -50,6 +50,8 @@ class Context(NamedTuple):
     has_patterns: bool = False  # a rule asks for the value of any expression, and for its type
     # The dotted names that patterns spell. A Python statement that may use one is walked.
     dotted_names: Collection[str] = ()
+    # Whether those names are all that the rules ask of a Python file, going by its text.
+    asks_only_names: Callable[[str], bool] = _never
     may_try_less: bool = False  # it may leave out more, and say so in the tree's `only_sure_in`
     walks_every_call: bool = False  # also those that seem only to repeat the one before
     revision: Revision | None = None

@@ -86,6 +86,7 @@ class Flow:
         self._known_sources = set(tree.sources)
         self.programs: dict[Source, object] = {}  # what a front end keeps of each file that is run
         self.rows: dict[tuple[Span, str], WrittenRow] = {}  # of tables, by their keys
+        self.steps_taken = 0
         self._steps = limits.BASE_STEPS + limits.STEPS_PER_CHARACTER * len(tree.sources[0].text)
 
     # Values.
@@ -143,6 +144,7 @@ class Flow:
 
     def spend(self, steps: int) -> None:
         self._steps -= steps
+        self.steps_taken += steps
 
     @property
     def is_exhausted(self) -> bool:

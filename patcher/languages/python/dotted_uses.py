@@ -1,10 +1,10 @@
-"""Which statements may use one of the dotted names that patterns spell.
+"""Which statements may use one of the dotted names that rules spell.
 
 Their last steps are often common words, as in `kit.float` and `tensor.float()`. So it goes by the
 file's imports, and takes a variable for a module only if that module is handed around.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from patcher.languages.python.links import LinkedStatement, StatementLinks
 from patcher.languages.python_ast.module_outline import aliases_in
@@ -13,7 +13,7 @@ from patcher.tree.nodes import is_within
 
 class DottedUses:
     def __init__(self, links: StatementLinks, names: Collection[str]) -> None:
-        self._links = links
+        self._statements = links.statements
         self._names = names
         self._parents: dict[str, set[str]] = {}  # by the last step
         for name in names:
@@ -23,45 +23,54 @@ class DottedUses:
         for statement in links.statements:
             for alias, name in aliases_in(statement.node):
                 self._aliases.setdefault(alias, set()).add(name)
-        self._handed_around = set(self._whole_names())
-
-    def _whole_names(self) -> Iterator[str]:
-        for statement in self._links.statements:
-            words = statement.words
-            for root, attributes in [*words.chains, *((name, []) for name in words.names)]:
-                for module in self._aliases.get(root, ()):
-                    yield ".".join([module, *attributes])
+        self._handed_around: set[str] = set()
+        for statement in links.statements:
+            for steps in _chains(statement):
+                self._handed_around.update(self._meanings(steps))
 
     def statements(self) -> list[LinkedStatement]:
-        return list(filter(self._may_use_one, self._links.statements))
+        return list(filter(self._may_use_one, self._statements))
+
+    def handing_around(self) -> list[LinkedStatement]:
+        """Those that may give a variable one of the modules on the way to a name."""
+        found = []
+        for statement in self._statements:
+            for steps in _chains(statement):
+                modules = self._meanings(steps)
+                if any(is_within(name, module) for module in modules for name in self._names):
+                    found.append(statement)
+        return found
+
+    def _meanings(self, steps: list[str]) -> list[str]:
+        root, *rest = steps
+        imported = [*self._aliases.get(root, ())]
+        imported += [star.removesuffix("*") + root for star in self._aliases.get("*", ())]
+        return [".".join([name, *rest]) for name in imported]
 
     def _may_use_one(self, statement: LinkedStatement) -> bool:
         words = statement.words
         for _, imported in aliases_in(statement.node):
             if any(is_within(imported, name) for name in self._names):
                 return True
-        if "*" in self._aliases and not words.names.isdisjoint(self._parents):
-            return True
         if "getattr" in words.names and not self._parents.keys().isdisjoint(words.strings):
             return True
-        for root, attributes in [*words.chains, *((name, []) for name in words.names)]:
-            if self._is_imported_name(root) or self._may_lead_to_one(statement, root, attributes):
-                return True
-        return False
+        return any(map(self._may_lead_to_one, _chains(statement)))
 
-    def _is_imported_name(self, name: str) -> bool:
-        return any(each in self._names for each in self._aliases.get(name, ()))
-
-    def _may_lead_to_one(
-        self, statement: LinkedStatement, root: str, attributes: Sequence[str]
-    ) -> bool:
-        is_a_variable = not root or self._links.is_set(statement.symbol(root)) or root == "self"
-        if root and not is_a_variable:
-            return any(each in self._parents for each in [root, *attributes])
-        for attribute in attributes:
-            for parent in self._parents.get(attribute, ()):
-                if root in self._aliases or any(
-                    is_within(parent, each) for each in self._handed_around
-                ):
+    def _may_lead_to_one(self, steps: list[str]) -> bool:
+        if any(name in self._names for name in self._meanings(steps[:1])):
+            return True
+        for index, step in enumerate(steps[1:], 1):
+            for parent in self._parents.get(step, ()):
+                is_spelled = f".{parent}".endswith(f".{steps[index - 1]}")
+                if is_spelled or parent in self._meanings(steps[:index]):
+                    return True
+                if any(is_within(parent, each) for each in self._handed_around):
                     return True
         return False
+
+
+def _chains(statement: LinkedStatement) -> Iterator[list[str]]:
+    for name in statement.words.names:
+        yield [name]
+    for root, attributes in statement.words.chains:
+        yield [root, *attributes]

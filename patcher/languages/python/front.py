@@ -30,7 +30,10 @@ def analyse(source: Source, context: Context) -> Tree:
     from patcher.languages.python.walker import walk
 
     parsing.check_nesting(source, excerpt.kept)
-    tree = walk(Parsed(source, module, excerpt.left_out), context)
+    parsed = Parsed(source, module, excerpt.left_out)
+    if context.asks_only_names(source.text):
+        parsed.indispensable = Ranges(_offsets(excerpt.for_names, source))
+    tree = walk(parsed, context)
     if not excerpt.trial:
         return tree
     # Text that reaches no call here may do so through the code that was left out.

@@ -25,6 +25,7 @@ from patcher.tree.board import Board
 
 WORTH_A_TRIAL = 300  # linked statements
 _LONGEST_CHIP_LABEL = 60
+_ASKS_FOR_A_RELEASE = re.compile("(?i)version|hasattr")
 _PROSE_WORD = re.compile(r"[^./]{1,60}\.*")
 
 
@@ -39,6 +40,8 @@ class Excerpt(NamedTuple):
     kept: list[ast.AST]  # of a top-level class, the parts of its header and the members that stay
     left_out: list[Range]  # the first and last line of each of the others, in order
     trial: Trial | None = None
+    # The simple statements without which a dotted name, or a test of a release, may be missed.
+    for_names: Sequence[Range] = ()
 
 
 def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Excerpt | None:
@@ -53,8 +56,9 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
         if context.concerns(words.text) or _may_source_a_file(words, path, context):
             starts.append(statement)
     starts += crossing
-    if context.dotted_names:
-        starts += DottedUses(links, context.dotted_names).statements()
+    dotted_uses = DottedUses(links, context.dotted_names) if context.dotted_names else None
+    if dotted_uses:
+        starts += dotted_uses.statements()
     if not starts:
         return None
 
@@ -74,7 +78,14 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
             sure = [_lines(each.node) for each in local if not each.words.nested]
             trial = Trial([_lines(each.node) for each in starts], sure)
             return _excerpt_with(local, module, links)._replace(trial=trial)
-    return _excerpt_with(wanted, module, links)
+    excerpt = _excerpt_with(wanted, module, links)
+    if not dotted_uses:
+        return excerpt
+    on_releases = [each for each in links.statements if _ASKS_FOR_A_RELEASE.search(each.words.text)]
+    for_names = [*starts, *dotted_uses.handing_around(), *on_releases]
+    return excerpt._replace(
+        for_names=[_lines(each.node) for each in for_names if not each.words.nested]
+    )
 
 
 def _leaving_the_file(

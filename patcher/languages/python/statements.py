@@ -5,6 +5,7 @@ from typing import Any
 
 import libcst as cst
 
+from patcher import limits
 from patcher.languages.flow.control import Ending
 from patcher.languages.python import (
     assignments,
@@ -27,6 +28,8 @@ def run(py: Interpreter, body: Sequence[cst.CSTNode]) -> None:
     for line in body:
         for statement in small_statements(line):
             py.flow.spend(1)
+            if _can_be_passed_over(py, statement):
+                continue
             py.nodes.note_statement(statement, is_whole_block=len(body) == 1)
             run_one = _BY_KIND.get(type(statement), _evaluate_parts)
             guards: list[Guard] = [IGNORED] if _is_exempt(py, statement) else []
@@ -39,6 +42,14 @@ def run(py: Interpreter, body: Sequence[cst.CSTNode]) -> None:
             else:
                 py.note_visit(statement)
                 run_one(py, statement)
+
+
+def _can_be_passed_over(py: Interpreter, statement: cst.CSTNode) -> bool:
+    indispensable = py.parsed.indispensable
+    if indispensable is None or py.flow.steps_taken < limits.STEPS_FOR_NAMES:
+        return False
+    only_gives_values = isinstance(statement, cst.Assign | cst.AnnAssign | cst.AugAssign | cst.Expr)
+    return only_gives_values and not indispensable.hold(py.span(statement).start)
 
 
 def _is_exempt(py: Interpreter, statement: cst.CSTNode) -> bool:

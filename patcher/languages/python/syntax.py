@@ -18,7 +18,7 @@ from patcher.languages.python_ast.scopes import (
     name_bound_by,
     scope_of,
 )
-from patcher.text.ranges import Range
+from patcher.text.ranges import Range, Ranges
 from patcher.text.source import Source, Span
 
 ScopeNode = cst.FunctionDef | cst.ClassDef | cst.Lambda | cst.CompFor
@@ -46,6 +46,8 @@ class Parsed:
         """Lines that are left out are read as empty, so the others keep their places."""
         self.source = source
         self.whole = module  # also the lines that are left out
+        # If it is set, a walk that has grown long passes over all other simple statements.
+        self.indispensable: Ranges | None = None
         self._lines = line_offsets(source)
         self.left_out = [self._whole_lines(first, last) for first, last in left_out]
         self.module, self._positions = self._parse(left_out, _read_once if is_shared else _read)

@@ -113,6 +113,14 @@ def _rewriting_of(fix: Fix) -> Rewriting | None:
     return fix.target.rewriting
 
 
+def involves_an_import(fix: Fix) -> bool:
+    """One that it needs, or that it may leave without a use."""
+    rewriting = _rewriting_of(fix)
+    if not rewriting or rewriting.speller.new_imports:
+        return True
+    return any("." in each.imports for each in rewriting.speller.old_imports)
+
+
 def with_imports(fixes: Sequence[Fix]) -> list[Fix]:
     """The first fix of each program gets the edits to its imports."""
     made: dict[WalkedProgram, dict[Rewriting, None]] = {}

@@ -1,8 +1,9 @@
 """`pattern`: Python code of a given shape."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, ClassVar
 
 from patcher.languages.python_ast.code_patterns import (
@@ -56,6 +57,10 @@ class PatternSelector(Selector):
         self.names: list[str] = []
         self.follows_values = bool(self._where)
 
+    @property
+    def asks_only_names(self) -> bool:
+        return all(pattern.is_a_dotted_name for pattern in self._patterns)
+
     def check(self, trail: Trail) -> None:
         key, action = self.chosen_by[0], self._setting.action
         patterns = {}
@@ -64,7 +69,9 @@ class PatternSelector(Selector):
             patterns[text] = pattern = pattern_in(text, place)
             _check_pattern(pattern, place)
             self._patterns.append(pattern)
-            self.dotted_names += pattern.dotted_names
+            self.dotted_names += with_usual_aliases(
+                pattern.dotted_names, self._setting.release_names
+            )
             self.names += pattern.words
         self._check_where((*trail, "where"))
         if isinstance(action, CodeAction):
@@ -108,6 +115,12 @@ class PatternSelector(Selector):
             reads_keywords=any(each.keyword for each in conditions.all),
         )
 
+    @cached_property
+    def names_of_types(self) -> set[str]:
+        """The last names in `where`, short of those of built-in types."""
+        entries = chain.from_iterable(self._where.values())
+        return {_last_name(entry) for entry in entries if "." in entry}
+
     def _libraries(self) -> list[str]:
         roots: set[str] = set()
         for entries in self._where.values():
@@ -136,7 +149,7 @@ class PatternSelector(Selector):
         for pattern in self._patterns:
             if pattern.dotted_names:
                 clause = self._text_of_a_dotted_name(pattern.dotted_names[0])
-                starts.append(clause[-1])
+                starts.append(self._start_of_a_dotted_name(pattern.dotted_names[0]))
             else:
                 name = one_of([pattern.label], whole_word=True) if pattern.words else one_of([""])
                 clause = [name, *self._text_of_the_objects(pattern)]
@@ -147,12 +160,19 @@ class PatternSelector(Selector):
         return NeededText(clauses, clauses, starts)
 
     def _text_of_a_dotted_name(self, name: str) -> list[OneOf]:
-        """The last is in no statement's words, so `Context.dotted_names` picks the statements."""
         root, *steps = name.split(".")
         aliases = [f"{alias}." for alias in self._setting.release_names]
         last = steps[-1]
-        spelled = one_of([f".{last}", f'"{last}"', f"'{last}'"]) | {_import_from(root)}
-        return [python_name(root) | one_of(aliases), one_of([last], whole_word=True), spelled]
+        spelled = one_of([f".{last}", f'"{last}"', f"'{last}'"]) | _phrases(f"from {root}")
+        words = [one_of([step], whole_word=True) for step in steps]
+        return [python_name(root) | one_of(aliases), *words, spelled]
+
+    def _start_of_a_dotted_name(self, name: str) -> OneOf:
+        """For strings, and for code inside other text. `Context.dotted_names` picks statements."""
+        root, first_step, *_ = name.split(".")
+        spelled = [f"{alias}.{first_step}" for alias in (root, *self._setting.release_names)]
+        imports = _phrases(f"from {root}", f"import {root}", f"{root} as ")
+        return one_of(spelled, whole_word=True) | imports
 
     def _text_of_the_objects(self, pattern: CodePattern) -> list[OneOf]:
         """Without the library's name, an object is known only by what makes it or is used on it."""
@@ -184,12 +204,20 @@ class PatternTableSelector(PatternSelector):
     chosen_by = ("rewrites",)
 
 
+def with_usual_aliases(names: Sequence[str], aliases: Sequence[str]) -> list[str]:
+    """An excerpt, or a file that gets its library from another, may have no import of it."""
+    found = list(names)
+    for name in names:
+        found += [f"{alias}.{name.partition('.')[2]}" for alias in aliases]
+    return found
+
+
 def _last_name(entry: str) -> str:
     return fixed_part(re.split(r"[(\[]", entry.rpartition(".")[2])[0])
 
 
-def _import_from(library: str) -> Needle:
-    return Needle(f"from {library}".encode(), any_case=False, whole_word=False)
+def _phrases(*texts: str) -> OneOf:
+    return frozenset(Needle(text.encode(), any_case=False, whole_word=False) for text in texts)
 
 
 def _check_pattern(pattern: CodePattern, trail: Trail) -> None:

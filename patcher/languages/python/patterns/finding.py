@@ -1,11 +1,13 @@
 """The matches of a pattern in one program, and the code that comes near to one."""
 
+import builtins
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import libcst as cst
 
+from patcher.languages.python.objects import plain_type
 from patcher.languages.python.patterns.names import ImportedAlias
 from patcher.languages.python.patterns.nodes import many_of, placeholder_of, template_of
 from patcher.languages.python.patterns.object_types import Fit, ObjectTypes
@@ -217,5 +219,18 @@ class Finder:
         held = {}
         for key in self._search.where:
             for node in shape.captured.get(ONE + key.removesuffix("[]"), ()):
-                held[key] = self._program.visits.values(node)
+                held[key] = self._without_plain_data(node)
         return held
+
+    def _without_plain_data(self, node: cst.CSTNode) -> list[Value]:
+        """A program that works does not ask a string or a list for an attribute that it lacks."""
+        values = self._program.visits.values(node)
+        use = self._program.syntax.parents[node]
+        if not isinstance(use, cst.Attribute):
+            return values
+        possible = []
+        for value in values:
+            kind = plain_type(value)
+            if not kind or hasattr(getattr(builtins, kind), use.attr.value):
+                possible.append(value)
+        return possible or values
