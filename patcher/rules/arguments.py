@@ -14,7 +14,7 @@ from patcher.tree.words import vanishes
 _ANY_NUMBER = -1
 
 
-class Argument(NamedTuple):
+class SortedWord(NamedTuple):
     start: Cursor
     pieces: Pieces
     end: Cursor
@@ -33,7 +33,7 @@ class _Awaited(NamedTuple):
 
 def read_arguments(
     arguments: Cursor, tool: KnownTool, *, only_flags: bool = False
-) -> Iterator[Argument]:
+) -> Iterator[SortedWord]:
     """Each spelling of each word, once for each part that it plays on some path.
 
     With `only_flags`, a word that is surely no flag is given only by its start.
@@ -59,10 +59,10 @@ def read_arguments(
             elif text == "--" and awaited.takes_flags:
                 following = _Awaited(takes_flags=False)
             elif is_an_option and LOOKS_LIKE_FLAG.match(text):
-                yield Argument(start, pieces, end, flag=text.partition("=")[0])
+                yield SortedWord(start, pieces, end, flag=text.partition("=")[0])
                 following = _after_flag(text, tool)
             else:
-                yield Argument(start, pieces, end, "", bool(awaited.values), awaited.after_flag)
+                yield SortedWord(start, pieces, end, "", bool(awaited.values), awaited.after_flag)
                 left = awaited.values - 1 if awaited.values > 0 else awaited.values
                 following = _Awaited(left, takes_flags=awaited.takes_flags)
             stack += [(each, following) for each in reversed(next_words(end))]
@@ -98,7 +98,7 @@ def _described(text: str, tool: KnownTool) -> Flag:
     return flag
 
 
-def hidden_flags(argument: Argument) -> Unknown | None:
+def hidden_flags(argument: SortedWord) -> Unknown | None:
     """What is not known of a word that may turn out to be flags."""
     hidden = unknowns(argument.pieces)
     if not hidden or argument.is_a_value or hidden[0].is_placeholder:

@@ -65,7 +65,7 @@ class Conditions:
                     and not _tests_value(condition)
                     and not is_on_the_call(condition)
                 ):
-                    problem = "'written' only has a meaning beside a test of a value or of words."
+                    problem = "'written' only has a meaning beside value, item or chip, or words."
                     raise Invalid((*trail, name), problem)
                 if condition.passed_to and len(condition.passed_to.split()) < 2:
                     problem = "passed-to is a command and a flag, like 'cc --target'."

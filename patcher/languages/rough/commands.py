@@ -156,17 +156,15 @@ class _CommandReader:
     def flags_assigned_at(self, name: re.Match[str]) -> Call | None:
         sign = _ASSIGNS.match(self._text, name.end())
         before = self._text[max(name.start() - 1, 0) : name.start()]
-        if (
-            not sign
-            or not sign[0]
-            or not _BEFORE_NAME.search(before)
-            or not self._rough.may_be_run(sign.end())
-        ):
+        # A name like EXTRA_ARGS usually ends up in ARGS.
+        if not sign or not sign[0] or before.isalnum() or not self._rough.may_be_run(sign.end()):
             return None
         tokens = self._tokens(sign.end())
         end = self._text.find(sign[0][-1], sign.end(), sign.end() + 50 * _MOST_TOKENS)
         if sign[0].endswith(('"', "'")) and end >= 0:  # a `;` in the quotes ends nothing
             tokens = list(_WORD_IN_QUOTES.finditer(self._text, sign.end(), end))[:_MOST_TOKENS]
+            if "=" not in sign[0]:  # as in `set(ARGS "-a" "b")`
+                tokens += self._tokens(end + 1)
         words = self._words(tokens, depth=0)
         program = Program(self._tool.programs[0], None, Cursor(words))
         return HeldWords(self._rough.span(*name.span()), words, [program], ())

@@ -25,6 +25,7 @@ from patcher.rules.actions.set import SetValue
 from patcher.rules.actions.strip_suffix import StripSuffix
 from patcher.rules.actions.to_argument import ToArgument
 from patcher.rules.actions.to_method import ToMethod
+from patcher.rules.actions.unwrap import Unwrap
 
 ACTIONS: list[type[Action]] = [
     SetValue,
@@ -42,6 +43,7 @@ ACTIONS: list[type[Action]] = [
     Repeat,
     Replace,
     Remove,
+    Unwrap,
     Add,
     AddAnother,
     Before,

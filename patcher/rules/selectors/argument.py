@@ -7,7 +7,7 @@ from typing import Any
 from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Key, Strings
 from patcher.rules.any_case import in_any_case
-from patcher.rules.arguments import Argument, read_arguments
+from patcher.rules.arguments import SortedWord, read_arguments
 from patcher.rules.needed_text import NeededText, fixed_part, needle
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, SelectorSetting, any_file
 from patcher.rules.selectors.command import CommandSelector
@@ -57,7 +57,7 @@ class ArgumentSelector(CommandSelector):
                         target.rival = Rival("on another path it is a flag's value")
                     yield target
 
-    def _are_all_that_it_has(self, call: CommandTarget, positional: Sequence[Argument]) -> bool:
+    def _are_all_that_it_has(self, call: CommandTarget, positional: Sequence[SortedWord]) -> bool:
         if not self.tool.needs_argument or isinstance(call.on.call, HeldWords):
             return False
         return all(self._matches(text_of(self._up_to_its_end(each.pieces))) for each in positional)
@@ -71,7 +71,7 @@ class ArgumentSelector(CommandSelector):
             return word
         return cut(word, 0, len(text.partition(self.tool.argument_end)[0].rstrip()))
 
-    def _target(self, call: CommandTarget, argument: Argument, pieces: Pieces) -> ArgumentTarget:
+    def _target(self, call: CommandTarget, argument: SortedWord, pieces: Pieces) -> ArgumentTarget:
         first = argument.pieces[0]
         span = first.span if isinstance(first, Literal) and first.quote else call.span
         guards = tuple(dict.fromkeys(call.guards + first.guards))

@@ -9,7 +9,7 @@ from patcher.recipe.keys import Key, Strings, Trail
 from patcher.rules.actions.base import Action
 from patcher.rules.conditions import Conditions
 from patcher.rules.fault_patterns import FlagFault
-from patcher.rules.needed_text import NeededText
+from patcher.rules.needed_text import Clause, NeededText
 from patcher.rules.targets import Target
 from patcher.rules.tools import KnownTool, Toolbox
 from patcher.tree.nodes import Tree
@@ -75,6 +75,10 @@ class Selector(ABC):
     @abstractmethod
     def needed_text(self) -> NeededText:
         """What a folder run searches for, and where an analysis starts."""
+
+    def text_of_a_call(self) -> Sequence[Clause]:
+        """A file with a call that the rule is about meets one of these, wherever the fault is."""
+        return [[self.tool.needed_text]] if self.tool else []
 
     @abstractmethod
     def sight(self, rough: RoughText) -> Iterator[Target]:
