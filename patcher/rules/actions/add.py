@@ -94,7 +94,11 @@ class Add(Action):
 def _add_keyword(target: KeywordTarget, value: Constant) -> Proposal:
     use, name = target.use, target.label
     if use.hidden:
-        unknown = Unknown(target.unseen_others, Origin.OUTSIDE)
+        are_all_spread = len(use.hidden) == len(use.unplaced) + len(use.unnamed)
+        reason = (
+            "arguments that are passed with * or **" if are_all_spread else target.unseen_others
+        )
+        unknown = Unknown(reason, Origin.OUTSIDE)
         return Unseen(target, target.guards, unknown, f"{name}={value!r}")
     if not use.add:
         function = use.names[0].rpartition(".")[2]
