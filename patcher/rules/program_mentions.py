@@ -1,10 +1,10 @@
 """Words that name a tool's program without running it, as in `which cc` or `cp cc /usr/bin`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from patcher.rules.tools import KnownTool
-from patcher.tree.cursor import END, Cursor, word_starts
+from patcher.tree.cursor import END, Cursor, is_word, next_words, word_ends, word_starts
 from patcher.tree.leaves import text_finder
 from patcher.tree.nodes import Call, Program, Tree
 from patcher.tree.program_names import base_name
@@ -17,8 +17,11 @@ _LOOK_UP = (
     *("os.access()", "os.path.exists()", "os.path.isfile()"),
 )
 _FLAGS_THAT_LOOK_UP = {"command": ("-v", "-V"), "": ("-e", "-f", "-s", "-x")}  # "" is a test
-# These make, move or stop what they name.
-_HANDLE = ("cp", "install", "killall", "ln", "make", "mv", "ninja", "pgrep", "pidof", "pkill")
+# These make, fetch, move or stop what they name.
+_HANDLE = (
+    *("cp", "curl", "install", "ln", "make", "mv", "ninja", "wget"),
+    *("killall", "pgrep", "pidof", "pkill"),
+)
 _FLAGS_THAT_MAKE = ("-o", "--target")
 
 
@@ -57,13 +60,22 @@ def _in_call(call: Call, tool: KnownTool) -> Iterator[Mention]:
     names = [program.name or "?" for program in call.programs] or [""]
     looks_up = any(name in _LOOK_UP for name in names)
     handles = any(name in _HANDLE for name in names)
-    previous = ""
-    for start in word_starts(Cursor(call.words)):
-        spellings = spell(start).distinct()
-        is_asked_for = previous in _FLAGS_THAT_LOOK_UP.get(names[-1], ())
-        is_made = previous in _FLAGS_THAT_MAKE and not call.passive
-        for pieces in spellings:
-            mention = Mention(call, pieces, is_a_lookup=looks_up or is_asked_for)
-            if (mention.is_a_lookup or handles or is_made) and tool.is_program(mention.program):
+    starts = word_starts(Cursor(call.words))
+    asked_for = _after_flags(starts, _FLAGS_THAT_LOOK_UP.get(names[-1], ()))
+    made = _after_flags(starts, () if call.passive else _FLAGS_THAT_MAKE)
+    for start in starts:
+        is_a_lookup = looks_up or start in asked_for
+        if not (is_a_lookup or handles or start in made):
+            continue
+        for pieces in spell(start).distinct():
+            mention = Mention(call, pieces, is_a_lookup)
+            if tool.is_program(mention.program):
                 yield mention
-        previous = text_of(spellings[0])
+
+
+def _after_flags(starts: Sequence[Cursor], flags: Sequence[str]) -> set[Cursor]:
+    following: set[Cursor] = set()
+    for start in starts:
+        if any(is_word(start, flag) for flag in flags):
+            following.update(next_words(*word_ends(start)))
+    return following

@@ -24,6 +24,7 @@ COMMON = rule(
         'K=${KIT:-«oldkit|kit»}\n"$K" a\n$K b\n',
         "ssh board '«oldkit|kit» a'\necho oldkit is gone\n",
         "command -v «oldkit|kit» || exit\n",
+        "for each in git «oldkit|kit»; do command -v $each; done\n",
         "[ -x bin/«oldkit|kit» ] || chmod +x bin/«oldkit|kit»\n./bin/«oldkit|kit» a\n",
         "K=$(which «oldkit|kit»)\n$K a\n",
         "oldkit() { echo; }\noldkit a > log\n",

@@ -99,6 +99,8 @@ def test_a_list_in_a_variables_flag():
 
 def test_nothing_is_added_to_what_may_be_no_call():
     check("export CMAKE_ARGS=-DA=1\n", recipe="cmake-4")
+    guide = "```\ncmake 3.14+\ncmake ..«| -DCMAKE_POLICY_VERSION_MINIMUM=3.5»\n```\n"
+    check(guide, recipe="cmake-4", name="README.md")
     check_python(
         'setup(requires=["cmake", "kit>=1"], folders=["cmake", "a/b"])\n', recipe="cmake-4"
     )

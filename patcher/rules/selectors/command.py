@@ -1,5 +1,6 @@
 """`command`: each call of a program."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -14,6 +15,7 @@ from patcher.rules.program_mentions import program_mentions
 from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting, any_file
 from patcher.rules.targets import CommandTarget, Rival, Target, ToolCall, tool_calls
 from patcher.rules.tools import KnownTool
+from patcher.text.file_kinds import host_language
 from patcher.text.source import Span
 from patcher.tree.cursor import END, Cursor, next_words
 from patcher.tree.guards import is_for_board
@@ -23,6 +25,7 @@ from patcher.tree.nodes import Tree
 from patcher.tree.spellings import spell_next_word
 from patcher.tree.values import Value, either, text_of, unknowns
 
+_FLAG_OR_PATH = re.compile(r"\A--?[A-Za-z]|\A\.\.?\Z|[/\0]")
 _OTHER_SUBCOMMAND = "this line also runs a subcommand that the rule is not about"
 
 
@@ -104,10 +107,16 @@ class CommandSelector(Selector):
             yield target
 
     def _may_be_no_command(self, on: ToolCall) -> bool:
-        """The plain name of a general tool also begins lists of other things."""
+        """A general tool's bare name also begins lists of other things, and lines of a guide."""
         first = on.call.programs[0]
-        is_plain_guess = first.guess and first.direct and first in on.programs
-        return is_plain_guess and self.tool.is_general_purpose and not any(self._phrases)
+        if not self.tool.is_general_purpose or any(self._phrases):
+            return False
+        if not first.direct or first not in on.programs:
+            return False
+        if first.guess or host_language(on.call.span.source.path) != "markdown":
+            return first.guess
+        words = list(leaves(on.arguments.remainder()))
+        return not any(_FLAG_OR_PATH.search(text_of([word])) for word in words)
 
     def _may_be_another(self, arguments: Cursor) -> bool:
         """Whether the first word is sometimes a subcommand that is not the rule's."""
