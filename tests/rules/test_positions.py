@@ -150,3 +150,13 @@ def test_a_library_that_comes_through_another_module():
     check_files({"a.py": star, "common.py": "import kit\n"}, recipe=ADD)
     check_python("from unseen import *\nkit.f(a)\n", "2 unresolved: if this object", recipe=ADD)
     check_python("import other.kit\nother.kit.f(a)\n", recipe=ADD)
+
+
+def test_a_call_stays_if_a_condition_excuses_one_of_its_visits():
+    recipe = rule(
+        'call = "kit.f" & keyword = "k" & remove = true & unless = { keyword = "j", value = "b" }'
+    )
+    code = f"{HEAD}def go(chip):\n    kit.f(«k=1, |»j=chip)\ngo('a')\n"
+    check_python(code, recipe=recipe)
+    stays = code.replace("«k=1, |»", "k=1, ") + "go('b')\n"
+    check_python(stays, "3 unresolved: only some of the calls", recipe=recipe)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Invalid, Key, Strings, Trail
+from patcher.rules.actions.base import Reach
 from patcher.rules.needed_text import NeededText, python_name
 from patcher.rules.selectors.api_names import ApiNames
 from patcher.rules.selectors.base import SEPARATOR, IsNamed, Selector, SelectorSetting, any_file
@@ -13,10 +14,12 @@ from patcher.rules.selectors.call import CallSelector, asks_for_values, with_arg
 from patcher.rules.selectors.handed_functions import handed_on
 from patcher.rules.selectors.parameters import with_names
 from patcher.rules.targets import HIDDEN_ARGUMENTS, KeywordTarget, Rival, Target, TargetValue
+from patcher.tree.board import Board
 from patcher.tree.nodes import ApiUse, Keyword, Tree, keyword_spellings
 from patcher.tree.values import Origin, Unknown, Value
 
 _GIVEN_TWICE = Rival("another caller passes it to this line, so it would be given twice")
+_NOT_FOR_ALL = Rival("the rule's conditions hold for only some of the calls that this line makes")
 _FROM_ITS_CALLER = Unknown("the code that calls it", Origin.OUTSIDE)
 _KEYWORD_ONLY = "keyword-only"
 _POSITION = Key(
@@ -58,6 +61,27 @@ class KeywordSelector(Selector):
             raise Invalid((*trail, "parameters"), problem)
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
+        targets = list(self._in_calls(tree))
+        if self._setting.action.reach is Reach.WORDS:
+            self._note_differing_visits(targets)
+        yield from targets
+        if self._setting.action.adds:
+            yield from self._handed_on(tree)
+
+    def _note_differing_visits(self, targets: list[KeywordTarget]) -> None:
+        """A condition on another keyword may hold for only some of the visits to one call."""
+        conditions = self._setting.conditions
+        if not any(each.keyword for each in conditions.all):
+            return
+        if conditions.read_value or any(each.chip for each in conditions.all):
+            return
+        kept = set(conditions.sift(targets, Board()).targets)
+        excused = {target.use.span for target in targets if target not in kept}
+        for target in kept:
+            if target.use.span in excused:
+                target.rival = target.rival or _NOT_FOR_ALL
+
+    def _in_calls(self, tree: Tree) -> Iterator[KeywordTarget]:
         calls = tree.api_calls + [use for use in tree.implied_calls if use.add]
         matched = list(self._callees.matches(list(map(_as_a_call_of_its_class, calls)), tree))
         may_have_it = set()
@@ -76,8 +100,6 @@ class KeywordSelector(Selector):
             if self._setting.action.adds and use.span in may_have_it:
                 target.rival = rival or _GIVEN_TWICE
             yield target
-        if self._setting.action.adds:
-            yield from self._handed_on(tree)
 
     def _handed_on(self, tree: Tree) -> Iterator[Target]:
         for use in handed_on(self._callees, self._name, tree):
