@@ -8,11 +8,14 @@ from collections.abc import Sequence
 from patcher.rules.needed_text import Clause, Needle, OneOf, one_of
 
 # Around a module's name where it gets another one, or is handed on. Not in a plain `import kit`.
-_AFTER_A_MODULE = (" as ", " if ", " or ", ",", ")", "]", "}", ";", '"', "'", "\\", " .")
+_AFTER_A_MODULE = (" as ", " if ", " or ", ",", ")", "]", "}", ";", "\\", " .")
+_BEFORE_A_WORD = " \t\n(,=[{.:\"'"
 _BEFORE_A_MODULE = ("=", "= ", ": ", ", ", "(", "  ", "\t", "return ", "else ", "or ")
 _LINE_ENDS = ("\n", "\r", " #", "  ")
 # Around a name in `from kit import ...`.
 _BEFORE_A_NAME = ("import ", ",", ", ", "(", "( ", "  ", "\t", "\n", "\\n")
+_IMPORTS = ("import", " ", "\\")  # after its module and a blank
+_AFTER_A_NAME = "(),]}; \r\n\\"
 
 
 def ways_to_spell(function: str, library: OneOf, aliases: Sequence[str]) -> list[Clause]:
@@ -21,14 +24,17 @@ def ways_to_spell(function: str, library: OneOf, aliases: Sequence[str]) -> list
     last_step = module.rpartition(".")[2]
     in_full = one_of([f"{each}.{name}" for each in (last_step, *aliases)])
 
-    imports_from_it = _exactly([f"{last_step} import", f"{last_step}  ", f"{last_step} \\"])
+    imports_from_it = _exactly([f"{sign}{last_step} {end}" for sign in " ." for end in _IMPORTS])
     imported = _exactly(["import *", "import*", *(before + name for before in _BEFORE_A_NAME)])
 
-    renamings = [last_step + after for after in _AFTER_A_MODULE]
+    renamings = [f'"{module}"', f"'{module}'", f'"{last_step}"', f"'{last_step}'"]
+    for before in _BEFORE_A_WORD:
+        renamings += [before + last_step + after for after in _AFTER_A_MODULE]
     for spelling in {module, last_step}:
         for before in _BEFORE_A_MODULE:
             renamings += [before + spelling + end for end in _LINE_ENDS]
-    member = _exactly([f".{name}", f'"{name}', f"'{name}"])
+    member = _exactly([f".{name}{after}" for after in _AFTER_A_NAME])
+    member |= _exactly([f'"{name}"', f"'{name}'", f'"{name}\\"'])
 
     word = one_of([name], whole_word=True)
     return [

@@ -77,8 +77,8 @@ class KeywordSelector(Selector):
             return
         kept = set(conditions.sift(targets, Board()).targets)
         excused = {target.use.span for target in targets if target not in kept}
-        for target in kept:
-            if target.use.span in excused:
+        for target in targets:
+            if target in kept and target.use.span in excused:
                 target.rival = target.rival or _NOT_FOR_ALL
 
     def _in_calls(self, tree: Tree) -> Iterator[KeywordTarget]:
