@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, write
+from helpers import ROOT, patcher, write
 
 from patcher.cli import main
 from patcher.recipe import model
@@ -45,6 +45,11 @@ def test_the_tutorial():
     page = "docs/tutorial.md"
     write({"build.sh": blocks(page, "sh")[0], "lab.toml": blocks(page, "toml")[0]})
     replay(page)
+
+
+def test_the_recipe_of_patterns():
+    write({"kit.toml": blocks("docs/patterns.md", "toml")[0]})
+    assert "1 example passed" in patcher("test", "kit.toml").stdout
 
 
 def test_the_generated_pages_are_current():

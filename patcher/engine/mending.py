@@ -21,8 +21,9 @@ from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.languages.project.folders import Lister
 from patcher.languages.project.project import Project
+from patcher.rules.actions.rewrite import CodeAction
 from patcher.rules.index import RuleIndex
-from patcher.rules.rule import Recipe
+from patcher.rules.rule import Recipe, Rule
 from patcher.rules.selectors.base import IsNamed
 from patcher.rules.selectors.pattern import PatternSelector
 from patcher.rules.tools import KnownTool
@@ -136,7 +137,7 @@ class Engine:
         changes = result.snapshot.changes()
         _report_what_is_left(result.snapshot, report)
         if changes:
-            report_other_uses(start, _by_rules(changes), report)
+            report_other_uses(start, _to_values(changes, self.recipe.rules), report)
         with_callers = _ways_from_callers(result.snapshot)
         findings = still_standing(report.findings(), with_callers)
         with_findings = {finding.path for finding in findings}
@@ -186,11 +187,17 @@ def _reader_after(snapshot: Snapshot, read: Reader) -> Reader:
     return read_changed
 
 
-def _by_rules(changes: Mapping[str, list[Change]]) -> dict[str, list[Change]]:
-    """What a port writes is meant for all the code that reads it."""
-    return {
-        path: [each for each in made if PORT not in each.rules] for path, made in changes.items()
-    }
+def _to_values(
+    changes: Mapping[str, list[Change]], rules: Sequence[Rule]
+) -> dict[str, list[Change]]:
+    """What a port writes is meant for all that reads it, and a pattern only moves values."""
+    on_code = {rule.id for rule in rules if isinstance(rule.action, CodeAction)}
+    found: dict[str, list[Change]] = {}
+    for path, made in changes.items():
+        found[path] = [
+            each for each in made if PORT not in each.rules and not on_code.issuperset(each.rules)
+        ]
+    return found
 
 
 def _ways_from_callers(snapshot: Snapshot) -> set[Way]:

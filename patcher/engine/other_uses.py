@@ -8,7 +8,8 @@ from functools import partial
 from patcher.engine.findings import Report
 from patcher.engine.ledger.accounts import SpanSet
 from patcher.engine.snapshot import Snapshot
-from patcher.rules.targets import ApiTarget, FlagTarget, KeyTarget, Target
+from patcher.rules.actions.rename_program import RenameProgram
+from patcher.rules.targets import ApiTarget, ArgumentTarget, FlagTarget, KeyTarget, Target
 from patcher.text.changes import Change
 from patcher.text.source import Span
 from patcher.tree.cursor import Cursor, word_leaves, word_starts
@@ -26,13 +27,20 @@ def report_other_uses(start: Snapshot, changes: ChangesByPath, report: Report) -
     """`start` is of the files as they were read."""
     for tree in start.trees:
         targets = []
+        renamed: set[Call] = set()  # later rules know them by their new name
         for rule in start.rules:
             targets += start.targets(rule, tree)
-        _report_in_tree(tree, targets, changes, report)
+            if isinstance(rule.action, RenameProgram):
+                renamed.update(each.on.call for each in start.targets(rule, tree) if each.on)
+        _report_in_tree(tree, targets, renamed, changes, report)
 
 
 def _report_in_tree(
-    tree: Tree, targets: Sequence[Target], changes: ChangesByPath, report: Report
+    tree: Tree,
+    targets: Sequence[Target],
+    renamed: set[Call],
+    changes: ChangesByPath,
+    report: Report,
 ) -> None:
     # A call that reads the value is named itself, so what it gives back is not followed further.
     reading_calls = {call.span for call in tree.calls if not call.passive}
@@ -54,7 +62,7 @@ def _report_in_tree(
             continue
         if call.is_followed or call.span in warned or _only_picks_an_arm(call, chip_tests):
             continue
-        if not changed.find(call.words) and not changed.find(call.reads):
+        if call in renamed or not (changed.find(call.words) or changed.find(call.reads)):
             continue
         if call in meant:
             starts = _other_words(meant[call])
@@ -140,6 +148,8 @@ def _other_words(targets: Sequence[Target]) -> list[Cursor]:
         if isinstance(target, FlagTarget):
             own_starts.update((target.found.start, *target.found.value_starts))
             name_anchors.update(piece.span.anchor for piece in literals(*target.found.name))
+        elif isinstance(target, ArgumentTarget):
+            name_anchors.add(target.span.anchor)
 
     assert targets[0].on
     others = []

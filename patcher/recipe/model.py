@@ -47,6 +47,7 @@ class Condition:
     flag: str = key("The call has this flag; `value` and `item` are then about it", "")
     keyword: str = key("The same, for a keyword of a Python call", "")
     flag_other_than: Strings = key("The call has, or may have, a flag that is none of these", ())
+    keyword_other_than: Strings = key("The same, for the keywords of a Python call", ())
     word: Strings = key("A word after the program and subcommand matches one of these globs", ())
     first_word: Strings = key("The first such word matches one of these globs", ())
     path: Strings = key("The program, as it is written, matches one of these globs", ())

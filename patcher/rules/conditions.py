@@ -106,7 +106,8 @@ def _misfit(condition: Condition, target_kind: type[Target]) -> str | None:
     if is_on_the_call(condition) and not target_kind.is_on_a_command:
         return "path, word, first-word or flag-other-than"
     is_an_attribute = issubclass(target_kind, AttributeTarget)
-    if condition.keyword and (is_an_attribute or not issubclass(target_kind, ApiTarget)):
+    is_on_keywords = condition.keyword or condition.keyword_other_than
+    if is_on_keywords and (is_an_attribute or not issubclass(target_kind, ApiTarget)):
         return "keyword"
     if condition.assigned and not is_an_attribute:
         return "assigned"
@@ -201,6 +202,8 @@ class _Sifting:
                 return False
         if condition.assigned and not (isinstance(target, ApiTarget) and target.use.is_assigned):
             return False
+        if condition.keyword_other_than and not _has_other_keyword(condition, target):
+            return False
         if condition.keyword:
             return self._of_keyword(condition, target)
         if condition.assigned:
@@ -268,6 +271,12 @@ class _Sifting:
                     values.update(map(_written_as, target.value.spellings))
             self._passed[tree, where] = values
         return self._passed[tree, where]
+
+
+def _has_other_keyword(condition: Condition, target: Target) -> bool:
+    assert isinstance(target, ApiTarget)
+    others = target.use.keywords.keys() - condition.keyword_other_than
+    return bool(others or target.use.unnamed)
 
 
 def _any(answers: Iterable[Answer]) -> Answer:

@@ -86,7 +86,7 @@ def test_a_program_that_only_has_a_rules_words_is_not_parsed(recipe, code):
 @pytest.mark.parametrize(
     ("recipe", "code"),
     [
-        ("trt10", "network.add_pooling_nd(x).stride = 2"),
+        ("trt10", "network.add_pooling(x).stride = 2"),
         ("trt10", "context.execute(bindings  = x)"),
         ("trt10", "context.execute(**{'bindings': x})"),
         ("openvino-2026", "from openvino import inference_engine"),

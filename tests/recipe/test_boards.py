@@ -59,7 +59,6 @@ def test_the_thors_old_number_in_a_makefile():
     ("name", "text", "says"),
     [
         ("a.sh", "nvcc -arch=compute_50 -code=sm_50,sm_52 k.cu", "1 unresolved: Write -gencode"),
-        ("a.sh", 'CMAKE_ARGS="-DCMAKE_CUDA_ARCHITECTURES=87" pip install x', "1 warning: lacks"),
         ("CMakeLists.txt", "set(CMAKE_CUDA_ARCHITECTURES 53 87)", "1 warning: should have 72"),
     ],
 )

@@ -112,7 +112,7 @@ class PatternSelector(Selector):
             self._libraries(),
             aliases,
             self._library_only,
-            reads_keywords=any(each.keyword for each in conditions.all),
+            reads_keywords=any(each.keyword or each.keyword_other_than for each in conditions.all),
         )
 
     @cached_property

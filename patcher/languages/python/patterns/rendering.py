@@ -20,7 +20,7 @@ from patcher.languages.python.patterns.nodes import (
     placeholder_of,
 )
 from patcher.languages.python.patterns.pieces import Pieces
-from patcher.languages.python.patterns.precedence import Binding, binding_of, needs_parentheses
+from patcher.languages.python.patterns.precedence import Tightness, needs_parentheses, tightness_of
 from patcher.languages.python.patterns.spelling import Speller
 from patcher.languages.python.syntax import dotted
 from patcher.languages.python_ast import parsing
@@ -59,13 +59,13 @@ class Renderer:
         self._old_calls = []
         return self._pieces(node)
 
-    def binding(self, template: Template) -> Binding:
+    def tightness(self, template: Template) -> Tightness:
         """Of an expression, once it is rendered."""
         placeholder = placeholder_of(template.root)
         if placeholder and not getattr(template.root, "lpar", ()):
             node = self._captured[placeholder][0]
-            return Binding.ATOM if self._is_wrapped(node, template.root) else binding_of(node)
-        return binding_of(template.root)
+            return Tightness.ATOM if self._is_wrapped(node, template.root) else tightness_of(node)
+        return tightness_of(template.root)
 
     def _fresh_name(self, name: str, templates: Sequence[Template]) -> str:
         """One that the outermost function around the match, or else the file, does not spell."""
@@ -149,9 +149,9 @@ class Renderer:
     def _is_wrapped(self, node: cst.CSTNode, place: cst.CSTNode) -> bool:
         template = self._template
         is_the_whole = place is template.root
-        if not is_the_whole and needs_parentheses(template, place, binding_of(node)):
+        if not is_the_whole and needs_parentheses(template, place, tightness_of(node)):
             return True
-        if binding_of(node) is Binding.GENERATOR:
+        if tightness_of(node) is Tightness.GENERATOR:
             return is_the_whole
         if self._is_in_place and not _is_in_brackets(self._source, node, self._match.node):
             return False  # the brackets that allow its line breaks are around the match
@@ -239,7 +239,7 @@ class Renderer:
     def _passed_on(self, item: cst.CSTNode, old: cst.Call | None, call: cst.Call) -> NewArgument:
         assert isinstance(item, ListItem)
         pieces: Pieces = [self._source.item_span(item)]
-        if binding_of(item.value) is Binding.GENERATOR and len(call.args) > 1:
+        if tightness_of(item.value) is Tightness.GENERATOR and len(call.args) > 1:
             pieces = ["(", *pieces, ")"]
         if not isinstance(item, cst.Arg):
             return NewArgument(pieces, is_a_keyword=False, old_index=None)

@@ -237,7 +237,7 @@ class Rewriting:
             pieces = renderer.in_place(template, template.root, indent)
             is_an_expression = isinstance(node, cst.BaseExpression)
             if is_an_expression and needs_parentheses(
-                self._syntax, node, renderer.binding(template)
+                self._syntax, node, renderer.tightness(template)
             ):
                 pieces = ["(", *pieces, ")"]
         else:
