@@ -25,7 +25,6 @@ from patcher.rules.actions.rewrite import CodeAction
 from patcher.rules.index import RuleIndex
 from patcher.rules.rule import Recipe, Rule
 from patcher.rules.selectors.base import IsNamed
-from patcher.rules.selectors.pattern import PatternSelector
 from patcher.rules.tools import KnownTool
 from patcher.text.changes import Change, apply_changes
 from patcher.text.documents import Document, Reader
@@ -64,7 +63,6 @@ class Engine:
             written_values += rule.action.written_values
         chips = recipe.chips
         selectors = [rule.selector for rule in recipe.rules]
-        on_patterns = [each for each in selectors if isinstance(each, PatternSelector)]
         self.board = Board(
             chips.labels,
             chips.pattern,
@@ -82,18 +80,16 @@ class Engine:
             concerns_in_python=self.index.concerns_in_python,
             config_formats=self.index.config_formats if self.index.config_globs else None,
             has_releases=any(rule.release for rule in recipe.rules),
-            has_patterns=bool(on_patterns),
-            dotted_names=set().union(*(each.dotted_names for each in on_patterns)),
+            has_patterns=any(each.has_patterns for each in selectors),
+            dotted_names=set().union(*(each.dotted_names for each in selectors)),
             asks_only_names=self._asks_only_names,
         )
 
     def _asks_only_names(self, text: str) -> bool:
         if not self._context.has_patterns:
             return False
-        for rule in self.index.rules_for(self.index.search_script(text)):
-            if not isinstance(rule.selector, PatternSelector) or not rule.selector.asks_only_names:
-                return False
-        return True
+        rules = self.index.rules_for(self.index.search_script(text))
+        return all(rule.selector.asks_only_names for rule in rules)
 
     def project(self, read: Reader, list_folder: Lister) -> Project:
         """It remembers what it learns of each file, so one serves a whole run."""

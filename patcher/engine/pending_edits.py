@@ -4,7 +4,7 @@ A rule may be decided on a snapshot that lacks earlier rules' edits, if it would
 with them. Each doubt is settled by a new analysis. A property test holds the two ways equal.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from patcher.engine.decision import Decision
@@ -15,7 +15,6 @@ from patcher.rules.actions.base import Reach
 from patcher.rules.actions.rewrite import Rewrite, Rewrites
 from patcher.rules.flags import searched_name
 from patcher.rules.rule import Rule
-from patcher.rules.selectors.pattern import PatternSelector
 from patcher.text.source import Span, keeps_the_words
 from patcher.tree.values import Value
 
@@ -107,7 +106,7 @@ def _rewrites_in_place(rule: Rule) -> bool:
 
 def _may_matter_anywhere(pending: RuleEdit, rule: Rule) -> bool:
     """A value that becomes empty, or several words, may change any command that it is used in."""
-    if isinstance(rule.selector, PatternSelector) and _gives_a_type(pending, rule.selector):
+    if _gives_a_type(pending, rule.selector.names_of_types):
         return True
     if _rewrites_in_place(pending.rule):
         reads_values = rule.action.reads_value or rule.conditions.read_value
@@ -116,10 +115,9 @@ def _may_matter_anywhere(pending: RuleEdit, rule: Rule) -> bool:
     return reach is Reach.FILE or (reach is Reach.VALUE and not keeps_the_words(pending.edit))
 
 
-def _gives_a_type(pending: RuleEdit, selector: PatternSelector) -> bool:
+def _gives_a_type(pending: RuleEdit, names: Collection[str]) -> bool:
     """Whether it writes a name that `where` knows an object by, in the place of none."""
     old, new = pending.edit.span.text, pending.edit.text
-    names = selector.names_of_types
     return any(name in new for name in names) and not any(name in old for name in names)
 
 

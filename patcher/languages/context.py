@@ -48,7 +48,7 @@ class Context(NamedTuple):
     config_formats: Callable[[str], Sequence[str]] | None = None
     has_releases: bool = False  # a rule spares code that is kept for an older release
     has_patterns: bool = False  # a rule asks for the value of any expression, and for its type
-    # The dotted names that patterns spell. A Python statement that may use one is walked.
+    # The dotted names that rules spell. A Python statement that may use one is walked.
     dotted_names: Collection[str] = ()
     # Whether those names are all that the rules ask of a Python file, going by its text.
     asks_only_names: Callable[[str], bool] = _never

@@ -72,8 +72,6 @@ def is_about_a_name(rule):
 
 OTHER_ERRORS = {
     "dtype": ["property of 'ITensor' object has no setter"],
-    "__len__": ["object of type 'tensorrt.ICudaEngine' has no len()"],
-    "__getitem__": ["1. (self: tensorrt_bindings.tensorrt.ICudaEngine, arg0: int) -> str"],
     "active_optimization_profile": ["property of 'IExecutionContext' object has no setter"],
 }
 

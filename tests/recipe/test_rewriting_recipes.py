@@ -32,9 +32,11 @@ TRT10 = [
     ["def f(m, x):\n    m.get_«binding|tensor»_name(0); m.get_binding_dtype(x)", "6 warning"],
     # A loop says that its object is an engine only where that object is asked for a binding.
     ["for x in wanted: e.get_binding_dtype(x)", "5 unresolved: get_tensor_dtype"],
-    ["e.get_binding_shape(e['a'])", "5 unresolved: __getitem__", "5 unresolved: get_binding_shape"],
+    ["e.get_binding_shape(e['a'])", "5 unresolved: for a name", "5 unresolved: get_binding_shape"],
     ["def f(m): return m.get_binding_shape(0)", "5 warning"],
     ["def f(m): return m.num_bindings", "5 warning"],
+    ["def f(m):\n    m.num_io_tensors, len(m)\n    m['a'], m[0]", "6 unresolved", "7 unresolved"],
+    ["def f(m):\n    for i in range(len(m)): m[i], e[i]\n    for x in m: m['a']"],
     ["while c.execute_async_v2(b, s): pass", "5 unresolved: `while`"],
     ["c.execute_async_v2(b, s, event)", "5 unresolved: set_tensor_address"],
     ["if int(trt.__version__.split('.')[0]) < 10: e.num_bindings", "5 warning: older release"],
@@ -61,6 +63,7 @@ OTHERS = [
     ("numpy-2", f"{NUMPY}import itertools\nitertools.product(«np.NINF|(-np.inf)» ** 2)"),
     ("numpy-2", f"{NUMPY}np.«fromstring(b'a', 'B')|frombuffer(b'a', 'B').copy()»"),
     ("numpy-2", f"{NUMPY}np.fromstring(s, sep=' '), np.fromstring(s, int, -1, ' ')"),
+    ("numpy-2", f"{NUMPY}getattr(np, 'trapezoid', None) or np.trapz", "2 warning: older release"),
     ("numpy-2", f"{NUMPY}np.fromstring('abc', dtype='B')", "2 unresolved: takes no str"),
     ("pillow-10", f"{PILLOW}f = ImageFont.load_default()\nf.«getsize(t)|getbbox(t)[2:]»[0]"),
     ("pillow-10", f"{PILLOW}def f(d): d.«textsize(t, f)|textbbox((0, 0), t, f)[2:]»; d.text(p, t)"),
@@ -70,6 +73,12 @@ OTHERS = [
     (
         "onnx-mapping",
         "import onnx\nonnx.«mapping.NP_TYPE_TO_TENSOR_TYPE[d]|helper.np_dtype_to_tensor_dtype(d)»",
+    ),
+    (
+        "onnx-mapping",
+        "«import onnx.mapping\nfrom onnx.mapping import NP_TYPE_TO_TENSOR_TYPE as T\n"
+        "onnx.mapping.NP_TYPE_TO_TENSOR_TYPE[d], T[d]|from onnx import helper\n"
+        "helper.np_dtype_to_tensor_dtype(d), helper.np_dtype_to_tensor_dtype(d)»",
     ),
     ("onnx-mapping", "import onnx\nonnx.mapping.TENSOR_TYPE_TO_NP_TYPE.get(t)", "2 unresolved"),
     ("tensorflow-2", f"{TF}tf.«|compat.v1.»gfile.GFile, tf.io.gfile, tf.compat.v1.GraphDef"),

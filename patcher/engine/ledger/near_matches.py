@@ -3,7 +3,6 @@
 from patcher.engine.findings import Report
 from patcher.engine.snapshot import Snapshot
 from patcher.engine.verdicts import Verdicts
-from patcher.rules.selectors.pattern import PatternSelector
 from patcher.tree.guards import is_for_board
 from patcher.tree.nodes import Tree
 
@@ -11,12 +10,10 @@ from patcher.tree.nodes import Tree
 def report_near_matches(tree: Tree, snapshot: Snapshot, report: Report) -> None:
     context = snapshot.job.context
     for rule in snapshot.rules:
-        if not isinstance(rule.selector, PatternSelector):
-            continue
         targets = []
         for target in rule.selector.doubtful(tree):
             if is_for_board(target.guards) and not report.has_spoken_of(target.span):
                 targets.append(target)
-        sifted = rule.conditions.sift(targets, context.board).targets
+        sifted = rule.conditions.sift(targets, context.board).targets if targets else []
         if sifted:
             Verdicts(rule, report, context).judge(list(rule.action.propose(sifted)))

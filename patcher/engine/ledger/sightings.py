@@ -6,7 +6,6 @@ from patcher.engine.findings import Report
 from patcher.languages.rough.text import RoughText, TooManyMentions
 from patcher.rules.actions.proposals import Remark, Unseen
 from patcher.rules.rule import Rule
-from patcher.rules.selectors.pattern import PatternSelector
 from patcher.tree.board import Board
 
 _TOO_MANY = (
@@ -16,7 +15,7 @@ _TOO_MANY = (
 
 
 def patterns_last(rules: Iterable[Rule]) -> list[Rule]:
-    return sorted(rules, key=lambda rule: isinstance(rule.selector, PatternSelector))
+    return sorted(rules, key=lambda rule: rule.selector.has_patterns)
 
 
 def report_sightings(rule: Rule, rough: RoughText, board: Board, why: str, report: Report) -> None:
@@ -27,7 +26,7 @@ def report_sightings(rule: Rule, rough: RoughText, board: Board, why: str, repor
         report.add(rough.span(0, 0), "warning", _TOO_MANY)
         return
     # A pattern is only one form of a name, of which another rule may have said all.
-    if isinstance(rule.selector, PatternSelector):
+    if rule.selector.has_patterns:
         sighted = [target for target in sighted if not report.has_spoken_of(target.span)]
     if not sighted:
         return

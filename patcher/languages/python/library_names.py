@@ -13,12 +13,12 @@ from patcher.text.source import Edit, Span
 from patcher.tree.nodes import is_within
 
 
-class Spelling(NamedTuple):
+class SpelledName(NamedTuple):
     code: str
     import_edits: list[Edit]
 
 
-def spelling_at(py: Interpreter, frame: Frame, call: cst.Call, name: str) -> Spelling:
+def spelling_at(py: Interpreter, frame: Frame, call: cst.Call, name: str) -> SpelledName:
     """It goes through the import that the callee needs, where it can: that one has surely run."""
     imports = _imports_seen_from(frame)
     root = dotted(call.func).partition(".")[0]
@@ -26,14 +26,14 @@ def spelling_at(py: Interpreter, frame: Frame, call: cst.Call, name: str) -> Spe
     for alias in sorted(imports, key=lambda alias: alias != root):
         imported = imports[alias]
         if is_within(name, imported):
-            return Spelling(alias + name.removeprefix(imported), [])
+            return SpelledName(alias + name.removeprefix(imported), [])
         if imported.rpartition(".")[0] != module:
             continue
         if imports.get(last) == name:
-            return Spelling(last, [])
+            return SpelledName(last, [])
         edits = _import_beside(py, imported, last)
         if edits and last not in py.parsed.bound_names:
-            return Spelling(last, edits)
+            return SpelledName(last, edits)
     raise CannotEdit(f"{name.partition('.')[0]} is not imported here. Import it and run again")
 
 

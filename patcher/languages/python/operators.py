@@ -11,12 +11,14 @@ from patcher.languages.python.objects import (
     List,
     Nothing,
     Object,
+    Probe,
     Scalar,
     Table,
     may_be,
     may_be_string,
 )
 from patcher.tree.comparisons import AllOf, AnyOf
+from patcher.tree.release_guards import Probed
 from patcher.tree.values import Literal, Value, concat, either, known_text, options_of
 
 
@@ -68,9 +70,13 @@ def _percent_field(
 def boolean(py: Interpreter, node: cst.BooleanOperation) -> Value:
     left = py.evaluate(node.left)
     tests = [py.orderings.get(left)]
+    # In `getattr(kit, "new", None) or kit.old`, the right side is for an older release.
+    is_probed = py.flow.context.has_releases and isinstance(left, Probe)
+    guards = [Probed(py.span(node.left))] if is_probed else []
 
     def right() -> Value:
-        value = py.evaluate(node.right)
+        with py.flow.under(*guards):
+            value = py.evaluate(node.right)
         tests.append(py.orderings.get(value))
         return value
 

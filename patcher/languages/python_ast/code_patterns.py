@@ -155,6 +155,11 @@ def written_out(entries: Sequence[str], where: Mapping[str, Sequence[str]]) -> l
     return result
 
 
+def is_a_librarys(entries: Sequence[str]) -> bool:
+    """Whether an entry of `where` allows no built-in type."""
+    return all("." in entry or entry.startswith(("?", "$")) for entry in entries)
+
+
 def dotted_text(node: ast.AST | None) -> str:
     """The text of a name like a.b.c, or nothing if the node is not one."""
     steps = []

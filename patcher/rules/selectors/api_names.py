@@ -8,7 +8,11 @@ from typing import Any, NamedTuple
 
 from patcher.recipe.keys import Key
 from patcher.rules.needed_text import Clause, NeededText, OneOf, fixed_part, one_of
-from patcher.rules.selectors.function_text import ways_to_spell
+from patcher.rules.selectors.function_text import (
+    start_of_a_dotted_name,
+    ways_to_spell,
+    with_usual_aliases,
+)
 from patcher.rules.targets import Rival
 from patcher.tree.nodes import ApiUse, Tree
 
@@ -36,6 +40,9 @@ class ApiNames:
         # Then the file's imports show each use, and no value has to be followed to find it.
         self.are_only_imported = self._is_library_only is False and all(
             map(_OF_A_MODULE.fullmatch, self._globs)
+        )
+        self.dotted_names = (
+            with_usual_aliases(self._globs, aliases) if self.are_only_imported else []
         )
         self._globs_by_name: dict[str, list[str]] = {}
         self.last_steps = list(dict.fromkeys(_steps(glob)[-1] for glob in self._globs))
@@ -113,6 +120,8 @@ class ApiNames:
             is_a_member = "()" in glob or ".*." in glob
             if is_a_member and steps[-1].isidentifier():  # it follows a dot, or is a string
                 written = one_of(sign + steps[-1] for sign in ".\"'")
+            if self.are_only_imported:
+                last_names[-1] = start_of_a_dotted_name(glob, self._short_names)
             origin = self._text_of_origin(steps)
             for_a_target.append([origin, written])
             if self._is_library_only is False and _OF_A_MODULE.fullmatch(glob):

@@ -24,6 +24,7 @@ class AttributeSelector(Selector):
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
         self._attributes = ApiNames("attribute", written, setting.release_names)
         self.names = self._attributes.parts
+        self.dotted_names = self._attributes.dotted_names
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
         for use, label, is_unsure, rival in self._attributes.matches(tree.api_attributes, tree):

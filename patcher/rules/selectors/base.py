@@ -1,7 +1,7 @@
 """What every selector states: its keys, what it selects, what text it needs, and what is faulty."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from patcher.languages.rough.text import RoughText
@@ -53,6 +53,10 @@ class Selector(ABC):
     python_names: Sequence[str] = ()  # that must be valid as Python code
     is_on_python_names = False  # all the text that it needs is then in the file that it is used in
     follows_values = True  # so where values were not followed to the end, it may have missed one
+    dotted_names: Sequence[str] = ()  # of a library. Each statement that may use one is walked.
+    asks_only_names = False  # those, and no value
+    has_patterns = False  # it asks for the values of any expression
+    names_of_types: Collection[str] = ()  # by which it knows the objects that it is about
     # Rules of one family have the same targets, and differ only in which values are faulty.
     family: Hashable = None
 
@@ -86,6 +90,10 @@ class Selector(ABC):
 
         It imports its reader itself, since every run loads all selectors, and few need each reader.
         """
+
+    def doubtful(self, tree: Tree) -> Iterator[Target]:
+        """What may be its targets. The ledger reports them, unless another rule has seen to it."""
+        return iter(())
 
     def config_format(self, path: str) -> str | None:
         """The format in which it reads the keys of a file."""

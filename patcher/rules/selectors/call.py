@@ -31,6 +31,7 @@ class CallSelector(Selector):
         self._parameters: Strings = written["parameters"]
         self.follows_values = not self._callees.are_only_imported or asks_for_values(setting)
         self.names = self._callees.parts
+        self.dotted_names = self._callees.dotted_names
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
         uses = tree.api_calls

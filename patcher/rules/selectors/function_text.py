@@ -24,8 +24,8 @@ def ways_to_spell(function: str, library: OneOf, aliases: Sequence[str]) -> list
     last_step = module.rpartition(".")[2]
     in_full = one_of([f"{each}.{name}" for each in (last_step, *aliases)])
 
-    imports_from_it = _exactly([f"{sign}{last_step} {end}" for sign in " ." for end in _IMPORTS])
-    imported = _exactly(["import *", "import*", *(before + name for before in _BEFORE_A_NAME)])
+    imports_from_it = exactly([f"{sign}{last_step} {end}" for sign in " ." for end in _IMPORTS])
+    imported = exactly(["import *", "import*", *(before + name for before in _BEFORE_A_NAME)])
 
     renamings = [f'"{module}"', f"'{module}'", f'"{last_step}"', f"'{last_step}'"]
     for before in _BEFORE_A_WORD:
@@ -33,17 +33,32 @@ def ways_to_spell(function: str, library: OneOf, aliases: Sequence[str]) -> list
     for spelling in {module, last_step}:
         for before in _BEFORE_A_MODULE:
             renamings += [before + spelling + end for end in _LINE_ENDS]
-    member = _exactly([f".{name}{after}" for after in _AFTER_A_NAME])
-    member |= _exactly([f'"{name}"', f"'{name}'", f'"{name}\\"'])
+    member = exactly([f".{name}{after}" for after in _AFTER_A_NAME])
+    member |= exactly([f'"{name}"', f"'{name}'", f'"{name}\\"'])
 
     word = one_of([name], whole_word=True)
     return [
         [library, word, in_full],
         [library, word, imports_from_it, imported],
-        [library, word, _exactly(renamings), member],
+        [library, word, exactly(renamings), member],
     ]
 
 
-def _exactly(texts: Sequence[str]) -> OneOf:
+def start_of_a_dotted_name(name: str, aliases: Sequence[str]) -> OneOf:
+    """For strings, and for code inside other text. A selector's `dotted_names` pick statements."""
+    root, first_step, *_ = name.split(".")
+    spelled = one_of([f"{alias}.{first_step}" for alias in (root, *aliases)], whole_word=True)
+    return spelled | exactly([f"from {root}", f"import {root}", f"{root} as "])
+
+
+def with_usual_aliases(names: Sequence[str], aliases: Sequence[str]) -> list[str]:
+    """An excerpt, or a file that gets its library from another, may have no import of it."""
+    found = list(names)
+    for name in names:
+        found += [f"{alias}.{name.partition('.')[2]}" for alias in aliases]
+    return found
+
+
+def exactly(texts: Sequence[str]) -> OneOf:
     """With their blanks."""
     return frozenset(Needle(text.encode(), any_case=False, whole_word=False) for text in texts)

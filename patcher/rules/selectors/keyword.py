@@ -51,6 +51,7 @@ class KeywordSelector(Selector):
         self.keywords = self.python_names = [self._name]
         self.follows_values = not self._callees.are_only_imported or asks_for_values(setting)
         self.names = [self._name, *self._callees.parts]
+        self.dotted_names = self._callees.dotted_names
 
     def check(self, trail: Trail) -> None:
         if isinstance(self._position, int) and self._position < 1:

@@ -1,35 +1,29 @@
 """`pattern`: Python code of a given shape."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 from typing import Any, ClassVar
 
 from patcher.languages.python_ast.code_patterns import (
     ONE,
-    WEAK_CLUES,
     CodePattern,
     as_written,
     dotted_text,
-    written_out,
 )
 from patcher.languages.rough.text import RoughText
 from patcher.recipe.keys import Invalid, Key, Strings, Trail
 from patcher.rules.actions.rewrite import REWRITES, CodeAction
 from patcher.rules.needed_text import (
-    Clause,
     NeededText,
-    Needle,
-    OneOf,
-    fixed_part,
-    one_of,
-    python_name,
 )
 from patcher.rules.pattern_targets import PatternQuery, PatternTarget
 from patcher.rules.recipe_code import pattern_in
 from patcher.rules.selectors.api_names import LIBRARY_ONLY
 from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting
+from patcher.rules.selectors.function_text import with_usual_aliases
+from patcher.rules.selectors.pattern_text import last_name, text_of_patterns
 from patcher.rules.targets import Target
 from patcher.tree.nodes import Tree
 
@@ -46,6 +40,7 @@ class PatternSelector(Selector):
     chosen_by: ClassVar[Strings] = ("pattern",)
     target_kind = PatternTarget
     is_on_python_names = True
+    has_patterns = True
 
     def __init__(self, written: Mapping[str, Any], setting: SelectorSetting) -> None:
         self._setting = setting
@@ -56,10 +51,8 @@ class PatternSelector(Selector):
         self.dotted_names: list[str] = []
         self.names: list[str] = []
         self.follows_values = bool(self._where)
-
-    @property
-    def asks_only_names(self) -> bool:
-        return all(pattern.is_a_dotted_name for pattern in self._patterns)
+        entries = chain.from_iterable(self._where.values())
+        self.names_of_types = {last_name(entry) for entry in entries if "." in entry}
 
     def check(self, trail: Trail) -> None:
         key, action = self.chosen_by[0], self._setting.action
@@ -73,6 +66,7 @@ class PatternSelector(Selector):
                 pattern.dotted_names, self._setting.release_names
             )
             self.names += pattern.words
+        self.asks_only_names = all(pattern.is_a_dotted_name for pattern in self._patterns)
         self._check_where((*trail, "where"))
         if isinstance(action, CodeAction):
             action.prepare(patterns, trail)
@@ -115,12 +109,6 @@ class PatternSelector(Selector):
             reads_keywords=any(each.keyword or each.keyword_other_than for each in conditions.all),
         )
 
-    @cached_property
-    def names_of_types(self) -> set[str]:
-        """The last names in `where`, short of those of built-in types."""
-        entries = chain.from_iterable(self._where.values())
-        return {_last_name(entry) for entry in entries if "." in entry}
-
     def _libraries(self) -> list[str]:
         roots: set[str] = set()
         for entries in self._where.values():
@@ -136,7 +124,6 @@ class PatternSelector(Selector):
         return sure_targets(self._query, tree)
 
     def doubtful(self, tree: Tree) -> Iterator[Target]:
-        """What may be a match. The ledger reports it, unless another rule has seen to it."""
         if not tree.python:
             return iter(())
         from patcher.rules.selectors.pattern_search import doubtful_targets
@@ -144,49 +131,7 @@ class PatternSelector(Selector):
         return doubtful_targets(self._query, tree)
 
     def needed_text(self) -> NeededText:
-        clauses: list[Clause] = []
-        starts: list[OneOf] = []
-        for pattern in self._patterns:
-            if pattern.dotted_names:
-                clause = self._text_of_a_dotted_name(pattern.dotted_names[0])
-                starts.append(self._start_of_a_dotted_name(pattern.dotted_names[0]))
-            else:
-                name = one_of([pattern.label], whole_word=True) if pattern.words else one_of([""])
-                clause = [name, *self._text_of_the_objects(pattern)]
-                if pattern.members:
-                    clause.append(one_of([f".{pattern.label}"]))
-                starts.append(name)
-            clauses.append(clause)
-        return NeededText(clauses, clauses, starts)
-
-    def _text_of_a_dotted_name(self, name: str) -> list[OneOf]:
-        root, *steps = name.split(".")
-        aliases = [f"{alias}." for alias in self._setting.release_names]
-        last = steps[-1]
-        spelled = one_of([f".{last}", f'"{last}"', f"'{last}'"]) | _phrases(f"from {root}")
-        words = [one_of([step], whole_word=True) for step in steps]
-        return [python_name(root) | one_of(aliases), *words, spelled]
-
-    def _start_of_a_dotted_name(self, name: str) -> OneOf:
-        """For strings, and for code inside other text. `Context.dotted_names` picks statements."""
-        root, first_step, *_ = name.split(".")
-        spelled = [f"{alias}.{first_step}" for alias in (root, *self._setting.release_names)]
-        imports = _phrases(f"from {root}", f"import {root}", f"{root} as ")
-        return one_of(spelled, whole_word=True) | imports
-
-    def _text_of_the_objects(self, pattern: CodePattern) -> list[OneOf]:
-        """Without the library's name, an object is known only by what makes it or is used on it."""
-        needed = []
-        for key, written in self._where.items():
-            entries = written_out(written, self._where)
-            may_be_built_in = not all("." in entry or entry == "?" for entry in entries)
-            if self._library_only or may_be_built_in or ONE + key not in pattern.placeholders:
-                continue
-            texts = [_last_name(entry) for entry in entries if entry not in WEAK_CLUES]
-            if self._library_only is None or len(texts) < len(entries):
-                texts += self._libraries() or [""]
-            needed.append(one_of(texts))
-        return needed
+        return text_of_patterns(self._query)
 
     def sight(self, rough: RoughText) -> Iterator[Target]:
         from patcher.rules.selectors.pattern_sightings import sighted_targets
@@ -202,22 +147,6 @@ class PatternTableSelector(PatternSelector):
 
     keys = {"rewrites": REWRITES, "where": _WHERE, "library-only": LIBRARY_ONLY}
     chosen_by = ("rewrites",)
-
-
-def with_usual_aliases(names: Sequence[str], aliases: Sequence[str]) -> list[str]:
-    """An excerpt, or a file that gets its library from another, may have no import of it."""
-    found = list(names)
-    for name in names:
-        found += [f"{alias}.{name.partition('.')[2]}" for alias in aliases]
-    return found
-
-
-def _last_name(entry: str) -> str:
-    return fixed_part(re.split(r"[(\[]", entry.rpartition(".")[2])[0])
-
-
-def _phrases(*texts: str) -> OneOf:
-    return frozenset(Needle(text.encode(), any_case=False, whole_word=False) for text in texts)
 
 
 def _check_pattern(pattern: CodePattern, trail: Trail) -> None:

@@ -14,7 +14,7 @@ from patcher.languages.python.patterns.object_types import Fit, ObjectTypes
 from patcher.languages.python.patterns.program import WalkedProgram
 from patcher.languages.python.patterns.shapes import Doubt, Shape, ShapeMatcher, constant_of
 from patcher.languages.python.syntax import dotted
-from patcher.languages.python_ast.code_patterns import ONE, CodePattern
+from patcher.languages.python_ast.code_patterns import ONE, CodePattern, is_a_librarys
 from patcher.text.source import Span
 from patcher.tree.values import Value, known_text
 
@@ -197,7 +197,7 @@ class Finder:
                 fits = fits - {Fit.FOREIGN} | {Fit.NO}
             if fits == {Fit.NO}:
                 return
-            if Fit.YES in fits and any("." in entry for entry in wanted):
+            if Fit.YES in fits and is_a_librarys(wanted):
                 is_worth_a_message = True
             if fits >= {Fit.YES, Fit.NO}:
                 doubt = Doubt.OTHER_OBJECTS

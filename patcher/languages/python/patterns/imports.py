@@ -18,10 +18,8 @@ from patcher.tree.nodes import is_within
 
 def import_edits(program: WalkedProgram, made: Sequence[Rewriting]) -> list[Edit]:
     new: dict[cst.CSTNode, list[NewImport]] = {}
-    for rewriting in made:
-        for each in rewriting.speller.new_imports:
-            if each not in new.setdefault(each.beside, []):
-                new[each.beside].append(each)
+    for each in _once_in_a_block(program, made):
+        new.setdefault(each.beside, []).append(each)
     unused: dict[cst.CSTNode, list[ImportedAlias]] = {}
     for imported in _left_unused(program, made):
         unused.setdefault(imported.statement, []).append(imported)
@@ -39,6 +37,16 @@ def import_edits(program: WalkedProgram, made: Sequence[Rewriting]) -> list[Edit
         else:
             edits += _changed(program, statement, unused.get(statement, []), new.get(statement, []))
     return edits
+
+
+def _once_in_a_block(program: WalkedProgram, made: Sequence[Rewriting]) -> list[NewImport]:
+    needed: list[NewImport] = []
+    for rewriting in made:
+        needed += rewriting.speller.new_imports
+    earliest: dict[tuple[cst.CSTNode, str], NewImport] = {}
+    for each in sorted(needed, key=lambda each: program.syntax.span(each.beside).start):
+        earliest.setdefault((statements.block_of(program.syntax, each.beside), each.code), each)
+    return list(earliest.values())
 
 
 def _aliases(statement: cst.CSTNode) -> Sequence[cst.ImportAlias]:

@@ -95,6 +95,8 @@ class ObjectTypes:
             return Fit.YES
         if isinstance(value, Object) or not isinstance(value, Unknown):
             return Fit.NO
+        if self._is_derived(value, ways, [_INT]):
+            return Fit.NO
         if len(declared) == 1 and not self._program.is_own_module(min(declared)):
             return Fit.NO
         origin = self._by_origin(value, ways, wanted)

@@ -20,7 +20,7 @@ from patcher.languages.python.patterns.precedence import needs_parentheses
 from patcher.languages.python.patterns.rendering import Renderer
 from patcher.languages.python.patterns.shapes import Shape, ShapeMatcher, values_of
 from patcher.languages.python.patterns.spelling import Speller
-from patcher.languages.python.syntax import dotted, small_statements
+from patcher.languages.python.syntax import dotted
 from patcher.languages.python_ast.code_patterns import ONE, NewCode
 from patcher.text.source import Edit, Span
 
@@ -100,7 +100,7 @@ class Rewriting:
     def _has_lines_before(self) -> bool:
         """Earlier in its block, since the objects that they are about got their names."""
         assert self._before
-        block = statements.neighbours(self._syntax, self.statement)
+        block = statements.statements_in(statements.block_of(self._syntax, self.statement))
         wanted, matcher = _statements_of(self._before), self._matcher(self._before)
         if self._rewrite and self._before.pattern.bound.intersection(
             self._rewrite.pattern.plain_names
@@ -291,7 +291,4 @@ def in_one_piece(edits: Sequence[Edit]) -> list[Edit]:
 
 
 def _statements_of(template: Template) -> list[cst.CSTNode]:
-    found: list[cst.CSTNode] = []
-    for line in template.parsed.module.body:
-        found += small_statements(line)
-    return found
+    return statements.statements_in(template.parsed.module)

@@ -10,6 +10,7 @@ from patcher.languages.python.patterns.effects import statement_of
 from patcher.languages.python.patterns.finding import Match
 from patcher.languages.python.patterns.names import ImportedAlias
 from patcher.languages.python.patterns.pieces import Pieces
+from patcher.languages.python.patterns.statements import statements_in
 from patcher.languages.python.syntax import dotted
 from patcher.tree.nodes import is_within
 
@@ -205,9 +206,7 @@ def _holder_of(name: str) -> str:
 
 def _first_statement(block: cst.Module | cst.BaseSuite) -> cst.CSTNode:
     """After a docstring."""
-    statements: list[cst.CSTNode] = []
-    for line in block.body:
-        statements += line.body if isinstance(line, cst.SimpleStatementLine) else [line]
+    statements = statements_in(block)
     match statements:
         case [cst.Expr(value=cst.SimpleString()), second, *_]:
             return second

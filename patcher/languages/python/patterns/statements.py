@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 import libcst as cst
 
@@ -20,13 +21,16 @@ def start_of(syntax: SyntaxTree, statement: cst.CSTNode) -> Span:
     return syntax.span(decorators[0] if decorators else statement).at_start()
 
 
-def neighbours(syntax: SyntaxTree, statement: cst.CSTNode) -> list[cst.CSTNode]:
-    """All the statements of its block."""
-    block = syntax.parents[statement]
-    if isinstance(block, cst.SimpleStatementLine):
-        block = syntax.parents[block]
+def block_of(syntax: SyntaxTree, statement: cst.CSTNode) -> cst.CSTNode:
+    parent = syntax.parents[statement]
+    return syntax.parents[parent] if isinstance(parent, cst.SimpleStatementLine) else parent
+
+
+@lru_cache(maxsize=8)
+def statements_in(block: cst.CSTNode) -> list[cst.CSTNode]:
+    """An `elif` is in no block."""
     found: list[cst.CSTNode] = []
-    for line in getattr(block, "body", ()) if not isinstance(block, cst.If) else ():
+    for line in block.body if isinstance(block, cst.Module | cst.BaseSuite) else ():
         found += small_statements(line)
     return found
 
@@ -69,7 +73,7 @@ def removal(
 ) -> Edit:
     """`others` may go as well. A block that would be empty gets a `pass`."""
     span = syntax.span(statement)
-    block = neighbours(syntax, statement)
+    block = statements_in(block_of(syntax, statement))
     is_the_last = statement is block[-1] and all(each in others for each in block[:-1])
     line = list(getattr(syntax.parents[statement], "body", ()))
     index = line.index(statement)
