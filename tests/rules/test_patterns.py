@@ -243,6 +243,11 @@ BEFORE = [
         "def f(i):\n    «c.run(b())|for i_2, a in enumerate(b()):\n"
         "        c.bind(i_2, a)\n    c.go()»",
     ),
+    (
+        on("kit.run($A)", "kit.pop()", before="kit.push($A)"),
+        "«f(kit.run(1)|kit.push(1)\nf(kit.pop()», kit.run(1))",
+        "3 unresolved: before `kit.",
+    ),
     (LOOP, "if x: c.run(b)", "3 unresolved: does not start a line"),
     (
         on("kit.size($X)", "it.w * it.h", before="it = $X"),

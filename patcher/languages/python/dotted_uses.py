@@ -27,6 +27,8 @@ class DottedUses:
         for statement in links.statements:
             for steps in _chains(statement):
                 self._handed_around.update(self._meanings(steps))
+                if steps[-1] == "import_module":
+                    self._handed_around.update(statement.words.strings)
 
     def statements(self) -> list[LinkedStatement]:
         return list(filter(self._may_use_one, self._statements))
@@ -37,7 +39,10 @@ class DottedUses:
         for statement in self._statements:
             for steps in _chains(statement):
                 modules = self._meanings(steps)
-                if any(is_within(name, module) for module in modules for name in self._names):
+                is_on_the_way = any(
+                    is_within(name, each) for each in modules for name in self._names
+                )
+                if is_on_the_way or steps[-1] == "import_module":
                     found.append(statement)
         return found
 

@@ -1,12 +1,12 @@
 """The edits for one match, or the reason why none is safe."""
 
+import sys
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 import libcst as cst
 
 from patcher.errors import CannotEdit
-from patcher.languages.python.objects import Named
 from patcher.languages.python.patterns import effects, statements
 from patcher.languages.python.patterns.finding import Match
 from patcher.languages.python.patterns.nodes import Template, descendants, template_of
@@ -58,7 +58,7 @@ class Rewriting:
         renderer = Renderer(self.match, self.speller, self._templates)
         above: list[str] = []
         has_blocks = False
-        if self._before and not self._has_lines_before():
+        if self._before:
             self._check_place_before()
             above += self._rendered_above(renderer, self._before, _statements_of(self._before))
             has_blocks = self._before.pattern.has_blocks
@@ -102,10 +102,6 @@ class Rewriting:
         assert self._before
         block = statements.statements_in(statements.block_of(self._syntax, self.statement))
         wanted, matcher = _statements_of(self._before), self._matcher(self._before)
-        if self._rewrite and self._before.pattern.bound.intersection(
-            self._rewrite.pattern.plain_names
-        ):
-            return False  # the new code needs a name from them, which may be another one there
         end = block.index(self.statement) if self.statement in block else 0
         while end >= len(wanted):
             shape: Shape | None = self._same_placeholders()
@@ -209,11 +205,13 @@ class Rewriting:
                 raise CannotEdit(f"the new lines would run before {self._syntax.in_short(node)}")
 
     def _may_change(self, node: cst.CSTNode, names: set[str]) -> bool:
-        """Another library's function cannot, unless it is given one of them."""
-        if any(dotted(each) in names for each in descendants(node)):
+        """Python's own functions cannot, unless they are given one of them."""
+        if not isinstance(node, cst.Call) or any(
+            dotted(each) in names for each in descendants(node)
+        ):
             return True
-        callees = self.match.program.visits.values(node.func) if isinstance(node, cst.Call) else ()
-        return not callees or not all(isinstance(each, Named) for each in callees)
+        roots = {name.partition(".")[0] for name in self._names.full_names(node.func)}
+        return not roots or not roots <= sys.stdlib_module_names
 
     # The edits.
 
