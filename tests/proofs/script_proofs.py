@@ -17,6 +17,7 @@ class Script:
     shows: list  # before the recipe: each error, the first one first; or the chip that it is for
     pins: str = ""  # it runs on these, and not on its proof's
     other_pins: str = ""  # it also needs these, whose Python it gets as $OTHER_PYTHON
+    warning: str = ""  # apply must say this, as its edits leave something to the user
 
 
 class ScriptCopy:
@@ -44,6 +45,7 @@ class ScriptCopy:
         first = run_patcher(*apply, folder=self.folder)
         require(first.returncode == 0, "apply did not mend it all", first.stdout + first.stderr)
         require(self.text() != before, "apply changed nothing", first.stderr)
+        require(self.script.warning in first.stderr, "apply does not warn", first.stderr)
         second = run_patcher(*apply, "--check", folder=self.folder)
         require(second.returncode == 0, "a second run has work", second.stdout + second.stderr)
 

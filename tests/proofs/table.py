@@ -105,6 +105,7 @@ PROOFS = [
     ]),
     WholeWay("openvino-ovc", "openvino-2026", ["openvino"], [
         Script("convert.sh", ["mo: command not found"]),
+        Script("bare_compress.sh", ["mo: command not found"], warning="stores FP32"),
         Script("old_flags.sh", ["ovc: error: unrecognized arguments: --input_model"]),
         Script("convert.py", ["No module named 'openvino.tools.mo'"]),
     ]),

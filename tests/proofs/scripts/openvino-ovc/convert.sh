@@ -1,7 +1,7 @@
 #!/bin/bash -e
 python tiny_onnx.py
 mo --input_model model.onnx --output_dir shaped --input_shape "[1,3,8,8]"
-mo --compress_to_fp16 --input_model model.onnx --output_dir=half
+mo --compress_to_fp16=True --input_model model.onnx --output_dir=half
 mo --input_model=model.onnx --input "image[1,3,8,8]" --output result --compress_to_fp16=False
 
 python check_ir.py shaped/model.xml f16 1,3,8,8
