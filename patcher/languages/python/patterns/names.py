@@ -47,6 +47,7 @@ class Names:
         self._visits = visits
         self._parsed = syntax.parsed
         self._assigned: dict[ScopeOwner, set[str]] = {}
+        self._variables: dict[ScopeOwner, set[str]] = {}
         self._chains: dict[ScopeOwner, Counter[str]] = {}
         self.star_imports: dict[str, ImportStatement] = {}  # by their modules
         self.imports: list[ImportedAlias] = []
@@ -147,6 +148,18 @@ class Names:
                 roots.update(name.partition(".")[0] for _, name in aliases_in(node))
         return roots
 
+    def spelled_around(self, node: cst.CSTNode) -> set[str]:
+        """The variables of the outermost function around the node, or else of the file."""
+        owner: ScopeOwner = self._parsed.module
+        for child, parent in self._syntax.upward(node):
+            if isinstance(parent, cst.FunctionDef) and child is parent.body:
+                owner = parent
+        if owner not in self._variables:
+            self._variables[owner] = set(
+                filter(None, map(_variable_in, ast.walk(self._whole(owner))))
+            )
+        return self._variables[owner]
+
     def is_exported(self, imported: ImportedAlias) -> bool:
         if not isinstance(imported.scope, cst.Module) or imported.binds_only_a_root:
             return False
@@ -245,6 +258,13 @@ def _assigned_as_global(module: ast.Module) -> set[str]:
         elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             assigned.add(node.id)
     return declared & assigned
+
+
+def _variable_in(node: ast.AST) -> str | None:
+    match node:
+        case ast.Name(id=name) | ast.arg(arg=name):
+            return name
+    return name_bound_by(node)
 
 
 def _spelled(owner: ast.AST) -> Iterator[str]:

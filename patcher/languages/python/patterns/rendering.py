@@ -68,22 +68,16 @@ class Renderer:
         return tightness_of(template.root)
 
     def _fresh_name(self, name: str, templates: Sequence[Template]) -> str:
-        """One that the outermost function around the match, or else the file, does not spell."""
         program = self._match.program
-        text = program.source.text
-        for _, parent in self._source.upward(self._match.node):
-            if isinstance(parent, cst.FunctionDef):
-                text = self._source.span(parent).text
         taken = {each.local_name for each in program.names.imports} | set(self._fresh.values())
         for template in templates:
-            taken.update(
-                dotted_name.partition(".")[0] for dotted_name in template.pattern.dotted_names
-            )
-        for candidate in (name, *(f"{name}_{number}" for number in range(2, 1000))):
-            is_spelled = re.search(rf"(?<!\w){re.escape(candidate)}(?!\w)", _code_of(text))
-            if not is_spelled and candidate not in taken:
-                return candidate
-        raise CannotEdit(f"no name like `{name}` is free here")
+            taken.update(each.partition(".")[0] for each in template.pattern.dotted_names)
+        spelled = program.names.spelled_around(self._match.node)
+        candidate, number = name, 1
+        while candidate in taken or candidate in spelled:
+            number += 1
+            candidate = f"{name}_{number}"
+        return candidate
 
     def _pieces(self, node: cst.CSTNode) -> Pieces:
         template = self._template
@@ -277,11 +271,6 @@ class Renderer:
         if argument.keyword and argument.keyword.value in keywords:
             return keywords.index(argument.keyword.value)
         return None
-
-
-def _code_of(text: str) -> str:
-    """Without comments. A string may have fields, and so stays."""
-    return re.sub(r"(?m)(?:^|\s)#[^'\"\n]*$", "", text)
 
 
 def _breaks_a_line(expression: str) -> bool:
