@@ -75,6 +75,8 @@ def _parameter(name: str, param: Param) -> Iterator[str]:
 def _rule(rule: Rule) -> Iterator[str]:
     yield f"{rule.id}: {rule.why}"
     yield f"  on {', '.join(rule.selector.shown())}"
+    for line in rule.selector.shown_details():
+        yield f"  {line}"
     if rule.scope:
         yield f"  {rule.scope}"
     for word, conditions in (("when", rule.conditions.when), ("unless", rule.conditions.unless)):

@@ -74,6 +74,7 @@ def test_a_script_is_not_skipped_if_it_gets_the_call_from_outside_the_folder(lin
     ("recipe", "code"),
     [
         ("trt10", "import tensorrt as trt\nprint(model.stride, trt.Logger())"),
+        ("trt10", "print(len(engine), engine['name'], tf.lite.Optimize.DEFAULT, 'tensorrt')"),
         ("trt10", "method.execute('the bindings are missing')"),
         ("openvino-2026", "open('openvino/inference_engine/model.xml')"),
     ],

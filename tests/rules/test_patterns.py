@@ -404,5 +404,6 @@ def test_a_bad_pattern_is_refused_with_its_line(recipe, line, says):
 
 
 def test_show_gives_the_pattern_and_its_code():
-    write({"own.toml": on("kit.{p}($X)", "kit.g($X)", head='params.p = { help = "h" }')})
-    assert "| kit.g($X)" in patcher("show", "own.toml").stdout
+    head = 'params.p = { help = "h" }'
+    write({"own.toml": on("kit.{p}($X)", "kit.g($X)", where={"X": "int()"}, head=head)})
+    assert "where $X is int()\n    rewrite:\n    | kit.g($X)" in patcher("show", "own.toml").stdout

@@ -1,15 +1,15 @@
 """libcst's reading of a Python file: its tree, where each node is, and each node's scope."""
 
 import ast
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from unicodedata import normalize
 
 import libcst as cst
-from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
 
 from patcher.errors import PatcherError
 from patcher.languages.exemptions import Exemptions
+from patcher.languages.python.positions import Positions
 from patcher.languages.python_ast.parsing import line_offsets, parsable
 from patcher.languages.python_ast.scopes import (
     Definition,
@@ -23,12 +23,12 @@ from patcher.text.source import Source, Span
 
 ScopeNode = cst.FunctionDef | cst.ClassDef | cst.Lambda | cst.CompFor
 _QUOTED_LENGTH = 60
-_Reading = tuple[cst.Module, Mapping[cst.CSTNode, CodeRange]]
+_Reading = tuple[cst.Module, Positions]
 
 
 def _read(text: str) -> _Reading:
     module = cst.parse_module(text)
-    return module, MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
+    return module, Positions(module)
 
 
 _read_once = lru_cache(maxsize=8)(_read)  # for a file that many others run or import
@@ -94,9 +94,8 @@ class Parsed:
     def span(self, node: cst.CSTNode) -> Span:
         """Without the parentheses around an expression."""
         if node not in self._spans:
-            place = self._positions[node]
-            start = self._offset(place.start.line, place.start.column)
-            end = self._offset(place.end.line, place.end.column)
+            start = self._offset(*self._positions.start(node))
+            end = self._offset(*self._positions.end(node))
             self._spans[node] = Span(self.source, start, end)
         return self._spans[node]
 
@@ -122,7 +121,7 @@ class Parsed:
 
     def definition(self, node: cst.FunctionDef | cst.ClassDef) -> Definition:
         """As `ast` has it, which is whole."""
-        line = self._positions[node].start.line
+        line, _ = self._positions.start(node)
         namesakes = self._definitions[normalize("NFKC", node.name.value)]  # as Python reads names
         return min(namesakes, key=lambda each: abs(each.lineno - line))
 

@@ -103,6 +103,10 @@ class Selector(ABC):
         """For a rule on a flag: how the ledger knows it on a command that is not the tool's."""
         return None
 
+    def shown_details(self) -> list[str]:
+        """Further lines for `patcher show`."""
+        return []
+
     @abstractmethod
     def shown(self) -> list[str]:
         """What it looks for, as a user would name it."""

@@ -23,7 +23,7 @@ from patcher.rules.recipe_code import pattern_in
 from patcher.rules.selectors.api_names import LIBRARY_ONLY
 from patcher.rules.selectors.base import IsNamed, Selector, SelectorSetting
 from patcher.rules.selectors.function_text import with_usual_aliases
-from patcher.rules.selectors.pattern_text import last_name, text_of_patterns
+from patcher.rules.selectors.pattern_text import telling_name, text_of_patterns
 from patcher.rules.targets import Target
 from patcher.tree.nodes import Tree
 
@@ -52,7 +52,7 @@ class PatternSelector(Selector):
         self.names: list[str] = []
         self.follows_values = bool(self._where)
         entries = chain.from_iterable(self._where.values())
-        self.names_of_types = {last_name(entry) for entry in entries if "." in entry}
+        self.names_of_types = {telling_name(entry) for entry in entries if "." in entry}
 
     def check(self, trail: Trail) -> None:
         key, action = self.chosen_by[0], self._setting.action
@@ -137,6 +137,9 @@ class PatternSelector(Selector):
         from patcher.rules.selectors.pattern_sightings import sighted_targets
 
         return sighted_targets(self._query, rough)
+
+    def shown_details(self) -> list[str]:
+        return [f"where ${key} is {' or '.join(entries)}" for key, entries in self._where.items()]
 
     def shown(self) -> list[str]:
         return [pattern.written for pattern in self._patterns]

@@ -41,9 +41,10 @@ def text_of_patterns(query: PatternQuery) -> NeededText:
     return NeededText(clauses, clauses, starts)
 
 
-def last_name(entry: str) -> str:
-    """Of an entry in `where`."""
-    return fixed_part(re.split(r"[(\[]", entry.rpartition(".")[2])[0])
+def telling_name(entry: str) -> str:
+    """Of an entry in `where`: its longest step after the library's name."""
+    steps = re.findall(r"\.([^.(\[]+)", entry)
+    return max(map(fixed_part, steps), key=len, default="")
 
 
 def _of_a_dotted_name(name: str, query: PatternQuery) -> Clause:
@@ -66,7 +67,7 @@ def _of_the_objects(pattern: CodePattern, query: PatternQuery) -> list[OneOf]:
             or ONE + key not in pattern.placeholders
         ):
             continue
-        texts = [last_name(entry) for entry in entries if entry not in WEAK_CLUES]
+        texts = [telling_name(entry) for entry in entries if entry not in WEAK_CLUES]
         if query.library_only is None or len(texts) < len(entries):
             texts += query.libraries or [""]
         needed.append(one_of(texts))
