@@ -30,6 +30,10 @@ TRT10 = [
     ["trt.«SliceMode.DEFAULT|SampleMode.STRICT_BOUNDS», trt.«Resize|Interpolation»Mode.LINEAR"],
     ["def f(m):\n    for b in m: m.get_«binding|tensor»_shape(b)"],
     ["def f(m, x):\n    m.get_«binding|tensor»_name(0); m.get_binding_dtype(x)", "6 warning"],
+    [
+        "def f(m='a.engine'):\n    if isinstance(m, str): m = e\n"
+        "    for b in m: m.get_«binding|tensor»_dtype(b)\nf()"
+    ],
     # A loop says that its object is an engine only where that object is asked for a binding.
     ["for x in wanted: e.get_binding_dtype(x)", "5 unresolved: get_tensor_dtype"],
     ["e.get_binding_shape(e['a'])", "5 unresolved: for a name", "5 unresolved: get_binding_shape"],

@@ -147,6 +147,8 @@ class ObjectTypes:
             return self._items_of_argument_fit(whole.whole, wanted)
         if item.key is not None and not self._all_fit([item.key], [_INT]):
             return False
+        if plain_type(whole) == "str":
+            return "str()" in wanted
         if _name_of(whole) == "range()":
             return _INT in wanted
         if _name_of(whole) in _KEEP_THE_ITEMS:
