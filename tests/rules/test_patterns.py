@@ -173,6 +173,7 @@ SHAPES = [
     (on("kit.f($A)", "kit.g($A, 1)"), "kit.«f(x for x in y)|g((x for x in y), 1)»"),
     (on("kit.f($A)", "kit.f($A).eval()"), "kit.f(a)«|.eval()»\nkit.f(b).eval()"),
     (on("kit.f($A, $A)", "kit.g($A)"), "kit.«f(a.b, a .b)|g(a.b)»\nkit.f(a, b)"),
+    (on("kit.f($A, $A)", "kit.g($A)"), "kit.f(a(), a())", "2 unresolved: another result"),
     (on("kit.f('a', 16)", "kit.g()"), 'kit.«f("a", 0x10)|g()»\nkit.f("b", 16)'),
     (on("kit.f('a')", "kit.g()"), "mode = 'a'\nkit.f(mode)", "3 warning: if its arguments fit"),
     (on("kit.f(a=$A, b=$B)", "kit.g($A, $B)"), "kit.«f(b=2, a=1)|g(1, 2)»"),
@@ -366,6 +367,16 @@ def test_a_notebook():
     before = notebook("import os\nfrom kit.tables import DTYPES", "!ls\nDTYPES[1]")
     after = notebook("import os\nfrom kit import helper", "!ls\nhelper.dtype_of(1)")
     assert mend({"a.ipynb": before}, TABLE).files["a.ipynb"] == after
+
+
+def test_an_import_in_a_notebook_that_starts_with_a_command():
+    before, after = notebook("!ls", "a.size()"), notebook("!ls", "import kit\nkit.size(a)")
+    assert mend({"a.ipynb": before}, on("$X.size()", "kit.size($X)")).files["a.ipynb"] == after
+
+
+def test_an_import_for_which_the_host_has_no_room():
+    recipe = on("$X.size()", "kit.size($X)")
+    check("all:\n\tpython3 -c 'a.size()'\n", "2 unresolved", name="Makefile", recipe=recipe)
 
 
 def test_a_parameter_stays_text():

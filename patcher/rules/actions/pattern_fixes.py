@@ -1,9 +1,12 @@
 """From a pattern's targets to fixes and remarks, and from the fixes to their imports."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 from patcher.errors import CannotEdit
+from patcher.languages.python.patterns.done_already import is_done
+from patcher.languages.python.patterns.effects import Statement
 from patcher.languages.python.patterns.finding import Match
 from patcher.languages.python.patterns.imports import import_edits
 from patcher.languages.python.patterns.program import WalkedProgram
@@ -43,12 +46,19 @@ def proposals(
         elif match and _defines_the_name(match):
             text = f"{target.label} is set here, perhaps for other code, so it was left."
             yield remark(target, (), "warning", text)
-        elif match and not rewritings[match].is_done():
+        elif match and not is_done(match, new):
             target.rewriting = rewritings[match]
-            proposal = fix_or_remark(target, (), aim, partial(target.rewriting.edits, statements))
+            proposal = fix_or_remark(target, (), aim, partial(_edits, target.rewriting, statements))
             yield proposal._replace(span=target.span)
         elif not match:
             yield fix_or_remark(target, (), aim, partial(_move, target.imported, target.label, new))
+
+
+def _edits(rewriting: Rewriting, statements: Collection[Statement]) -> list[Edit]:
+    edits = rewriting.edits(statements)
+    for edit in import_edits(rewriting.match.program, [rewriting]):
+        edit.in_file()  # raises if the text around this code has no room for it
+    return edits
 
 
 def _defines_the_name(match: Match) -> bool:
@@ -59,7 +69,7 @@ def _doubt(target: PatternTarget, match: Match, new: NewCode, aim: str) -> Itera
     assert match.doubt
     if match.doubt is Doubt.OTHER_FORM and new.keeps(match.pattern):
         return
-    if Rewriting(match, new).is_done():
+    if is_done(match, new):
         return
     is_near = match.doubt in (Doubt.ARGUMENTS, Doubt.OTHER_FORM)
     text = aim + _DOUBTS[match.doubt].format(match.unsure_part)
@@ -133,7 +143,9 @@ def with_imports(fixes: Sequence[Fix]) -> list[Fix]:
     result = list(fixes)
     for program, rewritings in made.items():
         for edit in import_edits(program, list(rewritings)):
-            _add(edit, result, first[program])
+            with suppress(CannotEdit):  # only an import that goes can fail here, and it may stay
+                edit.in_file()
+                _add(edit, result, first[program])
     return result
 
 

@@ -7,7 +7,7 @@ import libcst as cst
 
 from patcher.languages.python import elements
 from patcher.languages.python.patterns import statements
-from patcher.languages.python.patterns.names import ImportedAlias, ImportStatement
+from patcher.languages.python.patterns.names import ImportedAlias, ImportStatement, module_of
 from patcher.languages.python.patterns.program import WalkedProgram
 from patcher.languages.python.patterns.rewriting import Rewriting, in_one_piece
 from patcher.languages.python.patterns.spelling import NewImport
@@ -50,9 +50,8 @@ def _once_in_a_block(program: WalkedProgram, made: Sequence[Rewriting]) -> list[
 
 
 def _aliases(statement: cst.CSTNode) -> Sequence[cst.ImportAlias]:
-    assert isinstance(statement, ImportStatement) and not isinstance(
-        statement.names, cst.ImportStar
-    )
+    assert isinstance(statement, ImportStatement)
+    assert not isinstance(statement.names, cst.ImportStar)
     return statement.names
 
 
@@ -123,11 +122,7 @@ def _changed(
     aliases = list(_aliases(statement))
     row = elements.row([alias_span(program.parsed, each) for each in aliases])
     free = sorted(aliases.index(each.alias) for each in unused)
-    module = (
-        "." * len(statement.relative) + dotted(statement.module)
-        if isinstance(statement, cst.ImportFrom)
-        else ""
-    )
+    module = module_of(statement) or ""
     edits: list[Edit] = []
     further = []
     for each in new:

@@ -61,9 +61,7 @@ class Names:
         return self._syntax.span(node).start
 
     def _note_import(self, statement: ImportStatement) -> None:
-        module = None
-        if isinstance(statement, cst.ImportFrom):
-            module = "." * len(statement.relative) + dotted(statement.module)
+        module = module_of(statement)
         if isinstance(statement.names, cst.ImportStar):
             self.star_imports[module or ""] = statement
             return
@@ -236,6 +234,13 @@ class Names:
             elif len(imported) == 1:
                 return min(imported)
         return name
+
+
+def module_of(statement: ImportStatement) -> str | None:
+    """None for a plain `import`."""
+    if isinstance(statement, cst.Import):
+        return None
+    return "." * len(statement.relative) + dotted(statement.module)
 
 
 def _assigned_in(owner: ast.Module | ast.stmt) -> set[str]:

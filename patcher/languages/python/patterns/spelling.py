@@ -11,7 +11,8 @@ from patcher.languages.python.patterns.finding import Match
 from patcher.languages.python.patterns.names import ImportedAlias
 from patcher.languages.python.patterns.pieces import Pieces
 from patcher.languages.python.patterns.statements import statements_in
-from patcher.languages.python.syntax import dotted
+from patcher.languages.python.syntax import dotted, small_statements
+from patcher.text.mapped import MappedText
 from patcher.tree.nodes import is_within
 
 
@@ -183,7 +184,15 @@ class Speller:
                 return _first_statement(function.body)
             return statement_of(self._syntax, self._match.node)
         at_the_top = [each.statement for each in usable if self._is_at_the_top(each)]
-        return at_the_top[-1] if at_the_top else _first_statement(self._program.parsed.module)
+        if at_the_top:
+            return at_the_top[-1]
+        if isinstance(self._program.source, MappedText):  # its first line may be no Python
+            return self._outermost_statement()
+        return _first_statement(self._program.parsed.module)
+
+    def _outermost_statement(self) -> cst.CSTNode:
+        *_, (line, _) = self._syntax.upward(self._match.node)
+        return small_statements(line)[0]
 
     def _is_at_the_top(self, imported: ImportedAlias) -> bool:
         line = self._syntax.parents[imported.statement]
