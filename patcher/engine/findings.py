@@ -24,6 +24,10 @@ class Finding(NamedTuple):
     def place(self) -> str:
         return f"{self.path}:{self.line}" if self.line else self.path
 
+    @property
+    def on_line(self) -> Line:
+        return self.path, self.line, self.cell
+
     @classmethod
     def at(cls, span: Span, level: Level, text: str) -> "Finding":
         return cls(span.source.path, span.line, level, text, cell_number(span))
@@ -59,7 +63,7 @@ class Report:
     def add(self, span: Span, level: Level, text: str) -> None:
         finding = Finding.at(span, level, text)
         self._findings[finding] = None
-        self.lines_with_work.add((finding.path, finding.line, finding.cell))
+        self.lines_with_work.add(finding.on_line)
 
     def add_side_effect(self, span: Span, text: str) -> None:
         """A warning that comes with an edit."""
@@ -68,9 +72,9 @@ class Report:
     def add_unless_said(self, span: Span, text: str) -> None:
         """A warning from the text alone, which is no news where the analysis has reported."""
         finding = Finding.at(span, "warning", text)
-        if (finding.path, finding.line, finding.cell) not in self.lines_with_work:
+        if finding.on_line not in self.lines_with_work:
             self._findings[finding] = None
-            self._sighted_lines.add((finding.path, finding.line, finding.cell))
+            self._sighted_lines.add(finding.on_line)
 
     def has_spoken_of(self, span: Span) -> bool:
         """Whether its line has a message on work that is left."""
@@ -79,7 +83,7 @@ class Report:
 
     def forget_line(self, line: Line) -> None:
         for finding in list(self._findings):
-            if (finding.path, finding.line, finding.cell) == line:
+            if finding.on_line == line:
                 del self._findings[finding]
 
     def add_unchecked(

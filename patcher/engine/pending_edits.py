@@ -70,8 +70,6 @@ class PendingEdits:
         if Places(edited).touch(map(_place, needed)):
             return True
         # Which blank, comma or line goes with a word depends on the words around it.
-        if _rewrites_in_place(decision.rule):
-            return False
         return _add_or_remove_words(self.edits) and _add_or_remove_words(own_edits)
 
     @cached_property

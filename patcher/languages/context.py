@@ -52,6 +52,7 @@ class Context(NamedTuple):
     dotted_names: Collection[str] = ()
     # Whether those names are all that the rules ask of a Python file, going by its text.
     asks_only_names: Callable[[str], bool] = _never
+    only_names: bool = False  # its answer, for the Python file that is being analysed
     may_try_less: bool = False  # it may leave out more, and say so in the tree's `only_sure_in`
     walks_every_call: bool = False  # also those that seem only to repeat the one before
     revision: Revision | None = None

@@ -9,6 +9,7 @@ from patcher.languages.embedded import ValueText
 from patcher.languages.hosts.walk import HostWalk, with_holes
 from patcher.languages.python import inside
 from patcher.languages.python.inserts import Insert
+from patcher.languages.python_ast import parsing
 from patcher.languages.shell.process import Shell
 from patcher.languages.shell.regions import run_as_a_string
 from patcher.text.mapped import MappedText, Run, made_up, plain_run
@@ -37,9 +38,9 @@ class CellProgram:
     def add(self, cell: Source) -> bool:
         """False if it does not parse."""
         runs = [plain_run(whole(cell))]
-        if not inside.is_python(cell):
+        if not parsing.is_valid(cell.text):
             runs = self._without_magics(cell)
-            if not inside.is_python(MappedText(runs)):
+            if not parsing.is_valid(MappedText(runs).text):
                 return False
         self._append(runs, whole(cell))
         return True
@@ -70,7 +71,7 @@ class CellProgram:
     def _magic(self, cell: Source, line: re.Match[str]) -> list[Run]:
         name = line["name"] or ""
         rest = Span(cell, *line.span("rest"))
-        if name in _TAKE_A_STATEMENT and inside.is_python(Source("", rest.text)):
+        if name in _TAKE_A_STATEMENT and parsing.is_valid(rest.text):
             return [plain_run(rest, is_apart=True)]
         if name in _ARE_PROGRAMS:
             rest = Span(cell, line.start("name"), line.end())
@@ -129,7 +130,7 @@ def _expressions(line: Span) -> dict[Span, Span]:
 
 
 def _is_one_expression(code: str) -> bool:
-    return inside.is_python(Source("", f"[{code} for _ in _]")) and "#" not in code
+    return parsing.is_valid(f"[{code} for _ in _]") and "#" not in code
 
 
 def _filler(

@@ -19,6 +19,7 @@ def load_parsers() -> None:
 def analyse(source: Source, context: Context) -> Tree:
     module = parsing.parse(source)
     context = context.for_python(source.text)
+    context = context._replace(only_names=context.asks_only_names(source.text))
     excerpt = excerpt_that_matters(module, source.path, context)
     if excerpt is None:
         tree = Tree(source)
@@ -31,7 +32,7 @@ def analyse(source: Source, context: Context) -> Tree:
 
     parsing.check_nesting(source, excerpt.kept)
     parsed = Parsed(source, module, excerpt.left_out)
-    if context.asks_only_names(source.text):
+    if context.only_names:
         parsed.indispensable = Ranges(_offsets(excerpt.for_names, source))
     tree = walk(parsed, context)
     if not excerpt.trial:

@@ -53,7 +53,3 @@ def _for_regions(context: Context) -> Context:
         return INSERT_PREFIX in code or parsing.FILLED_IN in code or concerns(code)
 
     return context._replace(concerns=may_concern, may_try_less=False)
-
-
-def is_python(text: Source) -> bool:
-    return parsing.is_valid(text.text)

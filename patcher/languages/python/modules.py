@@ -12,7 +12,7 @@ from patcher.languages.python import elements, overrides, own_modules
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.objects import List, Named
-from patcher.languages.python.syntax import alias_span, dotted
+from patcher.languages.python.syntax import alias_span, dotted, module_of
 from patcher.languages.python_ast.scopes import dotted_name
 from patcher.text.source import Edit, Span
 from patcher.text.spacing import indentation
@@ -45,7 +45,7 @@ def run_import(py: Interpreter, node: cst.Import) -> None:
 
 
 def run_import_from(py: Interpreter, node: cst.ImportFrom) -> None:
-    module = "." * len(node.relative) + dotted(node.module)
+    module = module_of(node)
     if isinstance(node.names, cst.ImportStar):
         py.star_imports.insert(0, module)
         span = py.span(node.module or node)

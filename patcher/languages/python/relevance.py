@@ -79,7 +79,7 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
             trial = Trial([_lines(each.node) for each in starts], sure)
             return _excerpt_with(local, module, links)._replace(trial=trial)
     excerpt = _excerpt_with(wanted, module, links)
-    if not dotted_uses:
+    if not dotted_uses or not context.only_names:
         return excerpt
     on_releases = [each for each in links.statements if _ASKS_FOR_A_RELEASE.search(each.words.text)]
     for_names = [*starts, *dotted_uses.handing_around(), *on_releases]

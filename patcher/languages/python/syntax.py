@@ -135,6 +135,13 @@ def quoted_code(span: Span) -> str:
     return f"`{text}`"
 
 
+def module_of(statement: cst.Import | cst.ImportFrom) -> str:
+    """What follows `from`, or nothing for a plain `import`."""
+    if isinstance(statement, cst.Import):
+        return ""
+    return "." * len(statement.relative) + dotted(statement.module)
+
+
 def alias_span(parsed: Parsed, alias: cst.ImportAlias) -> Span:
     """Without its comma."""
     last = alias.asname.name if alias.asname else alias.name

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from patcher.errors import CannotEdit
 from patcher.languages.python.patterns.done_already import is_done
@@ -33,11 +33,13 @@ def proposals(
     new_code: Mapping[CodePattern, NewCode],
     aim_of: Callable[[PatternTarget], str],
 ) -> Iterator[Proposal]:
-    rewritings = {}
+    # A match has a target for each visit, and they all share its edits.
+    rewritings: dict[Match, Rewriting] = {}
     for target in targets:
-        if target.match and not target.match.doubt:
+        if target.match and not target.match.doubt and target.match not in rewritings:
             rewritings[target.match] = Rewriting(target.match, new_code[target.pattern])
     statements = {each.statement for each in rewritings.values()}
+    edits_of = cache(partial(_edits, statements=statements))
 
     for target in targets:
         match, new, aim = target.match, new_code[target.pattern], aim_of(target)
@@ -48,7 +50,7 @@ def proposals(
             yield remark(target, (), "warning", text)
         elif match and not is_done(match, new):
             target.rewriting = rewritings[match]
-            proposal = fix_or_remark(target, (), aim, partial(_edits, target.rewriting, statements))
+            proposal = fix_or_remark(target, (), aim, partial(edits_of, target.rewriting))
             yield proposal._replace(span=target.span)
         elif not match:
             yield fix_or_remark(target, (), aim, partial(_move, target.imported, target.label, new))

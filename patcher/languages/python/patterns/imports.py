@@ -7,11 +7,11 @@ import libcst as cst
 
 from patcher.languages.python import elements
 from patcher.languages.python.patterns import statements
-from patcher.languages.python.patterns.names import ImportedAlias, ImportStatement, module_of
+from patcher.languages.python.patterns.names import ImportedAlias, ImportStatement
 from patcher.languages.python.patterns.program import WalkedProgram
 from patcher.languages.python.patterns.rewriting import Rewriting, in_one_piece
 from patcher.languages.python.patterns.spelling import NewImport
-from patcher.languages.python.syntax import alias_span, dotted
+from patcher.languages.python.syntax import alias_span, dotted, module_of
 from patcher.text.source import Edit
 from patcher.tree.nodes import is_within
 
@@ -122,7 +122,7 @@ def _changed(
     aliases = list(_aliases(statement))
     row = elements.row([alias_span(program.parsed, each) for each in aliases])
     free = sorted(aliases.index(each.alias) for each in unused)
-    module = module_of(statement) or ""
+    module = module_of(statement)
     edits: list[Edit] = []
     further = []
     for each in new:

@@ -13,7 +13,7 @@ import libcst as cst
 from patcher import limits
 from patcher.languages.python.objects import ways_to
 from patcher.languages.python.patterns.nodes import Comprehension, SyntaxTree
-from patcher.languages.python.syntax import dotted
+from patcher.languages.python.syntax import dotted, module_of
 from patcher.languages.python.visits import Visits
 from patcher.languages.python_ast.code_patterns import dotted_text
 from patcher.languages.python_ast.module_outline import aliases_in
@@ -63,14 +63,14 @@ class Names:
     def _note_import(self, statement: ImportStatement) -> None:
         module = module_of(statement)
         if isinstance(statement.names, cst.ImportStar):
-            self.star_imports[module or ""] = statement
+            self.star_imports[module] = statement
             return
         for alias in statement.names:
             name = local_name = alias.evaluated_name
-            imports = stands_for = name if module is None else dotted_name(module, name)
+            imports = stands_for = dotted_name(module, name) if module else name
             if alias.evaluated_alias:
                 local_name = alias.evaluated_alias
-            elif module is None:
+            elif not module:
                 local_name = stands_for = name.partition(".")[0]
             scope = self.scope_of(local_name, statement)
             found = ImportedAlias(statement, alias, local_name, stands_for, imports, scope)
@@ -234,13 +234,6 @@ class Names:
             elif len(imported) == 1:
                 return min(imported)
         return name
-
-
-def module_of(statement: ImportStatement) -> str | None:
-    """None for a plain `import`."""
-    if isinstance(statement, cst.Import):
-        return None
-    return "." * len(statement.relative) + dotted(statement.module)
 
 
 def _assigned_in(owner: ast.Module | ast.stmt) -> set[str]:
