@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 from helpers import ROOT, patcher, write
 
@@ -67,6 +68,9 @@ def test_every_recipe_key_is_documented(keys):
 
 
 def test_every_option_is_documented():
-    page = (ROOT / "docs/command-line.md").read_text()
-    options = {name for c in main.commands.values() for p in c.params for name in p.opts}
-    assert [name for name in options if name.startswith("-") and name not in page] == []
+    context = click.Context(main)
+    for name in main.list_commands(context):
+        own_page = ROOT / f"docs/{name}.md"
+        page = (own_page if own_page.exists() else ROOT / "docs/command-line.md").read_text()
+        for parameter in main.get_command(context, name).params:
+            assert [each for each in parameter.opts if each[0] == "-" and each not in page] == []

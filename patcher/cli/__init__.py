@@ -1,23 +1,43 @@
 """The command line. The only code that prints, prompts or exits."""
 
 import sys
-from typing import Any
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import Any, cast
 
 import click
 
 from patcher import __version__
 from patcher.batch import garbage
 from patcher.cli import output, streams
-from patcher.cli.apply import apply
-from patcher.cli.diagnose import diagnose
-from patcher.cli.inspect import inspect
-from patcher.cli.recipes import list_recipes, show, test
-from patcher.cli.undo import undo
 from patcher.engine.findings import Finding
 from patcher.errors import PatcherError
 
 # As a shell reports a death by these signals.
 INTERRUPTED, PIPE_CLOSED = 130, 141
+
+# Each command's module and function. A run imports only its own, as start-up is most of its time.
+_COMMANDS = {
+    "apply": ("apply", "apply"),
+    "diagnose": ("diagnose", "diagnose"),
+    "inspect": ("inspect", "inspect"),
+    "list": ("recipes", "list_recipes"),
+    "show": ("recipes", "show"),
+    "test": ("recipes", "test"),
+    "undo": ("undo", "undo"),
+}
+
+
+class _Commands(Mapping[str, click.Command]):
+    def __getitem__(self, name: str) -> click.Command:
+        module, function = _COMMANDS[name]
+        return cast(click.Command, getattr(import_module(f"patcher.cli.{module}"), function))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_COMMANDS)
+
+    def __len__(self) -> int:
+        return len(_COMMANDS)
 
 
 class _Group(click.Group):
@@ -62,7 +82,7 @@ def _exit_if_output_was_lost() -> None:
 
 @click.group(
     cls=_Group,
-    commands=[apply, diagnose, inspect, list_recipes, show, test, undo],
+    commands=_Commands(),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="patcher", message="%(prog)s %(version)s")
