@@ -1,0 +1,1 @@
+"""From a fix that was made by hand to a recipe."""
