@@ -5,13 +5,13 @@ from functools import cached_property
 
 from patcher.languages.context import Context
 from patcher.languages.flow.control import Flow
+from patcher.languages.shell.bashlex_loading import load_bashlex
 from patcher.languages.shell.code import Code, parse_sourced_file
 from patcher.languages.shell.function_calls import call_from_outside
 from patcher.languages.shell.named_for_chips import note_block
 from patcher.languages.shell.process import ShellFunction
 from patcher.languages.shell.relevance import functions_that_matter, statements_that_matter
 from patcher.languages.shell.shortening import Shortened, idle_stretches, shortened_code
-from patcher.languages.shell.split import load_bashlex
 from patcher.languages.shell.statement_texts import StatementText
 from patcher.languages.shell.variables import ARGUMENTS, unset_value, worked_out_path
 from patcher.languages.shell.walker import ShellWalker

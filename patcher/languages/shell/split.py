@@ -1,4 +1,4 @@
-"""Parts a masked command into words and redirections. The only module that imports bashlex.
+"""Parts a masked command into words and redirections. The only module that calls bashlex.
 
 bashlex is slow by the character, and commands differ mostly in their words. So it is given only a
 command's shape, like `x x 2>x`, and is asked once for each shape.
@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from patcher.languages.shell.bashlex_loading import load_bashlex
 from patcher.text.ranges import Range
 
 # A descriptor, an operator, or a word. A mask and its shape have the same tokens.
@@ -18,13 +19,6 @@ _WORD = re.compile(rb"(?<![^\s<>])(?![0-9]+[<>])[^\s<>]+")
 class SplitCommand(NamedTuple):
     words: list[Range]
     redirects: list[tuple[int, Range]]  # where each starts, and its target
-
-
-def load_bashlex() -> Any:
-    """That takes as long as the rest of a small run, so it waits for the first command."""
-    import bashlex
-
-    return bashlex
 
 
 def split_command(mask: bytes) -> SplitCommand | None:

@@ -1,5 +1,7 @@
 """bashlex parts commands, and is asked only about their shapes."""
 
+import subprocess
+import sys
 from unittest.mock import patch
 
 import bashlex
@@ -33,3 +35,32 @@ def test_bashlex_reads_each_shape_of_command_once():
     with patch("bashlex.parsesingle", wraps=bashlex.parsesingle) as parse:
         assert mend({"a.sh": FAULTY * 3}).files["a.sh"] == FIXED * 3
     assert [call.args[0] for call in parse.call_args_list] == ["x x x"]
+
+
+SPLIT_ALL_SHORT_COMMANDS = """
+from itertools import product
+from patcher.languages.shell.bashlex_loading import load_bashlex
+from patcher.languages.shell.split import split_command
+
+print(len(load_bashlex().parser.yaccparser.action))
+for length in range(1, 7):
+    for mask in product(b"x2<> ", repeat=length):
+        try:
+            print(split_command(bytes(mask)))
+        except Exception as error:
+            print(repr(error))
+"""
+
+
+def states_and_splits(prelude):
+    """In a new process, as bashlex builds its tables only once."""
+    words = [sys.executable, "-c", prelude + SPLIT_ALL_SHORT_COMMANDS]
+    states, *splits = subprocess.check_output(words, text=True).splitlines()
+    return int(states), splits
+
+
+def test_fewer_tables_split_commands_as_all_of_them_do():
+    all_states, expected = states_and_splits("import bashlex")
+    states, splits = states_and_splits("")
+    assert splits == expected
+    assert states < all_states / 2
