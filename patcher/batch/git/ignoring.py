@@ -17,7 +17,7 @@ _MARKS = (".git", ".gitignore")
 
 
 # A repository of many small projects has the same file in each.
-_ignore_file = lru_cache(maxsize=64)(IgnoreFile)
+_ignore_file = lru_cache(maxsize=256)(IgnoreFile)
 
 
 class Ignoring(NamedTuple):

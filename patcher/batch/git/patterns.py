@@ -2,13 +2,16 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
 # Spaces at the end count only if escaped. A line that ends with a lone backslash does not match.
 _TRIMMED = re.compile(rb"((?:\\.|[^\\])*?) *", re.DOTALL)
 _MANY_STARS = re.compile(rb"(?<![^/])\*{3,}(?![^/])")
+_WILDCARD = re.compile(rb"[*?\[\\]")
 
 
 class _PatternKind(NamedTuple):
@@ -17,40 +20,92 @@ class _PatternKind(NamedTuple):
     needs_folder: bool
 
 
+class _Globs:
+    """Most are a plain name or like `*.o`, and are not worth compiling a regex."""
+
+    def __init__(self, globs: Sequence[bytes], *, is_on_path: bool, ignores_case: bool) -> None:
+        self._ignores_case = ignores_case
+        self._names = set()
+        endings = []
+        others = []
+        for glob in globs:
+            plain = glob.lower() if ignores_case else glob
+            if not _WILDCARD.search(glob):
+                self._names.add(plain)
+            elif glob.startswith(b"*") and not is_on_path and not _WILDCARD.search(glob, 1):
+                endings.append(plain[1:])
+            else:
+                others.append(glob)
+        self._endings = tuple(endings)
+        self._others = _compiled(others, ignores_case=ignores_case) if others else None
+
+    def match(self, text: bytes) -> bool:
+        plain = text.lower() if self._ignores_case else text
+        if plain in self._names or plain.endswith(self._endings):
+            return True
+        return bool(self._others and self._others.fullmatch(text))
+
+
 class IgnoreFile:
     def __init__(self, data: bytes, *, ignores_case: bool) -> None:
-        flags = re.DOTALL | (re.IGNORECASE if ignores_case else 0)
-        self._latest_first: list[tuple[_PatternKind, re.Pattern[bytes]]] = []
+        self._ignores_case = ignores_case
+        self._patterns = list(_patterns(data))
+        # Most paths match no pattern at all, which these two tell at once.
+        on_names = [glob for kind, glob in self._patterns if not kind.is_on_path]
+        on_paths = [glob for kind, glob in self._patterns if kind.is_on_path]
+        self._on_names = _Globs(on_names, is_on_path=False, ignores_case=ignores_case)
+        self._on_paths = _Globs(on_paths, is_on_path=True, ignores_case=ignores_case)
+
+    @cached_property
+    def _latest_first(self) -> list[tuple[_PatternKind, _Globs]]:
+        searches = []
         # Among neighbours with one verdict the order is free, so those of a kind share a search.
-        for _, neighbours in groupby(_patterns(data), key=lambda pattern: pattern[0].ignores):
+        for _, neighbours in groupby(self._patterns, key=lambda pattern: pattern[0].ignores):
             by_kind: dict[_PatternKind, list[bytes]] = {}
-            for kind, regex in neighbours:
-                by_kind.setdefault(kind, []).append(regex)
-            for kind, regexes in by_kind.items():
-                self._latest_first.append((kind, re.compile(b"|".join(regexes), flags)))
-        self._latest_first.reverse()
+            for kind, glob in neighbours:
+                by_kind.setdefault(kind, []).append(glob)
+            for kind, globs in by_kind.items():
+                search = _Globs(globs, is_on_path=kind.is_on_path, ignores_case=self._ignores_case)
+                searches.append((kind, search))
+        return searches[::-1]
 
     def verdict(self, path: bytes, is_folder: bool) -> bool | None:
         """Whether it ignores a path, given from its own folder. None if it has no say."""
         name = path.rpartition(b"/")[2]
-        for kind, regex in self._latest_first:
+        if not self._on_names.match(name) and not self._on_paths.match(path):
+            return None
+        for kind, globs in self._latest_first:
             if is_folder or not kind.needs_folder:
-                if regex.fullmatch(path if kind.is_on_path else name):
+                if globs.match(path if kind.is_on_path else name):
                     return kind.ignores
         return None
 
 
 def _patterns(data: bytes) -> Iterator[tuple[_PatternKind, bytes]]:
-    from dulwich.wildmatch import MalformedPattern, translate
-
     for line in data.removeprefix(BOM_UTF8).split(b"\n"):
-        trimmed = _TRIMMED.fullmatch(line.removesuffix(b"\r"))
-        if not trimmed or not trimmed[1] or line.startswith(b"#"):
+        if line.startswith(b"#"):
             continue
-        pattern = trimmed[1]
+        pattern = _trimmed(line.removesuffix(b"\r"))
+        if not pattern:
+            continue
         glob = pattern.removeprefix(b"!").removesuffix(b"/")
         kind = _PatternKind(not pattern.startswith(b"!"), b"/" in glob, pattern.endswith(b"/"))
-        try:
-            yield kind, translate(_MANY_STARS.sub(b"**", glob.removeprefix(b"/")))
-        except MalformedPattern:  # to git, one that never matches
-            continue
+        yield kind, glob.removeprefix(b"/")
+
+
+def _trimmed(line: bytes) -> bytes:
+    if b"\\" not in line:
+        return line.rstrip(b" ")
+    trimmed = _TRIMMED.fullmatch(line)
+    return trimmed[1] if trimmed else b""
+
+
+def _compiled(globs: Sequence[bytes], *, ignores_case: bool) -> re.Pattern[bytes]:
+    from dulwich.wildmatch import MalformedPattern, translate
+
+    regexes = []
+    for glob in globs:
+        with suppress(MalformedPattern):  # to git, one that never matches
+            regexes.append(translate(_MANY_STARS.sub(b"**", glob)))
+    flags = re.DOTALL | (re.IGNORECASE if ignores_case else 0)
+    return re.compile(b"|".join(regexes) or b"(?!)", flags)
