@@ -47,10 +47,11 @@ class LinkText:
     def of(self, data: bytes) -> bytes:
         """In lower case."""
         data = data.lower()
+        backwards = data[::-1]
         parts = []
         for needed, pattern in _BACKWARDS.items():
             if needed in data:
-                parts.append(b" ".join(pattern.findall(data[::-1]))[::-1])
+                parts.append(b" ".join(pattern.findall(backwards))[::-1])
         for needed, pattern in _FORWARDS.items():
             if needed in data:
                 parts += pattern.findall(data)

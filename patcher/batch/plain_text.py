@@ -7,9 +7,10 @@ from typing import NamedTuple
 from patcher.batch import files
 from patcher.batch.results import FileResult
 from patcher.batch.runner import Progress
-from patcher.batch.skipping import SHARE, in_shares
+from patcher.batch.shares import SHARE, in_shares
 from patcher.engine.mending import Engine
 from patcher.errors import PatcherError
+from patcher.rules.index import RuleIndex
 from patcher.text.file_kinds import with_implied_text
 from patcher.text.notebooks import searchable_bytes
 from patcher.text.source import Source
@@ -47,10 +48,20 @@ def _results(engine: Engine, paths: Sequence[str]) -> Iterator[FileResult]:
         if data is None:
             continue
         result = FileResult(path)
-        found = engine.index.search_file(with_implied_text(path, searchable_bytes(path, data)))
-        if engine.index.may_have_fault(found):
+        if _may_have_fault(path, data, engine.index):
             result.findings = engine.search(Source(path, data.decode("utf-8", "surrogateescape")))
         yield result
+
+
+def is_faultless_text(path: str, index: RuleIndex) -> bool:
+    """Whether its bytes alone show that it holds text, and no fault."""
+    data = _text_in(path)
+    return data is not None and not _may_have_fault(path, data, index)
+
+
+def _may_have_fault(path: str, data: bytes, index: RuleIndex) -> bool:
+    found = index.search_file(with_implied_text(path, searchable_bytes(path, data)))
+    return index.may_have_fault(found)
 
 
 def _text_in(path: str) -> bytes | None:

@@ -6,14 +6,15 @@ every script. A property test holds that.
 """
 
 import os
-from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
-from patcher.batch import files
+from patcher.batch import files, garbage
 from patcher.batch.linking import LinkText, callers_of
+from patcher.batch.plain_text import is_faultless_text
 from patcher.batch.runner import Progress
 from patcher.batch.selection import Selection
-from patcher.batch.workers import core_count, in_workers
+from patcher.batch.shares import SHARE, in_shares, searchers
 from patcher.errors import PatcherError
 from patcher.languages.front_ends import load_parsers
 from patcher.languages.project.project import Project
@@ -33,12 +34,8 @@ from patcher.text.notebooks import searchable_bytes
 # That is not worth its time where they are this many, or in a folder of this many scripts.
 PLAIN_SCRIPTS = 100
 LARGE_FOLDER = 2000
-# Searching is so quick that it takes this many files to pay for a process.
-_WORTH_A_SEARCHER = 2000
-SHARE = 250
 _FOLDERS_UP = 2
 _ANY_TEXT = -1  # every bit
-_Found = TypeVar("_Found")
 
 
 class Glance(NamedTuple):
@@ -54,22 +51,9 @@ class Glance(NamedTuple):
     links: bytes = b""  # its words about other scripts and modules
 
 
-def _searchers(paths: Sequence[str], jobs: int | None) -> int:
-    return min(jobs or core_count(), len(paths) // _WORTH_A_SEARCHER)
-
-
-def in_shares(
-    search: Callable[[Sequence[str]], _Found], paths: Sequence[str], jobs: int | None
-) -> Iterator[_Found]:
-    shares = [paths[start : start + SHARE] for start in range(0, len(paths), SHARE)]
-    if _searchers(paths, jobs) > 1:
-        return in_workers(search, shares, _searchers(paths, jobs), died=search)
-    return map(search, shares)
-
-
 class Skim(NamedTuple):
     wanted: set[str]
-    faultless: set[str]  # the hosts and configs that need no other search
+    faultless: set[str]  # the hosts, configs and other text files that need no other search
 
 
 def skim(
@@ -85,14 +69,17 @@ def skim(
     """`hosts` are the files with code or keys inside.
 
     A script that cannot be read is wanted, so that it is reported. A host is left to the search of
-    plain text.
+    plain text, and so is any other file that may have a fault.
     """
-    paths = [*scripts, *sorted(hosts)]
+    # These come last, so that the parsers are loaded while they are searched.
+    texts = selection.others.difference(hosts)
+    paths = [*scripts, *sorted(hosts), *sorted(texts)]
     if not paths:
         return Skim(set(), set())
-    searcher = _Searcher(index, project, LinkText([*scripts, *selection.named]), strict=strict)
+    links = LinkText([*scripts, *selection.named])
+    searcher = _Searcher(index, project, links, texts, strict=strict)
     sourcing = _SourcingGraph(searcher, selection.others)
-    has_searchers = _searchers(paths, jobs) > 1
+    has_searchers = searchers(paths, jobs) > 1
     glances = []
     for count, answer in enumerate(in_shares(searcher.glance_at_all, paths, jobs)):
         progress("searching", count * SHARE, len(paths))
@@ -102,14 +89,15 @@ def skim(
                 sourcing.add(glance, script=glance.path)
             if glance.is_wanted and has_searchers:  # this process would only wait for the searchers
                 load_parsers(language_by_name(glance.path))
+                garbage.keep_all_so_far()
 
     sourcing.spread()
     callers = _callers(glances, scripts, selection, project)
     wanted = set()
     plain = []
-    faultless = set(hosts)
+    faultless = texts.union(hosts)
     for glance in glances:
-        if glance.is_unfit and glance.path in hosts:
+        if glance.is_unfit and glance.path in faultless:
             faultless.discard(glance.path)
         elif glance.is_wanted or index.may_have_fault(sourcing.found_with(glance)):
             wanted.add(glance.path)
@@ -149,15 +137,28 @@ class _Searcher:
     """It changes nothing, so a worker can do its work."""
 
     def __init__(
-        self, index: RuleIndex, project: Project, links: LinkText, *, strict: bool
+        self,
+        index: RuleIndex,
+        project: Project,
+        links: LinkText,
+        texts: Collection[str],
+        *,
+        strict: bool,
     ) -> None:
+        self._texts = texts
         self._links = links
         self._project = project
         self._index = index
         self._strict = strict
 
     def glance_at_all(self, paths: Sequence[str]) -> list[Glance]:
-        return list(filter(None, map(self.glance_at, paths)))
+        glances = []
+        for path in paths:
+            if path not in self._texts:
+                glances.append(self.glance_at(path))
+            elif not is_faultless_text(path, self._index):
+                glances.append(Glance(path, is_unfit=True))
+        return list(filter(None, glances))
 
     def glance_at(self, path: str) -> Glance | None:
         """None if there is nothing to note."""

@@ -66,9 +66,13 @@ def _read_keys(tree: Tree, format_name: str) -> None:
 
 def load_parsers(language: str) -> None:
     """For a process that is about to fork, so that its workers need not each do it."""
-    load = getattr(_front_end(language), "load_parsers", None) if language in _MODULES else None
+    if language not in _MODULES:
+        return
+    load = getattr(_front_end(language), "load_parsers", None)
     if load:
         load()
+    else:  # a host, which hands its commands to the shell front end
+        load_parsers("shell")
 
 
 # These build on the shell front end, which therefore reaches them only by name.

@@ -62,7 +62,9 @@ class RuleIndex:
                 self._python_starts[rule] = _any_of(needs.in_a_statement)
             else:
                 starts += needs.in_a_statement
-        self._in_files = TextSearch([*_groups_in(faults), *_groups_in(calls), *tools])
+        self._in_files = TextSearch(
+            [*_groups_in(faults), *_groups_in(calls), *tools], reads_much=True
+        )
         values = {rule: _faulty_values(rule) for rule in rules if rule.selector.family}
         self._in_scripts = TextSearch([*_groups_in(targets), *tools, *values.values()])
         self._value_masks = {rule: self._in_scripts.mask([each]) for rule, each in values.items()}
@@ -83,6 +85,7 @@ class RuleIndex:
         self._call_masks = list(set(map(self._in_files.mask, calls)))
         # Most files have the same few texts.
         self.may_have_fault = lru_cache(maxsize=1024)(self._may_have_fault)
+        self.may_have_call = lru_cache(maxsize=1024)(self._may_have_call)
         self.rules_for = lru_cache(maxsize=1024)(self._rules_for)
         self.tools_named = lru_cache(maxsize=1024)(self._tools_named)
 
@@ -101,7 +104,7 @@ class RuleIndex:
         """Also one that is for general use, if the call may be one that a rule is about."""
         return meets_any(found_in_files, self._call_masks)
 
-    def may_have_call(self, found_in_files: int) -> bool:
+    def _may_have_call(self, found_in_files: int) -> bool:
         """One that a rule is about, also if its fault is written in another file."""
         return meets_any(found_in_files, self._followed_masks)
 

@@ -62,7 +62,9 @@ _UTF_16 = re.compile(rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}")
 
 
 def extension(path: str) -> str:
-    return os.path.splitext(path)[1].lower()
+    """As `os.path.splitext` has it, which is too slow to ask several times of each file."""
+    stem, dot, ending = path.rpartition(os.sep)[2].lstrip(".").rpartition(".")
+    return dot + ending.lower() if stem else ""
 
 
 def script_language(path: str, head: bytes = b"") -> Language | None:
@@ -78,20 +80,25 @@ def script_language(path: str, head: bytes = b"") -> Language | None:
 
 def host_language(path: str) -> Language | None:
     """For a file that has code inside it, by its name."""
-    language = _HOST_EXTENSIONS.get(extension(path))
-    if not language and extension(path) in (".txt", ".in") and _REQUIREMENTS.search(path):
+    ending = extension(path)
+    language = _HOST_EXTENSIONS.get(ending)
+    if not language and _lists_requirements(path):
         return "requirements"
     if not language:
         name = _HOST_NAME.fullmatch(path.rpartition(os.sep)[2])
-        if not name or extension(path) in _NO_HOST:
+        if not name or ending in _NO_HOST:
             return None
         language = "dockerfile" if name["dockerfile"] else "makefile"
     return None if is_a_record(path) else language
 
 
+def _lists_requirements(path: str) -> bool:
+    return extension(path) in (".txt", ".in") and bool(_REQUIREMENTS.search(path))
+
+
 def with_implied_text(path: str, data: bytes) -> bytes:
     """For a search: a requirements file is about a command that it does not spell."""
-    if host_language(path) == "requirements":
+    if _lists_requirements(path):
         return REQUIREMENTS_COMMAND.encode() + b"\n" + data
     return data
 

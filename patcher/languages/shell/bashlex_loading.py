@@ -15,14 +15,14 @@ from typing import Any
 @cache
 def load_bashlex() -> Any:
     spec = None if "bashlex" in sys.modules else find_spec("bashlex")
-    if spec is None or spec.loader is None:
-        return import_module("bashlex")
+    if spec and spec.loader:
+        # These are the two steps of an import. Between them, the tables are not yet built.
+        package = sys.modules["bashlex"] = module_from_spec(spec)
+        _leave_out_compound_commands(import_module("bashlex.yacc"))
+        spec.loader.exec_module(package)
+    import bashlex
 
-    # These are the two steps of an import. Between them, the tables are not yet built.
-    package = sys.modules["bashlex"] = module_from_spec(spec)
-    _leave_out_compound_commands(import_module("bashlex.yacc"))
-    spec.loader.exec_module(package)
-    return package
+    return bashlex
 
 
 def _leave_out_compound_commands(yacc: Any) -> None:
