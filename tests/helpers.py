@@ -54,10 +54,8 @@ class Mended(NamedTuple):
     right: set
 
 
-def mend(files, recipe="genio-no-mvpu", *, named=None, branch=None, port=False, **settings):
-    """Runs the engine on files that are held in memory, as bytes or as text."""
-    data = {p: text if isinstance(text, bytes) else text.encode() for p, text in files.items()}
-    named = named or list(files)
+def files_in_memory(data):
+    """A reader and a lister for the engine."""
 
     def read(path):
         return (relpath(path), data[relpath(path)]) if relpath(path) in data else None
@@ -68,6 +66,14 @@ def mend(files, recipe="genio-no-mvpu", *, named=None, branch=None, port=False, 
         names = frozenset(each[0] for each in steps if len(each) == 1)
         return Listing(names, frozenset(each[0] for each in steps if len(each) > 1))
 
+    return read, list_folder
+
+
+def mend(files, recipe="genio-no-mvpu", *, named=None, branch=None, port=False, **settings):
+    """Runs the engine on files that are held in memory, as bytes or as text."""
+    data = {p: text if isinstance(text, bytes) else text.encode() for p, text in files.items()}
+    named = named or list(files)
+    read, list_folder = files_in_memory(data)
     engine = Engine(load(recipe, **settings), branch, ports=port)
     setting = RunSetting(named.__contains__, project=engine.project(read, list_folder))
     result = engine.mend(named, read, setting)
