@@ -1,19 +1,22 @@
 """`patcher diagnose`."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import click
 
 from patcher.batch import files
-from patcher.batch.plan import RunOptions, make_plan
-from patcher.cli import output, summary
+from patcher.batch.plan import Plan, RunOptions, make_plan
+from patcher.batch.results import FileResult
+from patcher.cli import diagnose_complaints, output, summary
 from patcher.cli.apply import print_diffs
 from patcher.cli.arguments import ANY_PATH, color_option, text_or_json_option
 from patcher.cli.messages import print_findings
+from patcher.diagnose.complaints import Complaint
+from patcher.diagnose.log_reading import blocks
+from patcher.diagnose.matches import Cure, Diagnosis
+from patcher.diagnose.matches import diagnose as find_cures
+from patcher.diagnose.places import Whereabouts, locate
 from patcher.engine.mending import Engine
 from patcher.recipe.catalogue import LoadedRecipe, built_in_names, find
 from patcher.recipe.model import EVIDENCE
@@ -21,9 +24,6 @@ from patcher.recipe.params import choices_sentence
 from patcher.recipe.resolve import resolve
 from patcher.rules.compile import compile_recipe
 from patcher.text.file_kinds import STDIN
-
-if TYPE_CHECKING:
-    from patcher.diagnose.matches import Cure, Diagnosis
 
 
 @click.command(short_help="Find the recipe for an error log.")
@@ -37,7 +37,9 @@ if TYPE_CHECKING:
 def diagnose(log: str, paths: tuple[str, ...], own: tuple[str, ...], form: str, color: str) -> None:
     """Find the recipe that cures the error in a log (- for stdin). Nothing is written.
 
-    Given the paths of your scripts, it also shows the diff that the best recipe would make.
+    Given the paths of your scripts, it also shows the diff that the best recipe would make. Where
+    no recipe knows an error, it shows where they have the flag, keyword, module or attribute that
+    the log complains of. The log may be gzipped.
 
     \b
     Examples:
@@ -47,25 +49,67 @@ def diagnose(log: str, paths: tuple[str, ...], own: tuple[str, ...], form: str, 
     \b
     Exit: 0 a recipe matches; 1 none does; 2 an error.
     """
-    from patcher.diagnose.matches import diagnose as find_cures
-
     if STDIN in paths:
         raise click.UsageError("only LOG can be read from stdin. Name the scripts by their paths.")
     recipes = _recipes(own)
     try:
         with click.open_file(log, "rb") as stream:
-            diagnosis = find_cures(stream, recipes)
+            diagnosis = find_cures(blocks(stream, log), recipes)
     except OSError as error:
         raise files.failed("read", error, log) from None
 
-    cures = diagnosis.cures
     if form == "json":
-        output.document({"version": 1, "matches": [_as_json(cure, paths) for cure in cures]})
+        has_failed = _print_json(diagnosis, log, paths)
     else:
-        _explain(diagnosis, log, paths)
-        if cures and paths and not cures[0].missing:
-            _preview(cures[0], paths)
-    sys.exit(0 if cures else 1)
+        has_failed = _print_text(diagnosis, log, paths)
+    if has_failed:
+        sys.exit(2)
+    sys.exit(0 if diagnosis.cures else 1)
+
+
+def _print_json(diagnosis: Diagnosis, log: str, paths: Sequence[str]) -> bool:
+    """Whether a file could not be read."""
+    found, failures = _locate(diagnosis.unknown, log, paths)
+    matches = [_as_json(cure, paths) for cure in diagnosis.cures]
+    complaints = [diagnose_complaints.as_json(each) for each in found]
+    output.document({"version": 1, "matches": matches, "complaints": complaints})
+    print_findings(failures)
+    return bool(failures)
+
+
+def _print_text(diagnosis: Diagnosis, log: str, paths: Sequence[str]) -> bool:
+    """Whether a file could not be read."""
+    _show(_explanation(diagnosis, log, paths))
+    cures = diagnosis.cures
+    complaints = diagnosis.unknown
+    said: list[FileResult] = []
+    if cures and paths and not cures[0].missing:
+        said = _preview(cures[0], paths).results
+        if not any(result.changes or result.findings for result in said):
+            _show([[], _idle_recipe(cures[0])])
+            complaints = diagnosis.complaints
+
+    found, failures = _locate(complaints, log, paths)
+    if found:
+        _show([[], *diagnose_complaints.paragraphs(found, log, paths)])
+    failed = {result.path for result in said if result.has("error")}
+    print_findings([failure for failure in failures if failure.path not in failed])
+    return bool(failed or failures)
+
+
+def _locate(
+    complaints: Sequence[Complaint], log: str, paths: Sequence[str]
+) -> tuple[list[Whereabouts], list[FileResult]]:
+    if not complaints:
+        return [], []
+    found, errors = locate(complaints, paths, log)
+    return found, [FileResult.of(error) for error in errors]
+
+
+def _show(paragraphs: Sequence[Sequence[str]]) -> None:
+    """An empty first paragraph sets the others apart from earlier output."""
+    texts = ["".join(f"{output.visible(line)}\n" for line in lines) for lines in paragraphs]
+    output.show("\n".join(texts).removesuffix("\n"))
 
 
 def _recipes(own: Sequence[str]) -> list[LoadedRecipe]:
@@ -87,7 +131,7 @@ def _as_json(cure: Cure, paths: Sequence[str]) -> dict[str, object]:
     }
 
 
-def _explain(diagnosis: Diagnosis, log: str, paths: Sequence[str]) -> None:
+def _explanation(diagnosis: Diagnosis, log: str, paths: Sequence[str]) -> list[list[str]]:
     paragraphs = []
     waiting = diagnosis.cures
     while waiting:
@@ -98,8 +142,7 @@ def _explain(diagnosis: Diagnosis, log: str, paths: Sequence[str]) -> None:
         paragraphs.append([f"{log}:{hit.line}: {hit.text}", f"  red herring: {signature.cause}"])
     if not diagnosis.cures:
         paragraphs.append(["No recipe matches this log. `patcher list` shows what each one mends."])
-    texts = ["\n".join(map(output.visible, lines)) for lines in paragraphs]
-    output.show("\n\n".join(texts))
+    return paragraphs
 
 
 def _paragraph(tied: Sequence[Cure], best: Cure, log: str, paths: Sequence[str]) -> list[str]:
@@ -137,8 +180,7 @@ def _offer(cure: Cure, paths: Sequence[str]) -> list[str]:
     return [*lines, f"    {cure.command(paths)}"]
 
 
-def _preview(cure: Cure, paths: Sequence[str]) -> None:
-    """Exits if a file could not be read."""
+def _preview(cure: Cure, paths: Sequence[str]) -> Plan:
     recipe = compile_recipe(cure.recipe, cure.settings)
     plan = make_plan(Engine(recipe), paths, RunOptions())
     if any(result.changes for result in plan.results):
@@ -146,5 +188,11 @@ def _preview(cure: Cure, paths: Sequence[str]) -> None:
     print_diffs(plan.results)
     print_findings(plan.results)
     summary.print_closing_lines(recipe, plan, declined=0, writes=False)
-    if any(result.has("error") for result in plan.results):
-        sys.exit(2)
+    return plan
+
+
+def _idle_recipe(cure: Cure) -> list[str]:
+    return [
+        f"{cure.recipe.name} changes nothing in these paths. The log may be older than the fix,",
+        "or the fault may be in other files, or in a form that the recipe does not know.",
+    ]

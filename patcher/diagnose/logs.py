@@ -1,17 +1,15 @@
-"""Searching a log of any size for patterns, a block at a time."""
+"""Searching a log for patterns, a block at a time."""
 
-import io
 import re
-from collections.abc import Iterable, Iterator
-from typing import IO, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
-_BLOCK = 1 << 20
-_OVERLAP = 4096  # of a line too long for a block, what the next block sees again
+from patcher.diagnose.log_reading import LogBlock
+
 _SHOWN = 200  # characters on each side of a match
 _SHORTEST = 4  # of the texts that are searched for together; shorter ones match too often
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
 # In a regular expression: an escape, a set, a count, or one character.
 _REGEX_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{[\d,]*\}|.", re.DOTALL)
 
@@ -22,32 +20,28 @@ class LogHit(NamedTuple):
     groups: dict[str, str]
 
 
-def search(
-    stream: IO[bytes], patterns: Iterable[str], names: Iterable[str]
-) -> tuple[dict[str, LogHit], set[str]]:
-    """The first hit of each pattern, and the names that occur as words, in any letter case."""
-    waiting = {}
-    for pattern in patterns:
-        compiled = re.compile(pattern, re.MULTILINE)
-        waiting[compiled] = _fixed_texts(compiled)
-    unseen_names = set(names)
-    fixed_texts = _Texts(set[str]().union(*waiting.values()))
-    lowered_names = _Texts(unseen_names)
-    hits: dict[str, LogHit] = {}
-    seen_names: set[str] = set()
-    for first_line, block in _blocks(stream):
-        present = fixed_texts.found_in(block)
-        for compiled, fixed in list(waiting.items()):
-            found = compiled.search(block) if fixed & present else None
+class PatternSearch:
+    def __init__(self, patterns: Iterable[str], names: Iterable[str]) -> None:
+        self.hits: dict[str, LogHit] = {}  # the first of each pattern
+        self.seen_names: set[str] = set()  # those that occur as words, in any letter case
+        self._waiting = {}
+        for pattern in patterns:
+            compiled = re.compile(pattern, re.MULTILINE)
+            self._waiting[compiled] = _fixed_texts(compiled)
+        self._fixed_texts = _Texts(set[str]().union(*self._waiting.values()))
+        self._lowered_names = _Texts(set(names))
+
+    def read(self, block: LogBlock) -> None:
+        present = self._fixed_texts.found_in(block.text)
+        for compiled, fixed in list(self._waiting.items()):
+            found = compiled.search(block.text) if fixed & present else None
             if found:
-                hits[compiled.pattern] = _hit(found, first_line)
-                del waiting[compiled]
-        lowered = block.lower()
-        for name in unseen_names & lowered_names.found_in(lowered):
+                self.hits[compiled.pattern] = hit_at(block, *found.span(), groups_of(found))
+                del self._waiting[compiled]
+        lowered = block.text.lower()
+        for name in self._lowered_names.found_in(lowered) - self.seen_names:
             if _has_word(lowered, name):
-                seen_names.add(name)
-        unseen_names -= seen_names
-    return hits, seen_names
+                self.seen_names.add(name)
 
 
 class _Texts:
@@ -99,35 +93,15 @@ def _fixed_texts(pattern: re.Pattern[str]) -> set[str]:
     return texts | {max(runs, key=len)}
 
 
-def _blocks(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
-    """Whole lines without colour codes, after the number of the first."""
-    reader = io.BufferedReader(stream)  # type: ignore[type-var]
-    # PowerShell's `>` writes UTF-16. In any other encoding, the ASCII that patterns match is ASCII.
-    encoding = "utf-16" if reader.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    text = io.TextIOWrapper(reader, encoding, errors="replace", newline="\n")
-    first_line = 1
-    rest = ""
-    while read := text.read(_BLOCK):
-        block = rest + read
-        is_the_last = len(read) < _BLOCK
-        lines_end = len(block) if is_the_last else block.rfind("\n") + 1
-        rest = block[lines_end:][-_OVERLAP:]
-        if len(block) - lines_end <= _OVERLAP:
-            block = block[:lines_end]
-        yield first_line, _without_colour(block)
-        first_line += block.count("\n")
-    yield first_line, _without_colour(rest)
+def groups_of(found: re.Match[str] | None) -> dict[str, str]:
+    """The named ones that hold any text."""
+    if not found:
+        return {}
+    return {name: text for name, text in found.groupdict().items() if text}
 
 
-def _without_colour(text: str) -> str:
-    return _COLOUR.sub("", text) if "\x1b" in text else text
-
-
-def _hit(found: re.Match[str], first_line: int) -> LogHit:
-    block = found.string
-    start, end = found.span()
-    before = re.split(r"[\r\n]", block[max(start - _SHOWN, 0) : start])[-1]
-    after = re.split(r"[\r\n]", block[end : end + _SHOWN])[0]
-    groups = {name: text for name, text in found.groupdict().items() if text}
-    line = first_line + block.count("\n", 0, start)
-    return LogHit(line, (before + found[0] + after).strip(), groups)
+def hit_at(block: LogBlock, start: int, end: int, groups: dict[str, str]) -> LogHit:
+    text = block.text
+    before = re.split(r"[\r\n]", text[max(start - _SHOWN, 0) : start])[-1]
+    after = re.split(r"[\r\n]", text[end : end + _SHOWN])[0]
+    return LogHit(block.line(start), (before + text[start:end] + after).strip(), groups)

@@ -3,10 +3,12 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import IO, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from patcher.diagnose.logs import LogHit, search
+from patcher.diagnose.complaints import Complaint, ComplaintSearch
+from patcher.diagnose.log_reading import LogBlock
+from patcher.diagnose.logs import LogHit, PatternSearch
 from patcher.recipe.catalogue import LoadedRecipe
 from patcher.recipe.model import Param, Signature
 from patcher.recipe.params import brought_by, valid_spelling
@@ -23,6 +25,14 @@ class Sighting(NamedTuple):
         """The lowest is the best."""
         return _STRENGTHS.index(self.signature.strength), self.hit.line
 
+    def explains(self, complaint: Complaint) -> bool:
+        """A signature is sighted once, but it may fit later lines too."""
+        if re.search(self.signature.regex, complaint.alone):
+            return True
+        needs_other_lines = not re.search(self.signature.regex, complaint.hit.text)
+        lines = range(self.hit.line, self.hit.line + self.hit.text.count("\n") + 1)
+        return needs_other_lines and complaint.hit.line in lines
+
 
 class Cure(NamedTuple):
     recipe: LoadedRecipe
@@ -38,7 +48,7 @@ class Cure(NamedTuple):
             words += ["--set", f"{name}={value}"]
         for name in self.missing:
             words += ["--set", f"{name}=VALUE"]
-        words += map(_not_an_option, paths or ["PATH"])
+        words += path_words(paths)
         return shlex.join(words)
 
     @property
@@ -58,22 +68,31 @@ class Cure(NamedTuple):
 class Diagnosis(NamedTuple):
     cures: list[Cure]  # one for each recipe
     red_herrings: list[Sighting]
+    complaints: list[Complaint]  # all but the red herrings
+    unknown: list[Complaint]  # those of them for which no recipe has more than a hint
 
 
-def diagnose(log: IO[bytes], recipes: Sequence[LoadedRecipe]) -> Diagnosis:
+def diagnose(log: Iterable[LogBlock], recipes: Sequence[LoadedRecipe]) -> Diagnosis:
     patterns: dict[str, None] = {}
     users: Counter[str] = Counter()  # of each pattern, and of each cause
     for recipe in recipes:
         patterns.update(dict.fromkeys(signature.regex for signature in recipe.file.signature))
         users.update(_marks(recipe))
     labels = _telling_labels(recipes, users)
-    hits, named = search(log, patterns, [*labels, *_names_of_values(recipes)])
+    search = PatternSearch(patterns, [*labels, *_names_of_values(recipes)])
+    complaint_search = ComplaintSearch()
+    for block in log:
+        search.read(block)
+        complaint_search.read(block)
+    hits, named = search.hits, search.seen_names
 
     best: list[tuple[Sighting, LoadedRecipe]] = []
     red_herrings: dict[int, Sighting] = {}  # by line
+    sightings = []
     for recipe in recipes:
         real = []
         for sighting in _sightings(recipe, hits):
+            sightings.append(sighting)
             if sighting.signature.strength == "red-herring":
                 red_herrings[sighting.hit.line] = sighting
             else:
@@ -84,7 +103,17 @@ def diagnose(log: IO[bytes], recipes: Sequence[LoadedRecipe]) -> Diagnosis:
     best.sort(key=lambda each: _rank_among_recipes(*each))
     cures = [_cure(recipe, sighting, named) for sighting, recipe in best]
     cures = _settled_by_boards(cures, {labels[label] for label in named if label in labels})
-    return Diagnosis(cures, [red_herrings[line] for line in sorted(red_herrings)])
+    complaints = _unexplained(complaint_search.complaints, sightings, "red-herring")
+    unknown = _unexplained(complaints, sightings, "specific", "general")
+    herrings = [red_herrings[line] for line in sorted(red_herrings)]
+    return Diagnosis(cures, herrings, complaints, unknown)
+
+
+def _unexplained(
+    complaints: Sequence[Complaint], sightings: Sequence[Sighting], *strengths: str
+) -> list[Complaint]:
+    sightings = [each for each in sightings if each.signature.strength in strengths]
+    return [each for each in complaints if not any(seen.explains(each) for seen in sightings)]
 
 
 def _rank_among_recipes(sighting: Sighting, recipe: LoadedRecipe) -> tuple[int, int, bool]:
@@ -157,6 +186,11 @@ def _cure(recipe: LoadedRecipe, sighting: Sighting, named: set[str]) -> Cure:
         elif param.is_required:
             missing[name] = candidates
     return Cure(recipe, sighting.signature, sighting.hit, settings, missing)
+
+
+def path_words(paths: Sequence[str]) -> list[str]:
+    """For a command that the user may copy."""
+    return [_not_an_option(path) for path in paths or ["PATH"]]
 
 
 def _not_an_option(path: str) -> str:

@@ -8,7 +8,7 @@ import shutil
 import pytest
 from helpers import ROOT, patcher, rule, tree, write
 
-from patcher.diagnose import logs
+from patcher.diagnose import log_reading
 from patcher.recipe.catalogue import built_in_names, find
 
 LOGS = ROOT / "fixtures/logs"
@@ -95,7 +95,7 @@ def test_the_command_has_what_the_log_reveals(chip, setting):
         f"start\r\n{MVPU}\r\n".encode("utf-16"),
         f"加载模型\n{MVPU}\n".encode("gbk"),
         f"\x1b[1mstart\n{MVPU.replace('MVPU', chr(27) + '[31mMVPU')}\x1b[0m".encode(),
-        b"\0" * (logs._BLOCK - 30) + f"\n{MVPU}".encode(),
+        b"\0" * (log_reading.BLOCK - 30) + f"\n{MVPU}".encode(),
     ],
     ids=["powershell", "gbk", "colour", "across blocks"],
 )
