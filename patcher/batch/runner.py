@@ -8,6 +8,7 @@ from patcher.batch.results import FileResult
 from patcher.batch.selection import Selection
 from patcher.batch.workers import core_count, in_workers
 from patcher.engine.callers import Way
+from patcher.engine.copies import Copies
 from patcher.engine.findings import Finding
 from patcher.engine.mending import Engine, Mended, RunSetting
 from patcher.errors import NotPython, PatcherError
@@ -34,6 +35,7 @@ class Runner:
         self, engine: Engine, selection: Selection, stdin: bytes, setting: RunSetting
     ) -> None:
         self._engine = engine
+        self._copies = Copies(engine)
         self._selection = selection
         self._stdin = stdin
         self.setting = setting
@@ -82,7 +84,7 @@ class Runner:
 
     def _mend(self, scripts: Sequence[str]) -> GroupResult:
         try:
-            mended = self._engine.mend(scripts, self._read, self.setting)
+            mended = self._copies.mend(scripts, self._read, self.setting)
         except PatcherError as error:
             return self._unreadable(scripts, error)
         except (RecursionError, MemoryError):
