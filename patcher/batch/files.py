@@ -4,7 +4,8 @@ import errno
 import os
 import stat
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 from patcher import limits
 from patcher.errors import PatcherError
@@ -14,6 +15,17 @@ from patcher.text.file_kinds import is_notebook
 # How the system refuses a new file in an old one's place: the folder is not ours to write, the
 # owner is not ours to give (EINVAL in a container), or the file is mounted on its own.
 _NOT_REPLACEABLE = (errno.EACCES, errno.EPERM, errno.EINVAL, errno.EROFS, errno.EBUSY)
+_unwritten: dict[str, bytes] = {}  # by real path. Workers are forked, so they have it too.
+
+
+@contextmanager
+def as_if_written(contents: Mapping[str, bytes]) -> Iterator[None]:
+    """Meanwhile, whoever reads the files at these real paths gets these contents."""
+    _unwritten.update(contents)
+    try:
+        yield
+    finally:
+        _unwritten.clear()
 
 
 def real_path(path: str) -> str:
@@ -30,6 +42,9 @@ def read_bytes(path: str, head: int = 0) -> bytes | None:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
                 return None
+            unwritten = _unwritten.get(real_path(path)) if _unwritten else None
+            if unwritten is not None:
+                return unwritten[: head or None]
             return os.read(descriptor, head or within_limit(status.st_size, path))
         finally:
             os.close(descriptor)

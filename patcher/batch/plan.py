@@ -1,7 +1,7 @@
 """Plans a run over many files: what to parse, and which files go together."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class Plan(NamedTuple):
     skipped: list[str]  # scripts that were searched, and not parsed
     passed_over: Counter[str]
     searched: int = 0  # of those, the files that were searched as plain text, and have no fault
+    unlisted: Collection[str] = ()  # the paths of those that are passed over for their kind
 
 
 def _no_progress(doing: str, done: int, total: int) -> None:
@@ -62,7 +63,7 @@ def make_plan(
         selection,
         engine.index,
         project,
-        options.strict,
+        options.strict or engine.board.is_being_ported,
         options.jobs,
         progress,
     )
@@ -87,7 +88,8 @@ def make_plan(
     by_path = _one_for_each_file(results + searched.results)
     skipped = sorted(selection.found.difference(by_path))
     passed_over = selection.passed_over - Counter(other=len(selection.others.intersection(by_path)))
-    return Plan([by_path[path] for path in sorted(by_path)], skipped, passed_over, text_count)
+    results = [by_path[path] for path in sorted(by_path)]
+    return Plan(results, skipped, passed_over, text_count, selection.others.difference(by_path))
 
 
 def _with_callers_counted(groups: Sequence[GroupResult]) -> list[FileResult]:
@@ -111,10 +113,15 @@ def _one_for_each_file(results: Sequence[FileResult]) -> dict[str, FileResult]:
         else:
             by_path[result.path] = result
     for result in by_path.values():
-        result.findings = sorted(set(result.findings), key=_reading_order)
+        result.findings = in_reading_order(result.findings)
         if result.changes and result.path != STDIN:
             _refuse_if_read_only(result)
     return by_path
+
+
+def in_reading_order(findings: Iterable[Finding]) -> list[Finding]:
+    """Of one file, each once."""
+    return sorted(set(findings), key=_reading_order)
 
 
 def _reading_order(finding: Finding) -> tuple[int, int, str, str]:

@@ -1,6 +1,7 @@
 """Running the engine on scripts, here or in workers. A failure costs only its own scripts."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from patcher.batch import files, garbage
@@ -8,11 +9,11 @@ from patcher.batch.results import FileResult
 from patcher.batch.selection import Selection
 from patcher.batch.workers import core_count, in_workers
 from patcher.engine.callers import Way
-from patcher.engine.copies import Copies
 from patcher.engine.findings import Finding
 from patcher.engine.mending import Engine, Mended, RunSetting
 from patcher.errors import NotPython, PatcherError
 from patcher.languages.front_ends import load_parsers
+from patcher.text.documents import Reader
 from patcher.text.file_kinds import STDIN, language_by_name, script_language
 from patcher.text.source import Source
 
@@ -35,7 +36,6 @@ class Runner:
         self, engine: Engine, selection: Selection, stdin: bytes, setting: RunSetting
     ) -> None:
         self._engine = engine
-        self._copies = Copies(engine)
         self._selection = selection
         self._stdin = stdin
         self.setting = setting
@@ -82,9 +82,16 @@ class Runner:
             return path, self._stdin
         return files.read(path)
 
+    @cached_property
+    def _mend_python(self) -> Callable[[Sequence[str], Reader, RunSetting], Mended]:
+        from patcher.engine.copies import Copies  # a run on shell scripts starts without it
+
+        return Copies(self._engine).mend
+
     def _mend(self, scripts: Sequence[str]) -> GroupResult:
+        mend = self._mend_python if script_language(scripts[0]) == "python" else self._engine.mend
         try:
-            mended = self._copies.mend(scripts, self._read, self.setting)
+            mended = mend(scripts, self._read, self.setting)
         except PatcherError as error:
             return self._unreadable(scripts, error)
         except (RecursionError, MemoryError):

@@ -1,7 +1,10 @@
 """`patcher apply`."""
 
+from __future__ import annotations
+
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,22 +17,29 @@ from patcher.cli.arguments import (
     ANY_PATH,
     branch_option,
     color_option,
-    complete_recipe,
+    complete_recipes,
+    exclude_option,
+    jobs_option,
+    no_ignore_option,
     parse_settings,
 )
 from patcher.cli.messages import print_findings
-from patcher.cli.review import review
+from patcher.cli.review import Reviewer
 from patcher.engine.findings import Finding
 from patcher.engine.mending import Engine
 from patcher.errors import PatcherError
 from patcher.recipe.catalogue import find
 from patcher.rules.compile import compile_recipe
+from patcher.rules.rule import Recipe
 from patcher.text import diff
 from patcher.text.file_kinds import STDIN
 
+if TYPE_CHECKING:
+    from patcher.batch.chain import Chain
+
 
 @click.command(short_help="Mend scripts, and print the diff.")
-@click.argument("name", metavar="RECIPE", shell_complete=complete_recipe)
+@click.argument("name", metavar="RECIPE[,RECIPE...]", shell_complete=complete_recipes)
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=ANY_PATH)
 @click.option("--dry-run", is_flag=True, help="Print the diff, and write nothing.")
 @click.option("--check", is_flag=True, help="The same, and exit 1 if anything would change.")
@@ -40,7 +50,7 @@ from patcher.text.file_kinds import STDIN
     metavar="NAME=VALUE",
     multiple=True,
     callback=parse_settings,
-    help="Give a value to a parameter of the recipe.",
+    help="Give a value to a parameter, in each recipe that has it.",
 )
 @click.option(
     "--port", is_flag=True, help="Give the board its own arm among the chips, as the default."
@@ -49,14 +59,16 @@ from patcher.text.file_kinds import STDIN
 @click.option("-i", "--interactive", is_flag=True, help="Ask before each change.")
 @click.option("-q", "--quiet", is_flag=True, help="Leave out reasons, notes and the summary.")
 @click.option(
-    "--format", "form", type=click.Choice(["diff", "json"]), default="diff", help="What to print."
+    "--format",
+    "form",
+    type=click.Choice(["diff", "json", "sarif"]),
+    default="diff",
+    help="What to print.",
 )
-@click.option(
-    "--exclude", metavar="GLOB", multiple=True, help="Leave these out (gitignore's syntax)."
-)
-@click.option("--no-ignore", is_flag=True, help="Also take in what git ignores.")
+@exclude_option
+@no_ignore_option
 @click.option("--as-folder", is_flag=True, help="Treat named files like those found in a folder.")
-@click.option("--jobs", metavar="N", type=click.IntRange(1), help="How many processes to use.")
+@jobs_option
 @color_option
 def apply(
     name: str,
@@ -78,8 +90,8 @@ def apply(
 ) -> None:
     """Mend scripts by a recipe, and print the diff.
 
-    RECIPE is a name from `patcher list`, or a .toml file. PATH is a file, a folder, or - to read a
-    script on stdin and print the result.
+    RECIPE is a name from `patcher list`, or a .toml file. Several, with commas between them, apply
+    in order. PATH is a file, a folder, or - to read a script on stdin and print the result.
 
     \b
     Examples:
@@ -87,6 +99,7 @@ def apply(
       patcher apply g720 --dry-run toolkit/
       patcher apply g700 --port .
       patcher apply rknn --set target=rk3576 convert.py
+      patcher apply numpy-2,trt10 src/
       patcher apply lab.toml --check --strict .
 
     \b
@@ -97,29 +110,61 @@ def apply(
     writes_files = not only_shows and not is_piped
     if is_piped and (len(paths) > 1 or interactive):
         raise click.UsageError("- reads one script on stdin. Use it without other paths and -i.")
-    recipe = compile_recipe(find(name), settings)
-    engine = Engine(recipe, branch, ports=port)
-    if port and not engine.board.is_one_board:
-        text = f"--port needs the recipe of one board, and {recipe.name} is none."
-        raise click.UsageError(f"{text} Pick one from `patcher list`, or leave out --port.")
+    recipes = _recipes(name, settings)
+    engines = _engines(recipes, branch, port=port)
     stdin = _read_stdin() if is_piped else b""
-    options = RunOptions(exclude, not no_ignore, strict or port, jobs, stdin, as_folder)
-    plan = _plan_with_progress(engine, paths, options, quiet=quiet)
-    declined = review(plan.results, recipe) if interactive else 0
+    options = RunOptions(exclude, not no_ignore, strict, jobs, stdin, as_folder)
+    reviewer = Reviewer() if interactive else None
+    plan, chain = _plan(engines, paths, options, reviewer, quiet=quiet)
     changed = [result for result in plan.results if result.changes]
     if changed and writes_files:
-        _write(changed, recipe.name)
+        _write(changed, chain.name if chain else recipes[0].name)
 
     if form == "json":
-        output.document(json_report.of_run(recipe, plan, written=writes_files))
+        output.document(json_report.of_run(recipes[0], plan, chain, written=writes_files))
+    elif form == "sarif":
+        from patcher.cli import sarif
+
+        output.document(sarif.of_runs(chain.by_recipe() if chain else [(recipes[0], plan.results)]))
     elif is_piped and not only_shows:
         output.write(changed[0].new if changed else stdin)
     else:
         print_diffs(plan.results)
     print_findings(plan.results)
     if not quiet and not streams.is_closed_pipe(sys.stdout):  # as after `| head`
-        summary.print_closing_lines(recipe, plan, declined, writes=not only_shows)
+        declined = reviewer.declined if reviewer else 0
+        if chain:
+            summary.print_closing_lines_of_chain(chain, declined, writes=not only_shows)
+        else:
+            summary.print_closing_lines(recipes[0], plan, declined, writes=not only_shows)
     sys.exit(_exit_code(plan.results, check=check, strict=strict))
+
+
+def _recipes(names: str, settings: Mapping[str, str]) -> list[Recipe]:
+    if "," not in names:
+        return [compile_recipe(find(names), settings)]
+    from patcher.cli.recipe_lists import recipes_in
+
+    return recipes_in(names, settings)
+
+
+def _engines(recipes: Sequence[Recipe], branch: str | None, *, port: bool) -> list[Engine]:
+    """The options about chips go to the boards' recipes. A migration is for every chip's arm."""
+    has_boards = any(recipe.chips.labels for recipe in recipes)
+    engines = []
+    for recipe in recipes:
+        is_for_boards = bool(recipe.chips.labels)
+        if port and is_for_boards and not recipe.chips.several_boards:
+            engines.append(Engine(recipe, branch, ports=True))
+        elif not port and (is_for_boards or not has_boards):
+            engines.append(Engine(recipe, branch))
+        else:
+            engines.append(Engine(recipe))
+    if port and not any(engine.board.is_being_ported for engine in engines):
+        problem = f"{recipes[0].name} is none" if len(recipes) == 1 else "none of these is one"
+        text = f"--port needs the recipe of one board, and {problem}."
+        raise click.UsageError(f"{text} Pick one from `patcher list`, or leave out --port.")
+    return engines
 
 
 def _read_stdin() -> bytes:
@@ -132,12 +177,34 @@ def _read_stdin() -> bytes:
     return data
 
 
-def _plan_with_progress(
-    engine: Engine, paths: Sequence[str], options: RunOptions, *, quiet: bool
-) -> Plan:
+def _plan(
+    engines: Sequence[Engine],
+    paths: Sequence[str],
+    options: RunOptions,
+    reviewer: Reviewer | None,
+    *,
+    quiet: bool,
+) -> tuple[Plan, Chain | None]:
+    """With only the changes that the user accepts. Several recipes also give their chain."""
     progress = output.ProgressLine(enabled=sys.stderr.isatty() and not quiet)
+
+    def approve(results: Sequence[FileResult], recipe: Recipe) -> None:
+        if not reviewer:
+            return
+        progress.clear()
+        if len(engines) > 1 and reviewer.is_asking and any(each.changes for each in results):
+            output.say(f"\nThe changes of {output.visible(recipe.name)}:")
+        reviewer.review(results, recipe)
+
     try:
-        return make_plan(engine, paths, options, progress.show)
+        if len(engines) == 1:
+            plan = make_plan(engines[0], paths, options, progress.show)
+            approve(plan.results, engines[0].recipe)
+            return plan, None
+        from patcher.batch.chain import ChainPlanner
+
+        chain = ChainPlanner(paths, options, progress.show).plan(engines, approve)
+        return chain.plan, chain
     finally:
         progress.clear()
 

@@ -13,6 +13,18 @@ def complete_recipe(ctx: click.Context, param: click.Parameter, typed: str) -> l
     return names or [CompletionItem(typed, type="file")]
 
 
+def complete_recipes(
+    ctx: click.Context, param: click.Parameter, typed: str
+) -> list[CompletionItem]:
+    """The last name of a list with commas."""
+    *earlier, last = typed.split(",")
+    lists = []
+    for name in built_in_names():
+        if name.startswith(last) and name not in earlier:
+            lists.append(CompletionItem(",".join([*earlier, name])))
+    return lists or [CompletionItem(typed, type="file")]
+
+
 def parse_settings(
     ctx: click.Context, param: click.Parameter, given: Sequence[str]
 ) -> dict[str, str]:
@@ -32,6 +44,13 @@ color_option = click.option(
 )
 branch_option = click.option(
     "--branch", metavar="LABEL", help="Among the chips' arms, mend this one; with --port, copy it."
+)
+exclude_option = click.option(
+    "--exclude", metavar="GLOB", multiple=True, help="Leave these out (gitignore's syntax)."
+)
+no_ignore_option = click.option("--no-ignore", is_flag=True, help="Also take in what git ignores.")
+jobs_option = click.option(
+    "--jobs", metavar="N", type=click.IntRange(1), help="How many processes to use."
 )
 text_or_json_option = click.option(
     "--format", "form", type=click.Choice(["text", "json"]), default="text", help="What to print."

@@ -1,33 +1,58 @@
 """What a run came to, as JSON. docs/command-line.md gives the format."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from patcher.batch.plan import Plan
 from patcher.batch.results import FileResult
 from patcher.cli.summary import counts
+from patcher.engine.findings import Finding
 from patcher.rules.rule import Recipe
+from patcher.text.changes import Change
 from patcher.text.source import Source
 
+if TYPE_CHECKING:
+    from patcher.batch.chain import Chain
 
-def of_run(recipe: Recipe, plan: Plan, *, written: bool) -> dict[str, object]:
+
+def of_run(recipe: Recipe, plan: Plan, chain: Chain | None, *, written: bool) -> dict[str, object]:
+    """A run of several recipes has a chain, and says which of them each entry is from."""
     results = [*plan.results, *map(FileResult, plan.skipped)]
     results.sort(key=lambda result: result.path)
-    return {
-        "version": 1,
-        "recipe": recipe.name,
-        "files": [_of_file(result) for result in results],
+    head: dict[str, object] = {"version": 1, "recipe": recipe.name}
+    if chain:
+        head["recipe"] = chain.name
+        head["recipes"] = [turn.engine.recipe.name for turn in chain.turns]
+    return head | {
+        "files": [_of_file(result, chain) for result in results],
         "summary": {**counts(plan), "written": written},
     }
 
 
-def _of_file(result: FileResult) -> dict[str, object]:
+def _of_file(result: FileResult, chain: Chain | None) -> dict[str, object]:
     source = Source(result.path, result.text)
-    edits = []
-    for start, end, new, rules in result.edits:
-        old = result.text[start:end]
-        edits.append({"rule": rules[0], "line": source.line(start), "old": old, "new": new})
-    messages = []
-    for finding in result.findings:
-        message = {"level": finding.level, "line": finding.line, "text": finding.text}
-        if finding.cell:
-            message["cell"] = finding.cell
-        messages.append(message)
-    return {"path": result.path, "status": result.status, "edits": edits, "messages": messages}
+    return {
+        "path": result.path,
+        "status": result.status,
+        "edits": [_of_edit(edit, source, chain) for edit in result.edits],
+        "messages": [_of_finding(finding, chain) for finding in result.findings],
+    }
+
+
+def _of_edit(edit: Change, source: Source, chain: Chain | None) -> dict[str, object]:
+    if chain:
+        recipe, own_part = chain.maker_of(edit)
+        return _of_edit(own_part, source, None) | {"recipe": recipe.name}
+    old = source.text[edit.start : edit.end]
+    return {"rule": edit.rules[0], "line": source.line(edit.start), "old": old, "new": edit.text}
+
+
+def _of_finding(finding: Finding, chain: Chain | None) -> dict[str, object]:
+    message: dict[str, object] = {"level": finding.level, "line": finding.line}
+    message["text"] = finding.text
+    if finding.cell:
+        message["cell"] = finding.cell
+    if chain:
+        message["recipe"] = chain.speaker_of(finding).name
+    return message

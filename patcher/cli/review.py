@@ -23,28 +23,37 @@ a - make this change and all the later ones
 q - quit; keep the changes accepted so far, and make no later one"""
 
 
-def review(results: Sequence[FileResult], recipe: Recipe) -> int:
-    """Leaves in each result the changes that the user accepts. Gives the number declined."""
-    reasons = {rule.id: rule.why for rule in recipe.rules} | {PORT: WHY_PORT}
-    questions = {result: list(_questions(result)) for result in results if result.changes}
-    total = sum(map(len, questions.values()))
-    formats = RuleIndex(recipe.rules).config_formats
-    parsing_only = Context(concerns=lambda code: False, config_formats=formats)
-    answer = ""
-    number = declined = 0
-    for result, on_this_file in questions.items():
-        accepted: list[Change] = []
-        for changes in on_this_file:
-            number += 1
-            if answer not in ("all", "quit"):
-                _show(result, changes, reasons)
-                answer = _ask(f"({number}/{total}) Make this change [y,n,a,q,?]? ")
-            if answer in ("yes", "all"):
-                accepted += changes
-            else:
-                declined += 1
-        _keep_only(result, accepted, parsing_only)
-    return declined
+class Reviewer:
+    """The answers all and quit also hold for the later recipes of a run."""
+
+    def __init__(self) -> None:
+        self.declined = 0
+        self._answer = ""
+
+    def review(self, results: Sequence[FileResult], recipe: Recipe) -> None:
+        """Leaves in each result the changes that the user accepts."""
+        reasons = {rule.id: rule.why for rule in recipe.rules} | {PORT: WHY_PORT}
+        questions = {result: list(_questions(result)) for result in results if result.changes}
+        total = sum(map(len, questions.values()))
+        formats = RuleIndex(recipe.rules).config_formats
+        parsing_only = Context(concerns=lambda code: False, config_formats=formats)
+        number = 0
+        for result, on_this_file in questions.items():
+            accepted: list[Change] = []
+            for changes in on_this_file:
+                number += 1
+                if self.is_asking:
+                    _show(result, changes, reasons)
+                    self._answer = _ask(f"({number}/{total}) Make this change [y,n,a,q,?]? ")
+                if self._answer in ("yes", "all"):
+                    accepted += changes
+                else:
+                    self.declined += 1
+            _keep_only(result, accepted, parsing_only)
+
+    @property
+    def is_asking(self) -> bool:
+        return self._answer not in ("all", "quit")
 
 
 def _questions(result: FileResult) -> Iterator[list[Change]]:

@@ -1,15 +1,21 @@
 """What a run came to, in words."""
 
+from __future__ import annotations
+
 import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from patcher.batch.plan import Plan
 from patcher.cli import output
 from patcher.cli.output import counted
 from patcher.engine.porting import PORT, WHY_PORT
 from patcher.rules.rule import Recipe
+
+if TYPE_CHECKING:
+    from patcher.batch.chain import Chain
 
 _LONGEST_LIST = 160
 
@@ -50,11 +56,32 @@ def print_closing_lines(recipe: Recipe, plan: Plan, declined: int, *, writes: bo
         lines.append(f"{recipe.name}: {said}. Looked at {looked_at}.")
     else:
         lines.append(f"{recipe.name}: {said}.")
+    _say([*lines, *on_other_files(plan)])
+
+
+def print_closing_lines_of_chain(chain: Chain, declined: int, *, writes: bool) -> None:
+    reasons: dict[str, None] = {}  # recipes may include the same rules
+    tallies = []
+    for turn in chain.turns:
+        recipe, own = turn.engine.recipe, chain.plan_of(turn)
+        reasons.update(dict.fromkeys(_reasons_and_notes(recipe, own)))
+        said = ", ".join(_tallies(own, 0, writes=writes)) or "found nothing to mend"
+        tallies.append(f"{recipe.name}: {said}.")
+    said = ", ".join(_tallies(chain.plan, declined, writes=writes)) or "nothing to mend"
+    total = f"In all: {said}. Looked at {counted(counts(chain.plan)['files'], 'file')}."
+    notes_last = sorted(reasons, key=lambda line: line.startswith("note"))
+    _say([*notes_last, *tallies, total, *on_other_files(chain.plan)])
+
+
+def on_other_files(plan: Plan) -> Iterator[str]:
     if plan.searched:
-        lines.append(f"Found no fault in {counted(plan.searched, 'other text file')}.")
+        yield f"Found no fault in {counted(plan.searched, 'other text file')}."
     passed_over = plan.passed_over - Counter(other=plan.searched)
     if passed_over:
-        lines.append(f"Passed over {', '.join(_passed_over(passed_over))}.")
+        yield f"Passed over {', '.join(_passed_over(passed_over))}."
+
+
+def _say(lines: list[str]) -> None:
     for line in lines:
         output.say(output.visible(line))
 
