@@ -62,7 +62,7 @@ class RuleIndex:
                 self._python_starts[rule] = _any_of(needs.in_a_statement)
             else:
                 starts += needs.in_a_statement
-        self._in_files = TextSearch(
+        self.in_files = TextSearch(
             [*_groups_in(faults), *_groups_in(calls), *tools], reads_much=True
         )
         values = {rule: _faulty_values(rule) for rule in rules if rule.selector.family}
@@ -78,11 +78,11 @@ class RuleIndex:
             [self._other_starts, self._other_starts_in_python, *self._python_starts.values()]
         )
 
-        self._fault_masks = list(set(map(self._in_files.mask, faults)))
-        self._followed_masks = list(set(map(self._in_files.mask, [*calls, *followed_faults])))
+        self._fault_masks = list(set(map(self.in_files.mask, faults)))
+        self._followed_masks = list(set(map(self.in_files.mask, [*calls, *followed_faults])))
         special = [tool.needed_text for tool in self.by_tool if not tool.is_general_purpose]
-        self._tool_mask = self._in_files.mask(special)
-        self._call_masks = list(set(map(self._in_files.mask, calls)))
+        self._tool_mask = self.in_files.mask(special)
+        self._call_masks = list(set(map(self.in_files.mask, calls)))
         # Most files have the same few texts.
         self.may_have_fault = lru_cache(maxsize=1024)(self._may_have_fault)
         self.may_have_call = lru_cache(maxsize=1024)(self._may_have_call)
@@ -92,7 +92,7 @@ class RuleIndex:
     # Which files to parse.
 
     def search_file(self, data: bytes) -> int:
-        return self._in_files.search(data)
+        return self.in_files.search(data)
 
     def _may_have_fault(self, found_in_files: int) -> bool:
         return meets_any(found_in_files, self._fault_masks)

@@ -39,6 +39,10 @@ class TextSearch:
     def _automaton(self) -> BytesAhoCorasick:
         return BytesAhoCorasick(self._long, implementation=self._implementation)
 
+    @property
+    def groups(self) -> list[OneOf]:
+        return list(self._bits)
+
     def mask(self, clause: Clause) -> int:
         """The bits that are all found where the clause holds."""
         mask = 0
