@@ -85,9 +85,10 @@ def _print_text(diagnosis: Diagnosis, log: str, paths: Sequence[str]) -> bool:
     said: list[FileResult] = []
     if cures and paths and not cures[0].missing:
         said = _preview(cures[0], paths).results
-        if not any(result.changes or result.findings for result in said):
-            _show([[], _idle_recipe(cures[0])])
+        if not any(result.changes for result in said):
             complaints = diagnosis.complaints
+            if not any(result.findings for result in said):
+                _show([[], _idle_recipe(cures[0])])
 
     found, failures = _locate(complaints, log, paths)
     if found:

@@ -13,6 +13,8 @@ _KEPT = 50  # the latest ones, since a run ends with the error that stopped it
 _CONTEXT = 200  # characters before a cue
 _TRACEBACK = 20_000  # characters before a complaint
 _FRAME = re.compile(r'File "([^"\n]+)", line (\d{1,9})')
+_FRAME_LINES = 12  # of code and of carets, below a frame
+_EXCEPTION = re.compile(r"(?:Error|Exception): ")
 # At the start of the line, or after a logger's prefix.
 _PROGRAM = re.compile(
     r"(?:\A|[:\]] |\dZ )(?:\S*/)?(?!\w*(?:[Ee]rror|ERROR|[Ww]arning|WARNING|[Ff]atal|FATAL)\b)"
@@ -133,7 +135,9 @@ def _frames(text: str) -> tuple[TracebackFrame, ...]:
     """Those of the traceback that the text's last line ends."""
     last_traceback = text.rpartition("Traceback (most recent call last)")[2]
     found = list(_FRAME.finditer(last_traceback))
-    # A frame is followed by its code and a line of carets, or by a few more for a long statement.
-    if not found or last_traceback.count("\n", found[-1].end()) > 12:
+    if not found:
         return ()
+    between = last_traceback[found[-1].end() :].rpartition("\n")[0]
+    if between.count("\n") > _FRAME_LINES or _EXCEPTION.search(between):
+        return ()  # it ended earlier
     return tuple(TracebackFrame(frame[1], int(frame[2])) for frame in reversed(found))

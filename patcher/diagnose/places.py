@@ -19,14 +19,15 @@ _SHOWN = 100  # characters on each side of a use
 _NEARBY = 400  # characters before a use, which may belong to the same call
 _HEAD_BYTES = 8000
 _COMMENT = re.compile(r"(?:\A|\s)(?:#|//\s|<!--)")
-_INSTALLED = ("site-packages", "dist-packages")
+_INSTALLED = {"site-packages", "dist-packages"}
 
 
 class Likelihood(NamedTuple):
     """The lowest is the likeliest."""
 
     is_a_comment: bool
-    frame: int  # 0: a line of the traceback; 1: a file of it; 2: neither
+    file_in_traceback: int  # minus the steps in which its path agrees with a frame's
+    is_no_frame: bool  # the traceback names another line, or none
     is_no_code: bool
     distance: int  # to the owner's name. 0: on the line; 1: just above; 2: in the file; 3: absent
 
@@ -88,11 +89,14 @@ def _text_of(path: str) -> str:
 def _places(complaint: Complaint, source: Source, *, is_code: bool) -> Iterator[WrittenPlace]:
     """One for each line."""
     text = source.text
+    offsets = uses(complaint, text)
+    if not offsets:
+        return
     owner = _owner_pattern(complaint, text)
     has_owner = bool(owner.search(text))
-    frame_lines = _lines_in_traceback(source.path, complaint.frames)
+    steps, frame_lines = _in_traceback(source.path, complaint.frames)
     last_start = -1
-    for offset in uses(complaint, text):
+    for offset in offsets:
         line_start = source.line_start(offset)
         if line_start == last_start:
             continue
@@ -102,16 +106,15 @@ def _places(complaint: Complaint, source: Source, *, is_code: bool) -> Iterator[
         shown = (text[start:offset] + rest).strip()
         line = source.line(offset)
 
-        frame = 2
-        if frame_lines:
-            frame = 0 if line in frame_lines else 1
         distance = 2 if has_owner else 3
         if owner.search(shown):
             distance = 0
         elif owner.search(text, max(offset - _NEARBY, 0), offset):
             distance = 1
         is_a_comment = bool(_COMMENT.search(text[line_start:offset]))
-        likelihood = Likelihood(is_a_comment, frame, not is_code, distance)
+        likelihood = Likelihood(
+            is_a_comment, -steps, line not in frame_lines, not is_code, distance
+        )
         cell = cell_number(Span(source, offset, offset))
         yield WrittenPlace(likelihood, source.path, line, cell, shown)
 
@@ -122,18 +125,24 @@ def _owner_pattern(complaint: Complaint, text: str) -> re.Pattern[str]:
     if not owner:
         return re.compile("(?!)")
     escaped = re.escape(owner)
-    aliases = set(re.findall(rf"\b{escaped} as (\w+)", text))
+    aliases = set(re.findall(rf"{escaped} as (\w+)", text))
     return re.compile(rf"(?<!\w)(?:{'|'.join([escaped, *aliases])})(?!\w)")
 
 
-def _lines_in_traceback(path: str, frames: Sequence[TracebackFrame]) -> set[int]:
-    """The log may be from another machine, so only the end of a path has to agree."""
+def _in_traceback(path: str, frames: Sequence[TracebackFrame]) -> tuple[int, set[int]]:
+    """In how many steps the path agrees with a frame's at best, and the lines of those frames.
+
+    The log may be from another machine, so the paths are compared from their ends.
+    """
     own = os.path.abspath(path).split(os.sep)
-    lines = set()
+    lines_by_steps: dict[int, set[int]] = {0: set()}
     for frame in frames:
         logged = re.split(r"[/\\]", frame.path)
-        is_a_common_name = logged[-1].startswith("__") or any(x in logged for x in _INSTALLED)
-        steps = 2 if is_a_common_name else 1
-        if logged[-steps:] == own[-steps:]:
-            lines.add(frame.line)
-    return lines
+        steps = 0
+        while steps < min(len(own), len(logged)) and own[-1 - steps] == logged[-1 - steps]:
+            steps += 1
+        is_a_common_name = logged[-1].startswith("__") or not _INSTALLED.isdisjoint(logged)
+        if steps >= (2 if is_a_common_name else 1):
+            lines_by_steps.setdefault(steps, set()).add(frame.line)
+    best = max(lines_by_steps)
+    return best, lines_by_steps[best]

@@ -17,12 +17,20 @@ def needed_word(complaint: Complaint) -> str:
     """Every use has this text."""
     if complaint.subject == "module":
         return complaint.name.rpartition(".")[2]
-    return complaint.name.lstrip("-") or complaint.name
+    if complaint.subject == "flag":
+        return "-" + complaint.name.lstrip("-")
+    return complaint.name
 
 
 def uses(complaint: Complaint, text: str) -> list[int]:
     """Their offsets, in order."""
-    offsets = {found.start("use") for found in re.finditer(_pattern(complaint), text)}
+    pattern = re.compile(_pattern(complaint))
+    offsets: set[int] = set()
+    # To look for plain text first is many times faster.
+    for rest_of_line in re.finditer(re.escape(needed_word(complaint)) + ".*", text):
+        start = text.rfind("\n", 0, rest_of_line.start()) + 1
+        for found in pattern.finditer(text, start, rest_of_line.end()):
+            offsets.add(found.start("use"))
     if complaint.subject == "module":
         package, _, last = complaint.name.rpartition(".")
         if package:
@@ -34,10 +42,10 @@ def uses(complaint: Complaint, text: str) -> list[int]:
 
 def _pattern(complaint: Complaint) -> str:
     name = re.escape(complaint.name)
-    if complaint.subject == "flag":
-        if len(complaint.name) > 2:  # many programs take one dash or two, and name it with none
-            name = "--?" + re.escape(complaint.name.lstrip("-"))
-        return rf"{_WORD_START}(?P<use>{name})(?![\w-])"
+    if complaint.subject == "flag" and len(complaint.name) == 2:  # but not the `-x` of arithmetic
+        return rf"(?:(?<![^\s'\"])|(?<==\()|(?<=:-))(?P<use>{name})(?![^\s'\"=)}};\\])"
+    if complaint.subject == "flag":  # many programs take one dash or two, and name it with none
+        return rf"{_WORD_START}(?P<use>-?{re.escape(needed_word(complaint))})(?![\w-])"
     if complaint.subject == "keyword":  # it may also come from a dict, or from a config
         return rf"(?<![\w.-])(?P<use>{name})(?:[ \t]*[=:](?!=)|(?<=['\"]{name})['\"])"
     if complaint.subject == "attribute":

@@ -112,6 +112,11 @@ def test_what_is_no_complaint(line):
     ("log", "found", "not_found"),
     [
         (FLAG, ["conv --old=3", "F=${F:---old}", '["--old"]'], ["x --older --old-a --no-old old"]),
+        (
+            "invalid option -- 'x'",
+            ["t -x 1", "A=(-x)", "['-x']"],
+            ["exp(-x)", "1 + -x[0]", "t --x"],
+        ),
         ("Unknown command line flag 'old'", ["t -old", "t --old"], ["t old"]),
         ("invalid choice: 'q4' (choose from a)", ["Q=${1:-q4}", "t a,q4"], ["q4.x q4_0 a-q4 x.q4"]),
         (
@@ -127,7 +132,13 @@ def test_what_is_no_complaint(line):
         (
             "No module named 'old'",
             ["import os, old.x", "from old import y", "python3 -m old", "import_module('old')"],
-            ["old = 1", "from x import old", "import older", "print('data from old runs')"],
+            [
+                "old = 1",
+                "from x import old",
+                "import older",
+                "import " + "a, " * 45 + "older",
+                "print('data from old runs')",
+            ],
         ),
         (
             "cannot import name 'old' from 'a.b' (/a/b.py)",
@@ -165,6 +176,13 @@ def test_the_likeliest_place_comes_first(padding):
     write(files | {"c.py": "import lib as l\n" + "\n" * 500 + "x.old\nl.old\n"})
     expected = ["z.py:2", "z.py:1", "c.py:503", "c.py:502", "b.py:1", "a.md:1", "a.py:1"]
     assert places("." * padding + "\n" + TRACEBACK) == expected
+
+
+def test_of_files_with_one_name_the_tracebacks_own_comes_first():
+    write({"a/z.py": "\nx.old\nx.aged", "kit/z.py": "x.old\nx.aged"})
+    later = "AttributeError: module 'lib' has no attribute 'aged'"
+    first, second = complaints(TRACEBACK + later, ".")
+    assert (first["places"][0]["path"], second["places"][0]["path"]) == ("kit/z.py", "a/z.py")
 
 
 def test_a_folder_is_walked_as_by_apply():
