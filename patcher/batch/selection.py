@@ -97,10 +97,11 @@ class Selection:
 
     def _take(self, path: str) -> None:
         """Sort a regular file by its kind."""
+        from_here = _from_here(path)
         if self._is_wanted_kind(path):
-            self.found.add(_from_here(path))
-        elif _from_here(path) not in self.others:
-            self.others.add(_from_here(path))
+            self.found.add(from_here)
+        elif from_here not in self.others:
+            self.others.add(from_here)
             self.passed_over["other"] += 1
 
     def _leave_out(self, path: str, reason: str) -> None:
@@ -134,8 +135,7 @@ class Selection:
         if folder.path != folder.root and any(mark in entries for mark in _ENVIRONMENT_MARKS):
             self._leave_out(folder.path.rstrip(os.sep), "environment")
             return []
-        if folder.ignoring:
-            folder = folder._replace(ignoring=folder.ignoring.with_own(folder.path, entries))
+        ignoring = folder.ignoring.with_own(folder.path, entries) if folder.ignoring else None
 
         inner = []
         for name, entry in entries.items():
@@ -147,8 +147,13 @@ class Selection:
             if reason:
                 self._leave_out(path, reason)
             elif entry.is_dir():
-                ignoring = folder.ignoring.below(name) if folder.ignoring else None
-                inner.append(_Folder(path + os.sep, folder.root, ignoring))
+                below = ignoring.below(name) if ignoring else None
+                if below and below.skips_folder():
+                    self._leave_out(path, "ignored")
+                else:
+                    inner.append(_Folder(path + os.sep, folder.root, below))
+            elif ignoring and ignoring.skips_file(name):
+                self._leave_out(path, "ignored")
             elif entry.is_file():
                 self._take(path)
             else:
@@ -160,15 +165,13 @@ class Selection:
             return "symlink"
         if entry.name == _CHECKPOINTS:
             return "checkpoints"
-        if entry.is_dir():
-            path += "/"
         if self._excludes:
+            if entry.is_dir():
+                path += "/"
             # A pattern may be written from the named folder, or from the current one.
             from_root = path.removeprefix(folder.root)
             if self._excludes.match_file(from_root) or self._excludes.match_file(path):
                 return "excluded"
-        if folder.ignoring and folder.ignoring.skips(entry.name, entry.is_dir()):
-            return "ignored"
         return ""
 
     def _is_wanted_kind(self, path: str) -> bool:

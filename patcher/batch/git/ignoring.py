@@ -30,18 +30,21 @@ class Ignoring(NamedTuple):
     sources: tuple[tuple[int, IgnoreFile], ...] = ()
     is_ignored: bool = False  # as a whole, so that no pattern can take a file back in
 
-    def skips(self, name: str, is_folder: bool) -> bool:
+    def skips_file(self, name: str) -> bool:
         if not self.sources:
             return False
         path = self.prefix + os.fsencode(name)
-        if not self._ignores(path, is_folder):
-            return False
-        return not (self.repository and self.repository.tracks(path))
+        return self._ignores(path, is_folder=False) and not self._tracks(path)
 
     def below(self, name: str) -> Ignoring:
         """What a folder in this one inherits."""
         path = self.prefix + os.fsencode(name)
-        return self._replace(prefix=path + b"/", is_ignored=self._ignores(path, is_folder=True))
+        is_ignored = self._ignores(path, is_folder=True)
+        return Ignoring(self.errors, self.repository, path + b"/", self.sources, is_ignored)
+
+    def skips_folder(self) -> bool:
+        """The one in which these rules hold."""
+        return self.is_ignored and not self._tracks(self.prefix.removesuffix(b"/"))
 
     def with_own(self, folder: str, names: Container[str]) -> Ignoring:
         """With what the folder itself brings, going by the names in it."""
@@ -53,6 +56,9 @@ class Ignoring(NamedTuple):
             if not (rules.repository and os.path.islink(path)):  # git follows no such link
                 rules = rules._with_file(path)
         return rules
+
+    def _tracks(self, path: bytes) -> bool:
+        return bool(self.repository and self.repository.tracks(path))
 
     def _ignores(self, path: bytes, is_folder: bool) -> bool:
         if self.is_ignored:

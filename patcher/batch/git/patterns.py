@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -26,24 +26,37 @@ class _Globs:
     def __init__(self, globs: Sequence[bytes], *, is_on_path: bool, ignores_case: bool) -> None:
         self._ignores_case = ignores_case
         self._names = set()
+        self._others = []
         endings = []
-        others = []
         for glob in globs:
-            plain = glob.lower() if ignores_case else glob
             if not _WILDCARD.search(glob):
-                self._names.add(plain)
+                self._names.add(self._folded(glob))
             elif glob.startswith(b"*") and not is_on_path and not _WILDCARD.search(glob, 1):
-                endings.append(plain[1:])
+                endings.append(self._folded(glob[1:]))
             else:
-                others.append(glob)
+                self._others.append(glob)
         self._endings = tuple(endings)
-        self._others = _compiled(others, ignores_case=ignores_case) if others else None
+        self._other_starts = tuple(self._folded(_fixed_start(glob)) for glob in self._others)
+
+    def _folded(self, text: bytes) -> bytes:
+        return text.lower() if self._ignores_case else text
+
+    @cached_property
+    def _any_other(self) -> re.Pattern[bytes]:
+        from dulwich.wildmatch import MalformedPattern, translate
+
+        regexes = []
+        for glob in self._others:
+            with suppress(MalformedPattern):  # to git, one that never matches
+                regexes.append(translate(_MANY_STARS.sub(b"**", glob)))
+        flags = re.DOTALL | (re.IGNORECASE if self._ignores_case else 0)
+        return re.compile(b"|".join(regexes) or b"(?!)", flags)
 
     def match(self, text: bytes) -> bool:
-        plain = text.lower() if self._ignores_case else text
-        if plain in self._names or plain.endswith(self._endings):
+        folded = text.lower() if self._ignores_case else text
+        if folded in self._names or folded.endswith(self._endings):
             return True
-        return bool(self._others and self._others.fullmatch(text))
+        return folded.startswith(self._other_starts) and bool(self._any_other.fullmatch(text))
 
 
 class IgnoreFile:
@@ -53,8 +66,10 @@ class IgnoreFile:
         # Most paths match no pattern at all, which these two tell at once.
         on_names = [glob for kind, glob in self._patterns if not kind.is_on_path]
         on_paths = [glob for kind, glob in self._patterns if kind.is_on_path]
-        self._on_names = _Globs(on_names, is_on_path=False, ignores_case=ignores_case)
+        names = _Globs(on_names, is_on_path=False, ignores_case=ignores_case)
+        self._has_name = lru_cache(maxsize=4096)(names.match)  # `src` is in many folders
         self._on_paths = _Globs(on_paths, is_on_path=True, ignores_case=ignores_case)
+        self._has_paths = bool(on_paths)
 
     @cached_property
     def _latest_first(self) -> list[tuple[_PatternKind, _Globs]]:
@@ -72,7 +87,7 @@ class IgnoreFile:
     def verdict(self, path: bytes, is_folder: bool) -> bool | None:
         """Whether it ignores a path, given from its own folder. None if it has no say."""
         name = path.rpartition(b"/")[2]
-        if not self._on_names.match(name) and not self._on_paths.match(path):
+        if not self._has_name(name) and not (self._has_paths and self._on_paths.match(path)):
             return None
         for kind, globs in self._latest_first:
             if is_folder or not kind.needs_folder:
@@ -100,12 +115,5 @@ def _trimmed(line: bytes) -> bytes:
     return trimmed[1] if trimmed else b""
 
 
-def _compiled(globs: Sequence[bytes], *, ignores_case: bool) -> re.Pattern[bytes]:
-    from dulwich.wildmatch import MalformedPattern, translate
-
-    regexes = []
-    for glob in globs:
-        with suppress(MalformedPattern):  # to git, one that never matches
-            regexes.append(translate(_MANY_STARS.sub(b"**", glob)))
-    flags = re.DOTALL | (re.IGNORECASE if ignores_case else 0)
-    return re.compile(b"|".join(regexes) or b"(?!)", flags)
+def _fixed_start(glob: bytes) -> bytes:
+    return _WILDCARD.split(glob, maxsplit=1)[0]
