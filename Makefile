@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
 .PHONY: demo test prove lint docs bench
 
@@ -25,9 +26,17 @@ bench: .venv/with-bench
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
 $(BIN)/python:
-	@$(PYTHON) -m venv .venv
+	@$(PYTHON) $(IS_NEW_ENOUGH) || { \
+	  echo "patcher needs Python 3.11 or newer, which '$(PYTHON)' is not. Name one:"; \
+	  echo "    make $(or $(MAKECMDGOALS),demo) PYTHON=/path/to/python3.12"; \
+	  echo "docs/install.md says how to get one, without touching the system's."; \
+	  exit 1; } >&2
+	@$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/with-%: pyproject.toml | $(BIN)/python
+	@$(BIN)/python $(IS_NEW_ENOUGH) || { \
+	  echo ".venv has a Python older than 3.11. Remove it (rm -r .venv), and run make again."; \
+	  exit 1; } >&2
 	@echo "Installing into .venv" >&2
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
 	@touch $@
