@@ -10,7 +10,6 @@ from patcher.batch.runner import Progress
 from patcher.batch.shares import SHARE, in_shares
 from patcher.engine.mending import Engine
 from patcher.errors import PatcherError
-from patcher.rules.index import RuleIndex
 from patcher.text.file_kinds import with_implied_text
 from patcher.text.notebooks import searchable_bytes
 from patcher.text.source import Source
@@ -44,27 +43,20 @@ def _search_share(engine: Engine, paths: Sequence[str]) -> Searched:
 
 def _results(engine: Engine, paths: Sequence[str]) -> Iterator[FileResult]:
     for path in paths:
-        data = _text_in(path)
+        data = text_in(path)
         if data is None:
             continue
         result = FileResult(path)
-        if _may_have_fault(path, data, engine.index):
+        if engine.index.may_have_fault(engine.index.search_file(to_search(path, data))):
             result.findings = engine.search(Source(path, data.decode("utf-8", "surrogateescape")))
         yield result
 
 
-def is_faultless_text(path: str, index: RuleIndex) -> bool:
-    """Whether its bytes alone show that it holds text, and no fault."""
-    data = _text_in(path)
-    return data is not None and not _may_have_fault(path, data, index)
+def to_search(path: str, data: bytes) -> bytes:
+    return with_implied_text(path, searchable_bytes(path, data))
 
 
-def _may_have_fault(path: str, data: bytes, index: RuleIndex) -> bool:
-    found = index.search_file(with_implied_text(path, searchable_bytes(path, data)))
-    return index.may_have_fault(found)
-
-
-def _text_in(path: str) -> bytes | None:
+def text_in(path: str) -> bytes | None:
     """None for a file that is binary, too large, or not the user's to read."""
     try:
         head = files.read_bytes(path, _HEAD_BYTES) or b""

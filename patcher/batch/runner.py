@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from patcher.batch import files, garbage
 from patcher.batch.results import FileResult
@@ -21,6 +21,8 @@ Progress = Callable[[str, int, int], None]  # what is being done, to how many, o
 # Starting workers costs about as much as analysing this many small shell scripts.
 _WORTH_WORKERS = 24
 _PYTHON_WEIGHT = 7
+_Job = TypeVar("_Job")
+_Done = TypeVar("_Done")
 
 
 class GroupResult(NamedTuple):
@@ -31,51 +33,67 @@ class GroupResult(NamedTuple):
     sourced: Collection[str] = ()
 
 
+def spread(
+    do_job: Callable[[_Job], _Done],
+    jobs: Sequence[_Job],
+    languages: Sequence[str],
+    processes: int | None,
+    died: Callable[[_Job], _Done],
+) -> Iterator[_Done]:
+    """In workers, if that pays. `languages` has one for each file to analyse."""
+    if processes is None:
+        weights = [_PYTHON_WEIGHT if each in ("python", "notebook") else 1 for each in languages]
+        processes = core_count() if sum(weights) >= _WORTH_WORKERS else 1
+    processes = min(processes, len(jobs))
+    tidily = _Tidy(do_job)
+    if processes <= 1:
+        return map(tidily, jobs)
+
+    for language in set(languages):
+        load_parsers(language)
+    garbage.keep_all_so_far()
+    return in_workers(tidily, jobs, processes, died)
+
+
+class _Tidy(Generic[_Job, _Done]):
+    """Collects each job's garbage before the next."""
+
+    def __init__(self, do_job: Callable[[_Job], _Done]) -> None:
+        self._do_job = do_job
+        self._collector = garbage.Collector()
+        self._has_done_a_job = False  # in this process
+
+    def __call__(self, job: _Job) -> _Done:
+        if self._has_done_a_job:
+            self._collector.collect_after_job()
+        self._has_done_a_job = True
+        return self._do_job(job)
+
+
 class Runner:
     def __init__(
         self, engine: Engine, selection: Selection, stdin: bytes, setting: RunSetting
     ) -> None:
-        self._engine = engine
+        self.engine = engine
         self._selection = selection
         self._stdin = stdin
         self.setting = setting
-        self._collector = garbage.Collector()
-        self._has_done_a_job = False  # in this process
 
     def run(
         self, groups: Sequence[Sequence[str]], jobs: int | None, progress: Progress
     ) -> list[GroupResult]:
         """The scripts of one group are mended together."""
+        languages: list[str] = []
+        for group in groups:
+            languages += map(self.language_of, group)
         results = []
-        for result in self._results(groups, jobs):
+        for result in spread(self.mend, groups, languages, jobs, died):
             results.append(result)
             progress("reading", len(results), len(groups))
         return results
 
-    def _results(self, groups: Sequence[Sequence[str]], jobs: int | None) -> Iterator[GroupResult]:
-        languages = set()
-        weight = 0
-        for group in groups:
-            for path in group:
-                language = "text" if path in self.setting.as_text else language_by_name(path)
-                languages.add(language)
-                weight += _PYTHON_WEIGHT if language in ("python", "notebook") else 1
-        if jobs is None:
-            jobs = core_count() if weight >= _WORTH_WORKERS else 1
-        jobs = min(jobs, len(groups))
-        if jobs <= 1:
-            return map(self._do_job, groups)
-
-        for language in languages:
-            load_parsers(language)
-        garbage.keep_all_so_far()
-        return in_workers(self._do_job, groups, jobs, _died)
-
-    def _do_job(self, scripts: Sequence[str]) -> GroupResult:
-        if self._has_done_a_job:
-            self._collector.collect_after_job()
-        self._has_done_a_job = True
-        return self._mend(scripts)
+    def language_of(self, path: str) -> str:
+        return "text" if path in self.setting.as_text else language_by_name(path)
 
     def _read(self, path: str) -> tuple[str, bytes] | None:
         if path == STDIN:
@@ -86,10 +104,10 @@ class Runner:
     def _mend_python(self) -> Callable[[Sequence[str], Reader, RunSetting], Mended]:
         from patcher.engine.copies import Copies  # a run on shell scripts starts without it
 
-        return Copies(self._engine).mend
+        return Copies(self.engine).mend
 
-    def _mend(self, scripts: Sequence[str]) -> GroupResult:
-        mend = self._mend_python if script_language(scripts[0]) == "python" else self._engine.mend
+    def mend(self, scripts: Sequence[str]) -> GroupResult:
+        mend = self._mend_python if script_language(scripts[0]) == "python" else self.engine.mend
         try:
             mended = mend(scripts, self._read, self.setting)
         except PatcherError as error:
@@ -116,7 +134,7 @@ class Runner:
         if not isinstance(error, NotPython) or not is_found_python or path in self._selection.named:
             return _failed(scripts, error)
         text = (files.read_bytes(path) or b"").decode("utf-8", "surrogateescape")
-        if len(scripts) > 1 or not self._engine.spells_no_fault(Source(path, text)):
+        if len(scripts) > 1 or not self.engine.spells_no_fault(Source(path, text)):
             return _failed(scripts, error)
         warning = f"{error.text} Until then it is only searched as text, which shows no fault."
         return GroupResult(
@@ -144,6 +162,6 @@ def _failed(scripts: Sequence[str], error: PatcherError) -> GroupResult:
     return GroupResult(scripts, [FileResult.of(error, path) for path in scripts], [])
 
 
-def _died(scripts: Sequence[str]) -> GroupResult:
+def died(scripts: Sequence[str]) -> GroupResult:
     text = "the process that read this file died. Check the free memory, or mend it by hand."
     return _failed(scripts, PatcherError(text))

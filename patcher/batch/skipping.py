@@ -3,15 +3,17 @@
 A script is skipped only if it and all that it may source lack the text that the rules need, and it
 runs or imports nothing that leads to them. So a folder run makes the same edits as one that names
 every script. A property test holds that.
+
+Several recipes can share one pass. Each gets the answer that it would get alone.
 """
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from patcher.batch import files, garbage
+from patcher.batch import files, garbage, plain_text
 from patcher.batch.linking import LinkText, callers_of
-from patcher.batch.plain_text import is_faultless_text
 from patcher.batch.runner import Progress
 from patcher.batch.selection import Selection
 from patcher.batch.shares import SHARE, in_shares, searchers
@@ -38,35 +40,44 @@ _FOLDERS_UP = 2
 _ANY_TEXT = -1  # every bit
 
 
+class Seeker(NamedTuple):
+    """One recipe's part in a search."""
+
+    index: RuleIndex
+    project: Project
+    strict: bool
+    own_part: Callable[[int], int] = int  # of what the search found, as its index gives it
+
+
 class Glance(NamedTuple):
-    """What a script's own bytes say."""
+    """What a file's own bytes say. Recipes are given by their numbers."""
 
     path: str
-    found: int = 0  # as the index gives it
+    found: int = 0  # as the search gives it
     sourced: Sequence[SourcedFile] = ()
-    is_wanted: bool = False
     is_unfit: bool = False  # it is too large, or not text that can be parsed
-    is_plain: bool = False  # it calls the tool, with no fault and only values that are written out
-    takes_values: bool = False  # another file may give it a value that a rule reads
     links: bytes = b""  # its words about other scripts and modules
+    wanted_by: Sequence[int] = ()
+    plain_for: Sequence[int] = ()  # it calls their tool, with no fault and only plain values
+    takes_values_for: Sequence[int] = ()  # another file may give it a value that they read
 
 
 class Skim(NamedTuple):
     wanted: set[str]
     faultless: set[str]  # the hosts, configs and other text files that need no other search
+    no_text: Collection[str] = ()  # the other files that are binary, too large or unreadable
 
 
 def skim(
     scripts: Sequence[str],
     hosts: Collection[str],
     selection: Selection,
-    index: RuleIndex,
-    project: Project,
-    strict: bool,
+    seekers: Sequence[Seeker],
+    search: Callable[[bytes], int],
     jobs: int | None,
     progress: Progress,
-) -> Skim:
-    """`hosts` are the files with code or keys inside.
+) -> list[Skim]:
+    """One for each seeker. `hosts` are the files with code or keys inside.
 
     A script that cannot be read is wanted, so that it is reported. A host is left to the search of
     plain text, and so is any other file that may have a fault.
@@ -75,51 +86,86 @@ def skim(
     texts = selection.others.difference(hosts)
     paths = [*scripts, *sorted(hosts), *sorted(texts)]
     if not paths:
-        return Skim(set(), set())
-    links = LinkText([*scripts, *selection.named])
-    searcher = _Searcher(index, project, links, texts, strict=strict)
+        return [Skim(set(), set()) for _ in seekers]
+    searcher = _Searcher(seekers, search, LinkText([*scripts, *selection.named]), texts)
     sourcing = _SourcingGraph(searcher, selection.others)
     has_searchers = searchers(paths, jobs) > 1
     glances = []
+    at_texts = []
     for count, answer in enumerate(in_shares(searcher.glance_at_all, paths, jobs)):
         progress("searching", count * SHARE, len(paths))
         for glance in answer:
+            if glance.path in texts:
+                at_texts.append(glance)
+                continue
             glances.append(glance)
             if glance.found or glance.sourced:
                 sourcing.add(glance, script=glance.path)
-            if glance.is_wanted and has_searchers:  # this process would only wait for the searchers
+            if glance.wanted_by and has_searchers:  # this process would only wait for the searchers
                 load_parsers(language_by_name(glance.path))
                 garbage.keep_all_so_far()
 
     sourcing.spread()
-    callers = _callers(glances, scripts, selection, project)
-    wanted = set()
-    plain = []
-    faultless = texts.union(hosts)
-    for glance in glances:
-        if glance.is_unfit and glance.path in faultless:
-            faultless.discard(glance.path)
-        elif glance.is_wanted or index.may_have_fault(sourcing.found_with(glance)):
-            wanted.add(glance.path)
-        elif glance.path in callers and _hands_values_on(glance, project):
-            wanted.add(glance.path)
-        elif glance.is_plain and glance.path not in hosts:
-            plain.append(glance.path)
-    if len(plain) < PLAIN_SCRIPTS and len(scripts) < LARGE_FOLDER:
-        wanted.update(plain)
-    return Skim(wanted, faultless - wanted)
+    chooser = _Chooser(scripts, hosts, selection, glances, sourcing)
+    no_text = {glance.path for glance in at_texts if glance.is_unfit}
+    fit = texts.union(hosts).difference(no_text, chooser.unfit_hosts)
+    skims = []
+    for number, seeker in enumerate(seekers):
+        wanted = chooser.wanted_by(number, seeker)
+        suspects = [glance.path for glance in at_texts if number in glance.wanted_by]
+        skims.append(Skim(wanted, fit.difference(wanted, suspects), no_text))
+    return skims
 
 
-def _callers(
-    glances: Sequence[Glance], scripts: Sequence[str], selection: Selection, project: Project
-) -> set[str]:
-    """The files that may lead to the rules. The project is told that the others do not."""
-    goals = {glance.path for glance in glances if glance.takes_values}.intersection(scripts)
-    goals |= selection.named
-    links = {glance.path: glance.links for glance in glances if glance.links}
-    callers = callers_of(goals, links, selection, project)
-    project.rule_out(set(scripts) - goals - callers)
-    return callers
+class _Chooser:
+    """Tells from the glances at the scripts and hosts which of them a recipe has to parse."""
+
+    def __init__(
+        self,
+        scripts: Sequence[str],
+        hosts: Collection[str],
+        selection: Selection,
+        glances: Sequence[Glance],
+        sourcing: "_SourcingGraph",
+    ) -> None:
+        self._scripts = set(scripts)
+        self._selection = selection
+        self._glances = glances
+        self._links = {glance.path: glance.links for glance in glances if glance.links}
+        self._found_with = {
+            each.path: sourcing.found_with(each) for each in glances if each.sourced
+        }
+        self.unfit_hosts = {each.path for each in glances if each.is_unfit and each.path in hosts}
+
+    def wanted_by(self, number: int, seeker: Seeker) -> set[str]:
+        callers = self._callers(number, seeker.project)
+        wanted = set()
+        plain = []
+        for glance in self._glances:
+            if glance.path in self.unfit_hosts:
+                continue
+            if number in glance.wanted_by or self._sources_a_fault(glance, seeker):
+                wanted.add(glance.path)
+            elif glance.path in callers and _hands_values_on(glance, seeker.project):
+                wanted.add(glance.path)
+            elif number in glance.plain_for and glance.path in self._scripts:
+                plain.append(glance.path)
+        if len(plain) < PLAIN_SCRIPTS and len(self._scripts) < LARGE_FOLDER:
+            wanted.update(plain)
+        return wanted
+
+    def _sources_a_fault(self, glance: Glance, seeker: Seeker) -> bool:
+        if not glance.sourced:
+            return False
+        return seeker.index.may_have_fault(seeker.own_part(self._found_with[glance.path]))
+
+    def _callers(self, number: int, project: Project) -> set[str]:
+        """The files that may lead to the rules. The project is told that the others do not."""
+        goals = {each.path for each in self._glances if number in each.takes_values_for}
+        goals = goals & self._scripts | self._selection.named
+        callers = callers_of(goals, self._links, self._selection, project)
+        project.rule_out(self._scripts - goals - callers)
+        return callers
 
 
 def _hands_values_on(glance: Glance, project: Project) -> bool:
@@ -138,61 +184,83 @@ class _Searcher:
 
     def __init__(
         self,
-        index: RuleIndex,
-        project: Project,
+        seekers: Sequence[Seeker],
+        search: Callable[[bytes], int],
         links: LinkText,
         texts: Collection[str],
-        *,
-        strict: bool,
     ) -> None:
-        self._texts = texts
+        self._seekers = seekers
+        self._search = search
         self._links = links
-        self._project = project
-        self._index = index
-        self._strict = strict
+        self._texts = texts
+        self._concerned = lru_cache(maxsize=1024)(self._find_concerned)
 
     def glance_at_all(self, paths: Sequence[str]) -> list[Glance]:
         glances = []
         for path in paths:
-            if path not in self._texts:
-                glances.append(self.glance_at(path))
-            elif not is_faultless_text(path, self._index):
-                glances.append(Glance(path, is_unfit=True))
+            glance_at = self._glance_at_plain_text if path in self._texts else self.glance_at
+            glances.append(glance_at(path))
         return list(filter(None, glances))
 
     def glance_at(self, path: str) -> Glance | None:
         """None if there is nothing to note."""
+        everyone = range(len(self._seekers))
         try:
             data = files.read_bytes(path) or b""
         except PatcherError:  # it is reported when the file is read again
-            return Glance(path, is_wanted=True, is_unfit=True)
+            return Glance(path, is_unfit=True, wanted_by=everyone)
         if is_utf_16(data):  # and so is this
-            return Glance(path, is_wanted=True, is_unfit=True)
+            return Glance(path, is_unfit=True, wanted_by=everyone)
 
-        glance = self._glance_at_text(path, searchable_bytes(path, data))
+        glance = self._glance_at_code(path, searchable_bytes(path, data))
         if b"\0" in data or has_lone_returns(data):
             return (glance or Glance(path))._replace(is_unfit=True)
         return glance
 
-    def _glance_at_text(self, path: str, data: bytes) -> Glance | None:
-        index = self._index
+    def _glance_at_plain_text(self, path: str) -> Glance | None:
+        data = plain_text.text_in(path)
+        if data is None:
+            return Glance(path, is_unfit=True)
+        wanted_by = []
+        for number, found in self._concerned(self._search(plain_text.to_search(path, data))):
+            if self._seekers[number].index.may_have_fault(found):
+                wanted_by.append(number)
+        return Glance(path, wanted_by=wanted_by) if wanted_by else None
+
+    def _glance_at_code(self, path: str, data: bytes) -> Glance | None:
         host = host_language(path)
-        found = index.search_file(with_implied_text(path, data) if host else data)
+        found = self._search(with_implied_text(path, data) if host else data)
         sourced = [] if path.endswith(".py") else sourced_files(data, in_host=bool(host))
         if host == "makefile":
             sourced += included_files(data)
         links = self._links.of(data)
         if not found and not sourced and not links:
             return None
-        takes_values = index.may_have_call(found) and self._project.interest.takes_values(data)
-        glance = Glance(path, found, sourced, takes_values=takes_values, links=links)
-        if index.may_have_fault(found):
-            return glance._replace(is_wanted=True)
-        if not index.names_tool(found):
-            return glance
-        if not self._strict and values_are_plain(data, index.checked_flags):
-            return glance._replace(is_plain=True)
-        return glance._replace(is_wanted=True)
+        glance = Glance(path, found, sourced, links=links)
+        return self._with_verdicts(glance, data) if self._concerned(found) else glance
+
+    def _with_verdicts(self, glance: Glance, data: bytes) -> Glance:
+        wanted, plain, takes_values = [], [], []
+        for number, found in self._concerned(glance.found):
+            index, project, strict, _ = self._seekers[number]
+            if index.may_have_call(found) and project.interest.takes_values(data):
+                takes_values.append(number)
+            if index.may_have_fault(found):
+                wanted.append(number)
+            elif index.names_tool(found):
+                is_plain = not strict and values_are_plain(data, index.checked_flags)
+                verdict = plain if is_plain else wanted
+                verdict.append(number)
+        return glance._replace(wanted_by=wanted, plain_for=plain, takes_values_for=takes_values)
+
+    def _find_concerned(self, found: int) -> list[tuple[int, int]]:
+        """The seekers to which a file with these texts may matter, each with its own part."""
+        concerned = []
+        for number, (index, _, _, own_part) in enumerate(self._seekers):
+            own = own_part(found)
+            if index.may_have_fault(own) or index.may_have_call(own) or index.names_tool(own):
+                concerned.append((number, own))
+        return concerned
 
 
 class _SourcingGraph:
