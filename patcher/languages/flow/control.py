@@ -288,16 +288,23 @@ class Flow:
     def _merge_key(self, key: Hashable, values: list[Value | None], *, is_partly_set: bool) -> None:
         if is_partly_set:
             values.insert(0, self._journal.get(key))
-        if len(values) == 1 or not any(values):
-            merged = values[0]
-        else:
-            present = [value or self._unset(key) for value in values]
-            merged = either(filter(None, present))
+        merged = values[0]
+        if len(values) > 1 and any(values):
+            present = []
+            for value in values:
+                option = value or self._unset(key)
+                if option:
+                    present.append(option)
+            # Most keys are the variables and lists of one call, which no other path has.
+            merged = either(present) if len(present) > 1 else present[0]
         self._journal.set(key, merged)
 
         log = self._loop_log
-        if log and (is_partly_set or any((key, value) in log.partly_set for value in values)):
+        if log and is_partly_set:
             log.partly_set.add((key, merged))
+        elif log and len(values) > 1:
+            if any((key, value) in log.partly_set for value in values):
+                log.partly_set.add((key, merged))
 
     def maybe(self, walk: Walk) -> None:
         self.merge([NO_EFFECT, self.attempt(walk)])

@@ -35,9 +35,9 @@ def note_call(
     library_calls.note_inherited_constructor(py, node, callees, arguments)
     if not named:
         return
-    unnamed_use = library_calls.use_of(py, node, arguments)
-    for callee in named:
-        use = copy(unnamed_use)
+    first = library_calls.use_of(py, node, arguments)
+    uses = [first, *(copy(first) for _ in named[1:])]
+    for callee, use in zip(named, uses, strict=True):
         use.names = callee.names
         # In `build = new if is_new else old`, the guard is where the callee was picked.
         use.guards = tuple(dict.fromkeys(py.flow.guards + callee.guards))
@@ -74,9 +74,10 @@ def note_attribute_by_name(
     _note_on_each(py, use, receiver, name)
 
 
-def _note_on_each(py: Interpreter, like: ApiUse, receiver: Value, name: str) -> None:
-    for option in options_of(receiver):
-        use = copy(like)
+def _note_on_each(py: Interpreter, first: ApiUse, receiver: Value, name: str) -> None:
+    options = options_of(receiver)
+    uses = [first, *(copy(first) for _ in options[1:])]
+    for option, use in zip(options, uses, strict=True):
         use.owner = option
         use.names = tuple(f"{way}.{name}" for way in library_ways_to(option))
         use.is_likely_own |= isinstance(option, Instance)

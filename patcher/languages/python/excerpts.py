@@ -4,12 +4,15 @@ import ast
 from collections.abc import Sequence
 from functools import lru_cache
 
+from patcher.languages.python.reading import read_whole
 from patcher.languages.python.relevance import excerpt_with_statements
 from patcher.languages.python.syntax import Parsed
 from patcher.languages.python_ast import parsing
 from patcher.languages.python_ast.module_outline import outline_of
 from patcher.text.ranges import Range
 from patcher.text.source import Source
+
+_read_once = lru_cache(maxsize=8)(read_whole)
 
 
 @lru_cache(maxsize=16)
@@ -27,4 +30,4 @@ def parsed_once(
     source: Source, module: ast.Module, kept: Sequence[ast.AST], left_out: Sequence[Range]
 ) -> Parsed:
     parsing.check_nesting(source, kept)
-    return Parsed(source, module, left_out, is_shared=True)
+    return Parsed(source, module, left_out, _read_once)

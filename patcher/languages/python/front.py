@@ -1,6 +1,7 @@
 """From a Python file to its argument tree."""
 
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from patcher.languages.context import Context
@@ -27,11 +28,14 @@ def analyse(source: Source, context: Context) -> Tree:
         return tree
 
     # Loading libcst takes longer than all of the above.
+    from patcher.languages.python.reading import read_in_parts
     from patcher.languages.python.syntax import Parsed
     from patcher.languages.python.walker import walk
 
     parsing.check_nesting(source, excerpt.kept)
-    parsed = Parsed(source, module, excerpt.left_out)
+    parsed = Parsed(
+        source, module, excerpt.left_out, partial(read_in_parts, statements=module.body)
+    )
     if context.only_names:
         parsed.indispensable = Ranges(_offsets(excerpt.for_names, source))
     tree = walk(parsed, context)

@@ -67,7 +67,9 @@ def _literal(py: Interpreter, token: Token, run: Run) -> Value:
 def _hole(py: Interpreter, hole: cst.FormattedStringExpression, token: Token) -> Value:
     outer = py.quotes_around
     py.quotes_around += token.quotes
-    values = [py.evaluate(inner) for inner in inner_expressions(hole)]
+    values = [py.evaluate(hole.expression)]
+    for part in hole.format_spec or ():
+        values += map(py.evaluate, inner_expressions(part))
     py.quotes_around = outer
 
     after_expression = py.parsed.outer_span(hole.expression).end

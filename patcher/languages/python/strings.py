@@ -41,6 +41,7 @@ class Token(ShellString):
         self.holes: list[Span] = []  # an f-string's expressions
         self._element = element
         self._around = around
+        self._runs: dict[tuple[int, int], list[Run]] = {}  # each visit asks for the same
         if element:
             self.span = element.span
             self.siblings = element.siblings
@@ -57,8 +58,11 @@ class Token(ShellString):
         self.body = Span(span.source, start, span.end - len(self.quotes))
 
     def runs_between(self, start: int, end: int) -> list[Run]:
-        escape = _not_as_written(self._is_raw, self._is_formatted)
-        return unescaped(Span(self.body.source, start, end), escape, _meaning, self.quote)
+        if (start, end) not in self._runs:
+            escape = _not_as_written(self._is_raw, self._is_formatted)
+            span = Span(self.body.source, start, end)
+            self._runs[start, end] = unescaped(span, escape, _meaning, self.quote)
+        return self._runs[start, end]
 
     def runs(self) -> list[Run]:
         runs = []

@@ -2,14 +2,15 @@
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from unicodedata import normalize
 
 import libcst as cst
 
 from patcher.errors import PatcherError
 from patcher.languages.exemptions import Exemptions
-from patcher.languages.python.positions import Positions
+from patcher.languages.python.reading import LIBCST_ERRORS, Reading, read_whole
+from patcher.languages.python_ast.descent import all_nodes
 from patcher.languages.python_ast.parsing import line_offsets, parsable
 from patcher.languages.python_ast.scopes import (
     Definition,
@@ -23,15 +24,6 @@ from patcher.text.source import Source, Span
 
 ScopeNode = cst.FunctionDef | cst.ClassDef | cst.Lambda | cst.CompFor
 _QUOTED_LENGTH = 60
-_Reading = tuple[cst.Module, Positions]
-
-
-def _read(text: str) -> _Reading:
-    module = cst.parse_module(text)
-    return module, Positions(module)
-
-
-_read_once = lru_cache(maxsize=8)(_read)  # for a file that many others run or import
 
 
 class Parsed:
@@ -40,8 +32,7 @@ class Parsed:
         source: Source,
         module: ast.Module,
         left_out: Sequence[Range],
-        *,
-        is_shared: bool = False,
+        read: Callable[[str], Reading] = read_whole,
     ) -> None:
         """Lines that are left out are read as empty, so the others keep their places."""
         self.source = source
@@ -50,20 +41,22 @@ class Parsed:
         self.indispensable: Ranges | None = None
         self._lines = line_offsets(source)
         self.left_out = [self._whole_lines(first, last) for first, last in left_out]
-        self.module, self._positions = self._parse(left_out, _read_once if is_shared else _read)
-        self._spans: dict[cst.CSTNode, Span] = {}
+        self._reading = self._parse(left_out, read)
+        self.module = self._reading.module
+        # By the nodes' ids, as libcst works out a node's hash in Python.
+        self._spans = {id(self.module): Span(source, self._lines[1], len(source.text))}
         self._scopes: dict[cst.CSTNode, Scope] = {}
         self._definitions: dict[str, list[Definition]] = {}
         for definition in definitions_in(module.body):
             self._definitions.setdefault(definition.name, []).append(definition)
-        self.comments = [self.span(n) for n in self._positions if isinstance(n, cst.Comment)]
+        self.comments = list(map(self.span, self._reading.comments))
         self.exemptions = Exemptions(source, self.comments)
 
     @cached_property
     def bound_names(self) -> set[str]:
         """In any scope of the whole file, short of those that a plain `import` binds."""
         names = set()
-        for node in ast.walk(self.whole):
+        for node in all_nodes(self.whole):
             if isinstance(node, ast.arg):
                 names.add(node.arg)
             elif not isinstance(node, ast.alias) or node.asname:
@@ -75,7 +68,7 @@ class Parsed:
     def _whole_lines(self, first: int, last: int) -> Span:
         return Span(self.source, self._lines[first], self._lines[last + 1])
 
-    def _parse(self, left_out: Sequence[Range], read: Callable[[str], _Reading]) -> _Reading:
+    def _parse(self, left_out: Sequence[Range], read: Callable[[str], Reading]) -> Reading:
         text = parsable(self.source.text)
         parts = []
         position = self._lines[1]
@@ -86,18 +79,19 @@ class Parsed:
         parts.append(text[position:])
         try:
             return read("".join(parts))
-        except (cst.ParserSyntaxError, cst.CSTValidationError) as error:
+        except LIBCST_ERRORS as error:
             problem = "libcst cannot parse this file, though Python can. Mend it by hand."
             line = getattr(error, "raw_line", None)
             raise PatcherError(problem, self.source.path, line) from None
 
     def span(self, node: cst.CSTNode) -> Span:
         """Without the parentheses around an expression."""
-        if node not in self._spans:
-            start = self._offset(*self._positions.start(node))
-            end = self._offset(*self._positions.end(node))
-            self._spans[node] = Span(self.source, start, end)
-        return self._spans[node]
+        span = self._spans.get(id(node))
+        if span is None:
+            start, end = self._reading.place(node)
+            span = Span(self.source, self._offset(*start), self._offset(*end))
+            self._spans[id(node)] = span
+        return span
 
     def _offset(self, line: int, column: int) -> int:
         return self._lines[min(line, len(self._lines) - 1)] + column
@@ -121,7 +115,7 @@ class Parsed:
 
     def definition(self, node: cst.FunctionDef | cst.ClassDef) -> Definition:
         """As `ast` has it, which is whole."""
-        line, _ = self._positions.start(node)
+        (line, _), _ = self._reading.place(node)
         namesakes = self._definitions[normalize("NFKC", node.name.value)]  # as Python reads names
         return min(namesakes, key=lambda each: abs(each.lineno - line))
 
@@ -181,7 +175,11 @@ def inner_expressions(node: cst.CSTNode) -> Iterator[cst.BaseExpression]:
 def subscript_parts(node: cst.Subscript) -> Iterator[cst.BaseExpression]:
     """The expressions between its brackets."""
     for element in node.slice:
-        yield from inner_expressions(element)
+        part = element.slice
+        if isinstance(part, cst.Index):
+            yield part.value
+        elif isinstance(part, cst.Slice):
+            yield from filter(None, [part.lower, part.upper, part.step])
 
 
 def small_statements(line: cst.CSTNode) -> Sequence[cst.CSTNode]:

@@ -1,5 +1,7 @@
 """What the walk saw at each node of one program. Patterns are matched afterwards, on this."""
 
+from collections import defaultdict
+
 import libcst as cst
 
 from patcher.languages.project.project import Project
@@ -13,24 +15,25 @@ class Visits:
         self.parsed = parsed
         self.project = project
         self.program: object = None  # what the patterns work out of it, once for all
-        self._values: dict[cst.CSTNode, dict[Value, None]] = {}
-        self._guards: dict[cst.CSTNode, dict[Guards, None]] = {}
+        # By the nodes' ids. Few are ever asked for, so repeats are only taken out then.
+        self._values: defaultdict[int, list[Value]] = defaultdict(list)
+        self._guards: defaultdict[int, list[Guards]] = defaultdict(list)
 
     def note(self, node: cst.CSTNode, value: Value | None, guards: Guards) -> None:
-        self._guards.setdefault(node, {})[guards] = None
+        self._guards[id(node)].append(guards)
         if value is not None:
-            self._values.setdefault(node, {})[value] = None
+            self._values[id(node)].append(value)
 
     def values(self, node: cst.CSTNode) -> list[Value]:
         """Of all the visits."""
         found = []
-        for value in self._values.get(node, ()):
+        for value in dict.fromkeys(self._values.get(id(node), ())):
             found += live_options(value)
         return found
 
     def guards(self, node: cst.CSTNode) -> list[Guards]:
         """Those of each visit. There are none if the walk did not come here."""
-        return list(self._guards.get(node, ()))
+        return list(dict.fromkeys(self._guards.get(id(node), ())))
 
 
 def live_options(value: Value) -> list[Value]:

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from patcher import limits
 from patcher.errors import NotPython, PatcherError
 from patcher.languages.embedded import STAND_IN
+from patcher.languages.python_ast.descent import nodes_below
 from patcher.text.recursion import shallow_recursion
 from patcher.text.source import BOM, Source
 
@@ -50,7 +51,7 @@ def check_nesting(source: Source, nodes: Iterable[ast.AST]) -> None:
     for _ in range(limits.PYTHON_NESTING - 1):
         below: list[ast.AST] = []
         for node in level:
-            below += ast.iter_child_nodes(node)
+            below += nodes_below(node)
         if not below:
             return
         level = below

@@ -3,9 +3,13 @@
 import ast
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from patcher.languages.python_ast.descent import nodes_below
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = FunctionNode | ast.ClassDef
+_NOT_LOOKED_INTO = Definition | ast.Lambda | ast.Name | ast.Constant
 
 
 class Scope(NamedTuple):
@@ -26,9 +30,11 @@ def dotted_name(module: str, name: str) -> str:
 
 
 def name_bound_by(node: ast.AST) -> str | None:
+    if isinstance(node, ast.Name):
+        return None if isinstance(node.ctx, ast.Load) else node.id
     match node:
-        case ast.Name(ctx=ast.Store() | ast.Del()):
-            return node.id
+        case ast.expr():
+            return None
         case ast.alias():
             return node.asname or node.name.partition(".")[0]
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
@@ -40,7 +46,17 @@ def name_bound_by(node: ast.AST) -> str | None:
     return None
 
 
+_scopes: WeakKeyDictionary[Definition, Scope] = WeakKeyDictionary()
+
+
 def scope_of(definition: Definition) -> Scope:
+    """The links between statements ask for it, and then the walk does."""
+    if definition not in _scopes:
+        _scopes[definition] = _find_scope(definition)
+    return _scopes[definition]
+
+
+def _find_scope(definition: Definition) -> Scope:
     bound = set()
     declared_global = set()
     declared_nonlocal = set()
@@ -65,8 +81,8 @@ def nodes_in_scope(body: Sequence[ast.stmt]) -> Iterator[ast.AST]:
         yield node
         if isinstance(node, ast.comprehension):  # its target is its own, but a := in it is not
             stack += [node.iter, *node.ifs]
-        elif not isinstance(node, Definition | ast.Lambda | ast.Name | ast.Constant):
-            stack += ast.iter_child_nodes(node)
+        elif not isinstance(node, _NOT_LOOKED_INTO):
+            stack += nodes_below(node)
 
 
 def definitions_in(body: Sequence[ast.AST]) -> Iterator[Definition]:

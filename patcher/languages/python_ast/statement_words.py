@@ -1,7 +1,9 @@
 """What one statement spells, short of the statements nested in it, and of its comments."""
 
 import ast
+from functools import cached_property
 
+from patcher.languages.python_ast.descent import nodes_below
 from patcher.languages.python_ast.scopes import FunctionNode, name_bound_by, parameter_names
 
 
@@ -21,7 +23,7 @@ class StatementWords:
         if not is_docstring:
             self._read(statement)
 
-    @property
+    @cached_property
     def text(self) -> str:
         """All of its words, for a search."""
         words = [*self.names, *self.bound, *self.labels]
@@ -35,7 +37,13 @@ class StatementWords:
         stack: list[ast.AST] = [statement]
         while stack:
             node = stack.pop()
-            if isinstance(node, ast.stmt) and node is not statement:
+            if isinstance(node, ast.Name):
+                self.names.add(node.id)
+                if not isinstance(node.ctx, ast.Load):
+                    self.bound.add(node.id)
+            elif isinstance(node, ast.Constant):
+                self._read_constant(node.value)
+            elif isinstance(node, ast.stmt) and node is not statement:
                 self.nested.append(node)
             elif isinstance(node, ast.Attribute):
                 stack += self._read_chain(node)
@@ -43,22 +51,22 @@ class StatementWords:
                 stack += [node.iter, *node.ifs]
             else:
                 self._read_node(node)
-                stack += ast.iter_child_nodes(node)
+                stack += nodes_below(node)
+
+    def _read_constant(self, value: object) -> None:
+        if isinstance(value, str):
+            self.strings.append(value)
+        elif isinstance(value, bytes):
+            self.strings.append(value.decode("latin-1"))
 
     def _read_node(self, node: ast.AST) -> None:
         match node:
-            case ast.Name():
-                self.names.add(node.id)
-            case ast.Constant(value=bytes() as data):
-                self.strings.append(data.decode("latin-1"))
-            case ast.Constant(value=str() as text):
-                self.strings.append(text)
+            case ast.Call() | ast.Subscript():
+                self.calls_and_items.append(node)
             case ast.keyword(arg=str() as label) | ast.alias(name=label):
                 self.labels.append(label)
             case ast.ImportFrom(module=str() as label):
                 self.labels.append(label)
-            case ast.Call() | ast.Subscript():
-                self.calls_and_items.append(node)
             case ast.Yield() | ast.YieldFrom():
                 self.hands_back = True
         bound = name_bound_by(node)

@@ -16,8 +16,15 @@ from patcher.languages.python.patterns.nodes import Comprehension, SyntaxTree
 from patcher.languages.python.syntax import dotted, module_of
 from patcher.languages.python.visits import Visits
 from patcher.languages.python_ast.code_patterns import dotted_text
+from patcher.languages.python_ast.descent import all_nodes
 from patcher.languages.python_ast.module_outline import aliases_in
-from patcher.languages.python_ast.scopes import dotted_name, name_bound_by, nodes_in_scope
+from patcher.languages.python_ast.scopes import (
+    definitions_in,
+    dotted_name,
+    name_bound_by,
+    nodes_in_scope,
+    scope_of,
+)
 
 ScopeOwner = cst.Module | cst.FunctionDef | cst.ClassDef | cst.Lambda | Comprehension
 ImportStatement = cst.Import | cst.ImportFrom
@@ -141,7 +148,7 @@ class Names:
     def libraries(self) -> set[str]:
         """Those that the file imports anywhere."""
         roots: set[str] = set()
-        for node in ast.walk(self._parsed.whole):
+        for node in all_nodes(self._parsed.whole):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 roots.update(name.partition(".")[0] for _, name in aliases_in(node))
         return roots
@@ -154,7 +161,7 @@ class Names:
                 owner = parent
         if owner not in self._variables:
             self._variables[owner] = set(
-                filter(None, map(_variable_in, ast.walk(self._whole(owner))))
+                filter(None, map(_variable_in, all_nodes(self._whole(owner))))
             )
         return self._variables[owner]
 
@@ -170,7 +177,7 @@ class Names:
         if "__all__" not in self._parsed.source.text:
             return listed
         for statement in self._parsed.whole.body:
-            nodes = list(ast.walk(statement))
+            nodes = list(all_nodes(statement))
             if any(dotted_text(node) == "__all__" for node in nodes):
                 listed.update(node.value for node in nodes if isinstance(node, ast.Constant))
         return listed
@@ -242,18 +249,19 @@ def _assigned_in(owner: ast.Module | ast.stmt) -> set[str]:
         if not isinstance(node, ast.alias):
             names.add(name_bound_by(node) or "")
     if isinstance(owner, ast.FunctionDef | ast.AsyncFunctionDef):
-        names.update(node.arg for node in ast.walk(owner.args) if isinstance(node, ast.arg))
+        names.update(node.arg for node in all_nodes(owner.args) if isinstance(node, ast.arg))
     if isinstance(owner, ast.Module):
         names |= _assigned_as_global(owner)
     return names
 
 
 def _assigned_as_global(module: ast.Module) -> set[str]:
-    declared, assigned = set(), set()
-    for node in ast.walk(module):
-        if isinstance(node, ast.Global):
-            declared.update(node.names)
-        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+    declared: set[str] = set()
+    for definition in definitions_in(module.body):
+        declared.update(scope_of(definition).declared_global)
+    assigned = set()
+    for node in all_nodes(module) if declared else ():
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             assigned.add(node.id)
     return declared & assigned
 
@@ -266,6 +274,6 @@ def _variable_in(node: ast.AST) -> str | None:
 
 
 def _spelled(owner: ast.AST) -> Iterator[str]:
-    for node in ast.walk(owner):
+    for node in all_nodes(owner):
         if isinstance(node, ast.Name | ast.Attribute):
             yield dotted_text(node)

@@ -19,6 +19,8 @@ _BRACKETS = ("lpar", "rpar", "lbracket", "rbracket", "lbrace", "rbrace")
 _SIGNS = ("comma", "dot", "equal", "colon", "first_colon", "second_colon", "semicolon")
 _LINES = ("leading_lines", "lines_after_decorators", "trailing_whitespace", "header", "footer")
 _LAYOUT = (*_BRACKETS, *_SIGNS, *_LINES, "indent")
+_SEVERAL = (list, tuple)
+_NO_NODE = (str, bool, cst.MaybeSentinel, type(None))
 
 
 @cache
@@ -27,14 +29,16 @@ def meaningful_fields(kind: type[cst.CSTNode]) -> list[str]:
     return [name for name in names if name not in _LAYOUT and not name.startswith("whitespace")]
 
 
-def children(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+def children(node: cst.CSTNode) -> list[cst.CSTNode]:
     """Many times faster than libcst's own."""
+    found: list[cst.CSTNode] = []
     for name in meaningful_fields(type(node)):
         value = getattr(node, name)
-        if isinstance(value, cst.CSTNode):
-            yield value
-        elif isinstance(value, list | tuple):
-            yield from value
+        if isinstance(value, _SEVERAL):
+            found += value
+        elif not isinstance(value, _NO_NODE):
+            found.append(value)
+    return found
 
 
 def descendants(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
@@ -43,7 +47,7 @@ def descendants(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
     while stack:
         node = stack.pop()
         yield node
-        stack += reversed(list(children(node)))
+        stack += reversed(children(node))
 
 
 def items_of(node: cst.Call | Display) -> Sequence[ListItem]:
@@ -71,10 +75,13 @@ class SyntaxTree:
         self._written = WrittenNodes(parsed)
         self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
         self.by_kind: dict[type, list[cst.CSTNode]] = {}
-        for node in descendants(parsed.module):
+        stack: list[cst.CSTNode] = [parsed.module]
+        while stack:
+            node = stack.pop()
             self.by_kind.setdefault(type(node), []).append(node)
-            for child in children(node):
+            for child in reversed(children(node)):
                 self.parents[child] = node
+                stack.append(child)
 
     def of_kind(self, *kinds: type) -> Iterator[cst.CSTNode]:
         for kind in kinds:

@@ -124,8 +124,8 @@ class ObjectTypes:
         return Fit.NO if is_the_librarys or _OF_A_CLASS.search(way) else Fit.FOREIGN
 
     def _is_used_as(self, value: Value, wanted: Sequence[str]) -> bool:
-        if not self._program.defined_names.isdisjoint(self._own_names):  # it may be the file's own
-            return False
+        if any(name in self._program.defined_names for name in self._own_names):
+            return False  # it may be the file's own
         uses = self._program.clues.uses_of(value) - {f".{name}" for name in self._own_names}
         clues = {"?", *uses}.intersection(wanted)
         return bool(clues if self._names_the_library else clues.difference(WEAK_CLUES))

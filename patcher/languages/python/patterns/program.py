@@ -11,6 +11,7 @@ from patcher.languages.python.patterns.nodes import SyntaxTree, children
 from patcher.languages.python.patterns.type_clues import TypeClues
 from patcher.languages.python.syntax import dotted
 from patcher.languages.python.visits import Visits
+from patcher.languages.python_ast.descent import all_nodes
 from patcher.languages.python_ast.scopes import definitions_in
 from patcher.text.source import Span
 from patcher.tree.guards import Guards
@@ -38,7 +39,7 @@ class WalkedProgram:
         """Of functions, methods and classes, and of the attributes that are set on `self`."""
         whole = self.parsed.whole
         names = {each.name for each in definitions_in(whole.body)}
-        for node in ast.walk(whole):
+        for node in all_nodes(whole):
             match node:
                 case ast.Attribute(value=ast.Name("self"), ctx=ast.Store()):
                     names.add(node.attr)
