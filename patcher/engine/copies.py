@@ -8,6 +8,7 @@ Whatever is not noted here rules that out. A property test holds the two ways eq
 import os
 import re
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import NamedTuple, cast
 
 from patcher.engine.findings import Finding
@@ -41,49 +42,67 @@ class _Original(NamedTuple):
 class Copies:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._originals: dict[tuple[str, bytes], list[_Original]] = {}  # by name and digest
+        self._originals: dict[tuple[str, bytes], list[_Original]] = {}
 
     def mend(self, paths: Sequence[str], read: Reader, setting: RunSetting) -> Mended:
         """As the engine's own."""
-        path = paths[0]
-        found = read(path) if len(paths) == 1 and self._may_be_a_copy(path, setting) else None
-        if not found or found[0] != path or _ASKS_FOR_ITS_PATH.search(found[1]):
+        witness = self._witness_for(paths, read, setting)
+        if not witness:
             return self._engine.mend(paths, read, setting)
-
-        assert setting.project
-        data = found[1]
-        witness = _Witness(path, data, read, setting.project)
-        originals = self._originals_of(path, data)
-        for original in originals:
-            if witness.agrees_with(original.answers):
-                return _for_the_copy(original, path, data)
+        original = self._original_of(witness)
+        if original:
+            return _for_the_copy(original, witness.path, witness.data)
 
         watched = setting._replace(project=cast(Project, witness))
         mended = self._engine.mend(paths, witness.read, watched)
-        names_itself = any(path in finding.text for finding in mended.findings)
-        if witness.has_seen_all and not names_itself and len(originals) < _MOST_SURROUNDINGS:
-            originals.append(_Original(path, mended._replace(documents={}), witness.answers))
+        names_itself = any(witness.path in finding.text for finding in mended.findings)
+        if witness.has_seen_all and not names_itself:
+            self._remember(witness, mended)
         return mended
 
-    def _may_be_a_copy(self, path: str, setting: RunSetting) -> bool:
-        index = self._engine.index
-        goes_by_paths = index.file_globs or index.config_globs or self._engine.board.is_being_ported
-        if goes_by_paths or setting.opened or not setting.project or path in setting.as_text:
+    def needs_no_analysis(self, paths: Sequence[str], read: Reader, setting: RunSetting) -> bool:
+        try:
+            witness = self._witness_for(paths, read, setting)
+        except PatcherError:
             return False
-        return script_language(path) == "python" and setting.is_named(path)
+        return bool(witness and self._original_of(witness))
 
-    def _originals_of(self, path: str, data: bytes) -> list[_Original]:
+    def _witness_for(
+        self, paths: Sequence[str], read: Reader, setting: RunSetting
+    ) -> "_Witness | None":
+        """None unless it is one Python program, whose own path has no part in its result."""
+        index, path = self._engine.index, paths[0]
+        goes_by_paths = index.file_globs or index.config_globs or self._engine.board.is_being_ported
+        if goes_by_paths or len(paths) > 1 or setting.opened or not setting.project:
+            return None
+        if script_language(path) != "python" or path in setting.as_text:
+            return None
+        found = read(path) if setting.is_named(path) else None
+        if not found or found[0] != path or _ASKS_FOR_ITS_PATH.search(found[1]):
+            return None
+        return _Witness(path, found[1], read, setting.project)
+
+    def _original_of(self, witness: "_Witness") -> _Original | None:
+        for original in self._originals.get(witness.key, ()):
+            if witness.agrees_with(original.answers):
+                return original
+        return None
+
+    def _remember(self, witness: "_Witness", mended: Mended) -> None:
+        originals = self._originals.setdefault(witness.key, [])
+        originals.append(_Original(witness.path, mended._replace(documents={}), witness.answers))
+        del originals[:-_MOST_SURROUNDINGS]
         if len(self._originals) > _MOST_PROGRAMS:
             del self._originals[next(iter(self._originals))]
-        return self._originals.setdefault((os.path.basename(path), _digest(data)), [])
 
 
 class _Witness:
     """It stands in for the project, and notes what one program's analysis asks."""
 
     def __init__(self, path: str, data: bytes, read: Reader, project: Project) -> None:
-        self._path = path
-        self._data = data
+        self.path = path
+        self.data = data
+        self.key = os.path.basename(path), _digest(data)
         self._folder = os.path.dirname(os.path.abspath(path))
         self._read = read
         self._project = project
@@ -91,7 +110,7 @@ class _Witness:
         self.has_seen_all = True
 
     def agrees_with(self, answers: dict[_Question, object]) -> bool:
-        if self._project.leads(self._path, self._data):
+        if self._project.leads(self.path, self.data):
             return False
         return all(self._answer(question) == answer for question, answer in answers.items())
 
@@ -116,8 +135,8 @@ class _Witness:
             self.answers[question] = self._answer(question)
 
     def read(self, path: str) -> tuple[str, bytes] | None:
-        if path == self._path:
-            return path, self._data
+        if path == self.path:
+            return path, self.data
         self.has_seen_all = False
         return self._read(path)
 
@@ -144,8 +163,6 @@ class _Witness:
 
 
 def _digest(data: bytes) -> bytes:
-    from hashlib import sha256  # a run on shell scripts need not load it
-
     return sha256(data).digest()
 
 
@@ -154,7 +171,7 @@ def _for_the_copy(original: _Original, path: str, data: bytes) -> Mended:
     mended = original.mended
     return Mended(
         {path: decode(path, data)},
-        {path: list(changes) for changes in mended.changes.values()},
+        {path: list(mended.changes[original.path])} if mended.changes else {},
         [_moved(finding, path) for finding in mended.findings],
         right={path} if mended.right else set(),
         exempt={path} if mended.exempt else set(),
