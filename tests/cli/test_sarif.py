@@ -154,6 +154,13 @@ def test_the_fixes_give_what_a_real_run_writes():
     assert [path for path, data in tree().items() if data == before[path]] == []
 
 
+def test_two_recipes_that_edit_one_word():
+    later = rule('command = "cc" & flag = "--new" & rename = "--newer"').replace('"r"', '"s"')
+    write({"own.toml": RECIPE, "later.toml": later, "a.sh": "cc --old\ncc --new\n"})
+    run = checked("own.toml,later.toml", "a.sh")
+    assert with_fixes(run, tree())["a.sh"] == b"cc --newer\ncc --newer\n"
+
+
 def test_an_edit_has_its_rule_its_reason_and_its_columns():
     write({"own.toml": RECIPE, "a.sh": "true\necho 😀; cc --old\n"})
     run = checked("own.toml", "a.sh")
