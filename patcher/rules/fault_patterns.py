@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from patcher.recipe.model import Flag
+from patcher.rules.needed_text import fixed_part
 from patcher.rules.tools import KnownTool
 from patcher.text.source import Span
 from patcher.tree.leaves import LeafFinder, text_finder
@@ -24,6 +25,7 @@ class FaultPattern:
     def __init__(self, globs: Sequence[str] = (), right: Collection[str] = ()) -> None:
         self.globs = globs
         self._right = right
+        self._fixed_parts = set(map(fixed_part, globs))
 
     def __bool__(self) -> bool:
         return bool(self.globs)
@@ -34,7 +36,8 @@ class FaultPattern:
         return re.compile(_TOKEN.format("|".join(patterns)))
 
     def in_text(self, text: str) -> list[re.Match[str]]:
-        if not self.globs:
+        # The pattern is slow by the character, and most texts have nothing of the kind.
+        if not any(part in text for part in self._fixed_parts):
             return []
         found = self._pattern.finditer(text)
         return [word for word in found if word[0] and word[0] not in self._right]

@@ -61,16 +61,16 @@ class TextSearch:
                     found |= bits
         return found
 
-    def _texts_in(self, lowered: bytes) -> set[bytes]:
+    def _texts_in(self, lowered: bytes) -> list[bytes]:
         numbers: set[int] = set()
         for start in range(0, len(lowered), _BLOCK):
             block = lowered[start : start + _BLOCK + self._overlap]
             matches = self._automaton.find_matches_as_indexes(block, overlapping=True)
             numbers.update(map(_NUMBER_OF_ITS_TEXT, matches))
-        found = {self._long[number] for number in numbers}
+        found = [self._long[number] for number in numbers]
         for text in self._short:
             if text in lowered:
-                found.add(text)
+                found.append(text)
         return found
 
 

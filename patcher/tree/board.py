@@ -87,9 +87,10 @@ class Board:
         return bool(self._own_label.match(_name(label)))
 
     def _is_chip(self, label: str) -> bool:
-        if self.branch and _name(label) == _name(self.branch):
+        name = _name(label)
+        if self.branch and name == _name(self.branch):
             return True
-        return bool(self._any_chip.fullmatch(_name(label))) or self.is_named(label)
+        return bool(self._any_chip.fullmatch(name) or self._own_label.match(name))
 
     def label_like(self, other: str) -> str:
         """This board's label, in the style in which a script writes another chip's."""

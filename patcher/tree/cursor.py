@@ -15,7 +15,7 @@ from patcher.tree.values import BREAK, EMPTY, Break, Choice, Concat, Literal, Pi
 class Cursor:
     """A value and all that follows it."""
 
-    __slots__ = ("_next", "at_break", "in_word", "rest", "value")
+    __slots__ = ("_next", "_starts", "at_break", "in_word", "rest", "value")
 
     def __init__(self, value: Value, rest: Cursor | None = None) -> None:
         self.value = value
@@ -24,6 +24,7 @@ class Cursor:
         # At a leaf that is a part of a word.
         self.in_word = not self.at_break and not isinstance(value, (Concat, Choice))
         self._next: list[Cursor] | None = None
+        self._starts: list[Cursor] | None = None  # of all words from here on, once they are known
 
     @property
     def next(self) -> list[Cursor]:
@@ -123,6 +124,15 @@ def word_leaves(starts: Iterable[Cursor]) -> list[Value]:
 
 def word_starts(cursor: Cursor, is_stop: Callable[[Cursor], bool] | None = None) -> list[Cursor]:
     """Where each word from here on may begin, short of a word that is a stop."""
+    # Every rule and every check asks this of a call's arguments, and few have a stop.
+    if cursor._starts is None:
+        cursor._starts = _find_word_starts(cursor, None)
+    if is_stop and any(map(is_stop, cursor._starts)):
+        return _find_word_starts(cursor, is_stop)
+    return list(cursor._starts)
+
+
+def _find_word_starts(cursor: Cursor, is_stop: Callable[[Cursor], bool] | None) -> list[Cursor]:
     starts = []
     stack = [(cursor, True)]
     seen = set()

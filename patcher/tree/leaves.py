@@ -55,9 +55,12 @@ class LeafFinder:
                 answers[value] = self._first_answer_below(value)
             elif not isinstance(value, Compound) and self._is_wanted(value):
                 answers[value] = value
-            else:
+            elif below := self._below(value):
                 opened.add(value)
-                stack += [part for part in self._below(value) if part not in opened]
+                stack += [part for part in below if part not in opened]
+            else:
+                answers[value] = None
+                stack.pop()
         return answers[root]
 
     def _first_answer_below(self, value: Value) -> Value | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ def items_of(pieces: Pieces, separators: Sequence[str]) -> list[ListItem]:
     """Without separators, the items are the value's words."""
     text = _text_with_marked_breaks(pieces)
     gaps = [(0, 0)]
-    gaps += [gap.span() for gap in re.finditer(_gap_pattern(separators), text)]
+    gaps += [gap.span() for gap in _gap_pattern(*separators).finditer(text)]
     gaps.append((len(text), len(text)))
 
     cut = Cutter(pieces).cut
@@ -57,7 +58,8 @@ def _text_with_marked_breaks(pieces: Pieces) -> str:
     return "".join(texts)
 
 
-def _gap_pattern(separators: Sequence[str]) -> str:
+@cache
+def _gap_pattern(*separators: str) -> re.Pattern[str]:
     separator = "|".join(map(re.escape, [*separators, _BETWEEN_WORDS]))
     blanks = "[ \t]*" if separators else ""
-    return f"{blanks}(?:(?:{separator}){blanks})+"
+    return re.compile(f"{blanks}(?:(?:{separator}){blanks})+")

@@ -29,17 +29,20 @@ def spell(*starts: Cursor) -> Spellings:
         cursor, length = stack.pop()
         del path[length:]
         steps += 1
-        if cursor.at_break:
-            pieces = tuple(path)
-            found.append(Spelling(pieces, cursor))
-            distinct.add(pieces)
-            if len(distinct) > limits.SPELLINGS or steps > limits.SPELLED_PIECES:
-                return Spellings(_sample(starts), complete=False)
-            continue
-        if cursor.in_word:
-            path.append(cursor.value)
-        for following in reversed(cursor.next):
-            stack.append((following, len(path)))
+        while not cursor.at_break:
+            steps += 1
+            if cursor.in_word:
+                path.append(cursor.value)
+                cursor = cursor.rest
+                continue
+            cursor, *others = cursor.next
+            for other in reversed(others):
+                stack.append((other, len(path)))
+        pieces = tuple(path)
+        found.append(Spelling(pieces, cursor))
+        distinct.add(pieces)
+        if len(distinct) > limits.SPELLINGS or steps > limits.SPELLED_PIECES:
+            return Spellings(_sample(starts), complete=False)
     return Spellings(found, complete=True)
 
 
@@ -104,6 +107,8 @@ class Cutter:
         offsets = self._offsets
         if end is None or end > offsets[-1]:
             end = offsets[-1]
+        if start >= end:
+            return ()
         kept: list[Value] = []
         for index in range(bisect_right(offsets, start) - 1, bisect_left(offsets, end)):
             piece = self._pieces[index]

@@ -19,7 +19,13 @@ _PASSES_THE_PARSERS = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # Each of those has one of these.
-_HINT_OF_A_SLIP = re.compile(r"\[[^\]\n]{0,500}+(?!\])|=\w*+\(|\r(?!\n)|\$\{\$|<<|\]\]|for|[;&|]")
+_HINT_OF_A_SLIP = re.compile(
+    r"""\[[^\]\n]{0,500}+(?!\]) | =\w*+\( | \r(?!\n) | \$\{\$ | << | \]\]
+    | for(?:[ \t]++\w++[ \t]++in)?[ \t]*+[\r\n]
+    | do[ \t]*+[;&|] | then[ \t]*+[;&|] | else[ \t]*+[;&|]
+    | &[ \t]*+(?:do|then) | \|[ \t]*+(?:do|then) | ;;[ \t]*+(?:do|then)""",
+    re.VERBOSE,
+)
 
 
 def find_slip(text: str) -> int | None:

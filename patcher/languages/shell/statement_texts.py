@@ -46,14 +46,12 @@ class StatementText:
         self.statement = statement
         self.spans = [span]
         self.text = text  # without its comments
+        self.words = set(_WORD.findall(text))
 
     def add_here_document(self, body: Span) -> None:
         self.spans.append(body)
         self.text += "\n" + body.text
-
-    @cached_property
-    def words(self) -> set[str]:
-        return set(_WORD.findall(self.text))
+        self.words.update(_WORD.findall(body.text))
 
     @cached_property
     def variables(self) -> set[str]:

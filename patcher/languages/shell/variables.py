@@ -242,7 +242,8 @@ class Variables:
                 return [*places, (key, value)]
             places.append((key, _where_local(value)))
         key = VariableKey(self, name)
-        return [*places, (key, self._flow.get(key))]
+        places.append((key, self._flow.get(key)))
+        return places
 
     # The environment.
 
