@@ -43,7 +43,7 @@ class ComplaintSearch:
         self._cues = list(WORDINGS)
         self._automaton = AhoCorasick(self._cues, MatchKind.LeftmostLongest)
         self._earlier_text = ""  # a traceback may begin in the block before
-        self._by_name: dict[tuple[str, str, str], Complaint] = {}
+        self._by_name: dict[tuple[Subject, str, str], Complaint] = {}
 
     @property
     def complaints(self) -> list[Complaint]:

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from patcher.batch import files
+from patcher.batch.plain_text import text_in
 from patcher.batch.selection import Selection
 from patcher.diagnose.complaints import Complaint, TracebackFrame
 from patcher.diagnose.uses import needed_word, uses
 from patcher.errors import PatcherError
-from patcher.text.file_kinds import host_language, is_a_record, is_utf_16
+from patcher.text.file_kinds import host_language, is_a_record
 from patcher.text.notebooks import cell_number, without_outputs
 from patcher.text.source import Source, Span
 
 _MOST_PLACES = 10  # for one complaint
 _SHOWN = 100  # characters on each side of a use
 _NEARBY = 400  # characters before a use, which may belong to the same call
-_HEAD_BYTES = 8000
 _COMMENT = re.compile(r"(?:\A|\s)(?:#|//\s|<!--)")
 _INSTALLED = {"site-packages", "dist-packages"}
 
@@ -62,10 +62,9 @@ def locate(
     everything = [Whereabouts(complaint) for complaint in complaints]
     for path in sorted((scripts | others) - {files.real_path(log)}):
         try:
-            text = _text_of(path)
+            text = _text_of(path, is_a_script=path in scripts)
         except PatcherError as error:
-            if path in scripts:  # as for `apply`, other files may be too large or not ours
-                selection.errors.append(error)
+            selection.errors.append(error)
             continue
         is_code = path in scripts or host_language(path) not in (None, "markdown")
         wanted = [each for each in everything if needed_word(each.complaint) in text]
@@ -77,13 +76,12 @@ def locate(
     return everything, selection.errors
 
 
-def _text_of(path: str) -> str:
-    """Empty for a binary file."""
-    head = files.read_bytes(path, _HEAD_BYTES) or b""
-    if b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return ""
-    data = files.read_bytes(path) or b""
-    return data.decode("utf-16" if is_utf_16(head) else "utf-8-sig", "replace")
+def _text_of(path: str, *, is_a_script: bool) -> str:
+    """As for `apply`, only a script that cannot be read is an error."""
+    data = text_in(path)
+    if data is None and is_a_script:
+        data = files.read_bytes(path)
+    return (data or b"").decode("utf-8-sig", "replace")
 
 
 def _places(complaint: Complaint, source: Source, *, is_code: bool) -> Iterator[WrittenPlace]:

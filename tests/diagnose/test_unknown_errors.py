@@ -9,6 +9,7 @@ import sys
 import pytest
 from helpers import FAULTY, FIXED, patcher, rule, tree, write
 
+from patcher import limits
 from patcher.diagnose.log_reading import BLOCK
 
 MVPU = "W neuron : Cannot create device for MVPU_2_5"
@@ -245,6 +246,14 @@ def test_a_path_that_is_not_there_is_an_error_and_is_said_once():
     for log in (FLAG, f"{MVPU}\n{FLAG}"):
         result = patcher("diagnose", "-", "kit", stdin=log)
         assert (result.exit_code, result.stderr.count("kit: error: there is no such")) == (2, 1)
+
+
+def test_a_script_that_cannot_be_read_is_an_error(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
+    write({"a.sh": "conv --old\n", "big.sh": "#" * 10_001, "big.txt": "#" * 10_001})
+    result = patcher("diagnose", "-", ".", stdin=FLAG)
+    assert re.findall(r"(\S+): error", result.stderr) == ["big.sh"]
+    assert result.exit_code == 2 and "a.sh:1: conv --old" in result.stdout
 
 
 def test_a_known_error_does_not_hide_an_unknown_one():
