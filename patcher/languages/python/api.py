@@ -11,6 +11,7 @@ from patcher.languages.python import library_calls
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.keywords import keywords_of
+from patcher.languages.python.library_names import imported_spelling
 from patcher.languages.python.links import NAMES_OF_OPTIONS
 from patcher.languages.python.objects import (
     Frame,
@@ -22,7 +23,7 @@ from patcher.languages.python.objects import (
     ways_to,
 )
 from patcher.text.source import Edit, Span
-from patcher.tree.nodes import ApiUse, is_within
+from patcher.tree.nodes import ApiUse
 from patcher.tree.values import Value, options_of
 
 
@@ -115,19 +116,6 @@ def _to_method(
     if isinstance(set_by.value, cst.Tuple | cst.Yield) and not set_by.value.lpar:
         raise CannotEdit("its value would become several arguments")
     value = py.parsed.outer_span(set_by.value)
-    arguments = "".join(f"{_local_name(frame, name)}, " for name in first_arguments)
+    arguments = "".join(f"{imported_spelling(frame, name)}, " for name in first_arguments)
     head = py.span(node.attr).up_to(value.start)
     return [Edit(head, f"{method}({arguments}"), Edit(value.at_end(), ")")]
-
-
-def _local_name(frame: Frame, name: str) -> str:
-    """A dotted name, as the file's own imports spell it."""
-    where = "here"
-    for importing in frame.chain():
-        for alias, module in importing.imports.items():
-            if not is_within(name, module) or frame.frame_of(alias) is not importing:
-                continue
-            if alias not in importing.only_for_types:
-                return alias + name[len(module) :]
-            where = "when the program runs"
-    raise CannotEdit(f"{name.partition('.')[0]} is not imported {where}. Import it and run again")

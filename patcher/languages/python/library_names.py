@@ -1,4 +1,7 @@
-"""How a library's name is written among the arguments of a call to that library."""
+"""How a library's name is written where a rule adds an argument, by the imports that have run.
+
+A pattern's new code may need any import, and goes by the syntax: see `patterns/spelling.py`.
+"""
 
 import re
 from typing import NamedTuple
@@ -18,6 +21,16 @@ class SpelledName(NamedTuple):
     import_edits: list[Edit]
 
 
+def imported_spelling(frame: Frame, name: str) -> str:
+    """Through an import that the file has."""
+    for alias, imported in _imports_seen_from(frame).items():
+        if is_within(name, imported):
+            return alias + name.removeprefix(imported)
+    for_types = _imports_seen_from(frame, for_types=True).values()
+    is_for_types = any(is_within(name, imported) for imported in for_types)
+    raise _not_imported(name, "when the program runs" if is_for_types else "here")
+
+
 def spelling_at(py: Interpreter, frame: Frame, call: cst.Call, name: str) -> SpelledName:
     """It goes through the import that the callee needs, where it can: that one has surely run."""
     imports = _imports_seen_from(frame)
@@ -34,15 +47,20 @@ def spelling_at(py: Interpreter, frame: Frame, call: cst.Call, name: str) -> Spe
         edits = _import_beside(py, imported, last)
         if edits and last not in py.parsed.bound_names:
             return SpelledName(last, edits)
-    raise CannotEdit(f"{name.partition('.')[0]} is not imported here. Import it and run again")
+    raise _not_imported(name, "here")
 
 
-def _imports_seen_from(frame: Frame) -> dict[str, str]:
+def _not_imported(name: str, where: str) -> CannotEdit:
+    return CannotEdit(f"{name.partition('.')[0]} is not imported {where}. Import it and run again")
+
+
+def _imports_seen_from(frame: Frame, *, for_types: bool = False) -> dict[str, str]:
     """What each alias stands for, the nearest first."""
     imports = {}
     for importing in frame.chain():
         for alias, imported in importing.imports.items():
-            if frame.frame_of(alias) is importing and alias not in importing.only_for_types:
+            is_visible = frame.frame_of(alias) is importing
+            if is_visible and (alias in importing.only_for_types) == for_types:
                 imports[alias] = imported
     return imports
 

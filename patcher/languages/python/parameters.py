@@ -1,18 +1,16 @@
 """What each parameter of a function gets from a call."""
 
-import re
-
 import libcst as cst
 
 from patcher.languages.python.arguments import Arguments
 from patcher.languages.python.interpreter import Interpreter
 from patcher.languages.python.objects import Function, Named, Table
 from patcher.languages.python.syntax import named_parameters
+from patcher.languages.python_ast.annotations import annotated_class
 from patcher.tree.values import Origin, Unknown, Value, concat, either
 from patcher.tree.words import as_words
 
 _OTHER_ARGUMENTS = "the function's other arguments"
-_AROUND_A_CLASS = re.compile(r"""["'\]]|(?:typing\.)?Optional\[|\s*\|\s*None|None\s*\|\s*""")
 
 
 def bind(
@@ -64,21 +62,20 @@ def _not_given(
     reason = f"the argument `{parameter.name.value}`"
     origin = Origin.OUTPUT if unplaced else Origin.OUTSIDE
     unknown = Unknown(reason, origin, py.span(parameter.name), py.heap.inside(*unplaced))
-    kind = _annotated_class(py, function, parameter)
+    kind = _imported_class(py, function, parameter)
     if kind:
         unknown = Named((f"{kind}()",), unknown)
     return either([unknown, default]) if default else unknown
 
 
-def _annotated_class(py: Interpreter, function: Function, parameter: cst.Param) -> str | None:
-    """In full, if it is imported."""
+def _imported_class(py: Interpreter, function: Function, parameter: cst.Param) -> str | None:
+    """The one that its annotation names, in full."""
     if not parameter.annotation:
         return None
-    # The class may be in quotes, and may be optional.
-    written = py.span(parameter.annotation.annotation).text
-    root, dot, rest = _AROUND_A_CLASS.sub("", written).partition(".")
-    if not (root + rest.replace(".", "")).isidentifier():
+    written, is_of_items = annotated_class(py.span(parameter.annotation.annotation).text)
+    if is_of_items:
         return None
+    root, dot, rest = written.partition(".")
     for frame in function.frame.chain():
         if root in frame.imports:
             return frame.imports[root] + dot + rest

@@ -1,22 +1,17 @@
 """What the code says of a value that the walk could not follow: annotations, and how it is used."""
 
-import ast
 from collections.abc import Hashable
 
 import libcst as cst
 
-from patcher.errors import PatcherError
 from patcher.languages.python.objects import Named, UnseenItem
 from patcher.languages.python.patterns.names import Names
 from patcher.languages.python.patterns.nodes import SyntaxTree
 from patcher.languages.python.syntax import dotted
 from patcher.languages.python.visits import Visits
-from patcher.languages.python_ast import parsing
-from patcher.languages.python_ast.code_patterns import dotted_text
-from patcher.text.source import Source
+from patcher.languages.python_ast.annotations import annotated_class
 from patcher.tree.values import Unknown, Value
 
-_SEQUENCES = ("list", "tuple", "set", "sequence", "iterable", "iterator", "collection")
 _ITEM = "[]"
 
 
@@ -86,11 +81,10 @@ class TypeClues:
                 self._declare(node.value, function.returns)
 
     def _declare(self, node: cst.CSTNode, annotation: cst.Annotation) -> None:
-        kind = _without_none(_parsed(self._syntax.span(annotation.annotation).text))
-        item = _item_of(kind)
-        name = self._full_name(dotted_text(item or kind), annotation)
+        written, is_of_items = annotated_class(self._syntax.span(annotation.annotation).text)
+        name = self._full_name(written, annotation)
         for value in self._visits.values(node) if name else ():
-            key = (identity(value), _ITEM) if item else identity(value)
+            key = (identity(value), _ITEM) if is_of_items else identity(value)
             self._declared.setdefault(key, set()).add(f"{name}()")
 
     def _full_name(self, written: str, annotation: cst.Annotation) -> str | None:
@@ -101,32 +95,3 @@ class TypeClues:
         if len(modules) != 1 or min(modules).startswith("typing"):
             return None
         return min(modules) + dot + rest
-
-
-def _parsed(code: str) -> ast.expr | None:
-    try:
-        body = parsing.parse(Source("", f"({code})")).body
-    except PatcherError:
-        return None
-    return body[0].value if isinstance(body[0], ast.Expr) else None
-
-
-def _without_none(kind: ast.expr | None) -> ast.expr | None:
-    match kind:
-        case ast.Constant(value=str() as quoted):
-            return _without_none(_parsed(quoted))
-        case ast.Subscript(value=generic, slice=inner) if dotted_text(generic).endswith("Optional"):
-            return _without_none(inner)
-        case ast.BinOp(left=inner, right=ast.Constant(value=None)):
-            return _without_none(inner)
-        case ast.BinOp(left=ast.Constant(value=None), right=inner):
-            return _without_none(inner)
-    return kind
-
-
-def _item_of(kind: ast.expr | None) -> ast.expr | None:
-    """Of a type like list[int]."""
-    if not isinstance(kind, ast.Subscript):
-        return None
-    is_a_sequence = dotted_text(kind.value).rpartition(".")[2].lower() in _SEQUENCES
-    return _without_none(kind.slice) if is_a_sequence else None
