@@ -11,7 +11,6 @@ from patcher.engine.shared_fixes import is_set_again, shared_with_other_chips
 from patcher.engine.snapshot import Place, RuleEdit, Snapshot
 from patcher.engine.verdicts import Verdicts
 from patcher.rules.actions.proposals import Fix, Proposal, Unseen
-from patcher.rules.actions.rewrite import CodeAction
 from patcher.rules.dead_arms import without_dead_arms
 from patcher.rules.rule import Rule
 from patcher.rules.targets import Target
@@ -35,10 +34,7 @@ class Decision:
         if not proposals:
             return
         verdicts = Verdicts(rule, self.report, snapshot.job.context)
-        if isinstance(rule.action, CodeAction):
-            from patcher.rules.actions.pattern_fixes import refusals_around_fixes
-
-            self._held_back = refusals_around_fixes(proposals)
+        self._held_back = rule.action.refusals_to_hold_back(proposals)
         fixes = verdicts.judge([each for each in proposals if each not in self._held_back])
         self.doubts = [(value, snapshot.place(span)) for value, span in verdicts.doubts]
         if dropped:
@@ -50,10 +46,7 @@ class Decision:
         shared = shared_with_other_chips(rule, self.selected, fixes, snapshot.job.context.board)
         if shared and snapshot.job.context.board.is_being_ported:
             fixes = self._only_for_this_board(fixes, shared, verdicts)
-        if isinstance(rule.action, CodeAction):
-            self.fixes = self._of_patterns(fixes, verdicts)
-        else:
-            self.fixes = self._without_objections(self._without_clashes(fixes), verdicts)
+        self._choose(fixes, verdicts)
         for fix in self.fixes:
             verdicts.warn_of_side_effects(fix, reaches_other_chips=fix.place in shared)
 
@@ -82,16 +75,19 @@ class Decision:
         if targets:
             yield from self.rule.action.propose(targets)
 
-    def _of_patterns(self, fixes: list[Fix], verdicts: Verdicts) -> list[Fix]:
-        from patcher.rules.actions.pattern_fixes import innermost, involves_an_import, with_imports
-
-        first = innermost(fixes)
-        made = with_imports(self._without_clashes(first))
-        self.may_change_imports = any(map(involves_an_import, made))
-        self.has_more = bool(made) and (len(first) < len(fixes) or bool(self._held_back))
-        if self._held_back and not made:
-            verdicts.judge(self._held_back)
-        return made
+    def _choose(self, fixes: list[Fix], verdicts: Verdicts) -> None:
+        action = self.rule.action
+        first = action.first_round(fixes)
+        made = self._without_clashes(first)
+        if not action.is_on_code:  # it is values that other code counts on
+            made = self._without_objections(made, verdicts)
+        if not made:
+            if self._held_back:
+                verdicts.judge(self._held_back)
+            return
+        self.fixes = action.with_imports(made)
+        self.may_change_imports = action.may_change_imports(self.fixes)
+        self.has_more = len(first) < len(fixes) or bool(self._held_back)
 
     def _without_objections(self, fixes: list[Fix], verdicts: Verdicts) -> list[Fix]:
         """A key that stays as it is may in turn let down a lookup whose own key changes."""

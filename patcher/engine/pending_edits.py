@@ -12,7 +12,6 @@ from patcher.engine.dropped_fixes import Places
 from patcher.engine.snapshot import Place, RuleEdit, Snapshot
 from patcher.engine.values_read import spans_read, written_spans
 from patcher.rules.actions.base import Reach
-from patcher.rules.actions.rewrite import Rewrite, Rewrites
 from patcher.rules.flags import searched_name
 from patcher.rules.rule import Rule
 from patcher.text.source import Span, keeps_the_words
@@ -50,7 +49,7 @@ class PendingEdits:
             return False
         if self._may_change_imports or any(each.contains for each in rule.conditions.all):
             return True
-        if rule.action.reach is Reach.FILE and not _rewrites_in_place(rule):
+        if rule.action.reach is Reach.FILE:
             return True
         if any(_may_matter_anywhere(each, rule) for each in self.edits):
             return True
@@ -98,18 +97,14 @@ def _names_looked_for(rule: Rule) -> Iterator[str]:
             yield searched_name(condition.passed_to)
 
 
-def _rewrites_in_place(rule: Rule) -> bool:
-    return isinstance(rule.action, Rewrite | Rewrites)
-
-
 def _may_matter_anywhere(pending: RuleEdit, rule: Rule) -> bool:
     """A value that becomes empty, or several words, may change any command that it is used in."""
     if _gives_a_type(pending, rule.selector.names_of_types):
         return True
-    if _rewrites_in_place(pending.rule):
+    reach = pending.rule.action.reach
+    if reach is Reach.MATCH:
         reads_values = rule.action.reads_value or rule.conditions.read_value
         return reads_values or not rule.selector.is_on_python_names
-    reach = pending.rule.action.reach
     return reach is Reach.FILE or (reach is Reach.VALUE and not keeps_the_words(pending.edit))
 
 
@@ -120,4 +115,7 @@ def _gives_a_type(pending: RuleEdit, names: Collection[str]) -> bool:
 
 
 def _add_or_remove_words(edits: Iterable[RuleEdit]) -> bool:
-    return not all(keeps_the_words(each.edit) or _rewrites_in_place(each.rule) for each in edits)
+    for rule, edit in edits:
+        if rule.action.reach is not Reach.MATCH and not keeps_the_words(edit):
+            return True
+    return False

@@ -9,7 +9,6 @@ from patcher.engine.dropped_fixes import DroppedPlaces, Places
 from patcher.engine.findings import Line, Report, UncheckedValue
 from patcher.engine.pending_edits import PendingEdits
 from patcher.engine.snapshot import Place, Snapshot
-from patcher.rules.actions.rewrite import CodeAction
 from patcher.rules.rule import Rule
 
 
@@ -88,7 +87,7 @@ class RulePass:
     def _say_once(self, decision: Decision) -> None:
         """Where a pattern has said why it left a name, a rule that only reports it adds nothing."""
         rule = decision.rule
-        if isinstance(rule.action, CodeAction):
+        if rule.action.is_on_code:
             for line in decision.report.lines_with_work:
                 self._left_by_patterns.setdefault(line, set()).update(rule.selector.names)
         elif not rule.action.edits:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from patcher.recipe.constants import Constant, as_text
 from patcher.recipe.keys import Key, Trail
-from patcher.rules.actions.proposals import Proposal
+from patcher.rules.actions.proposals import Fix, Proposal
 from patcher.rules.fault_patterns import FaultPattern
 from patcher.rules.targets import Target
 
@@ -17,6 +17,7 @@ class Reach(Enum):
 
     VALUE = auto()  # the text of a value
     WORDS = auto()  # which words one call has
+    MATCH = auto()  # the code that a pattern matched, and the imports that it needs
     FILE = auto()  # anything, so it never shares an analysis with another rule's edits
 
 
@@ -38,6 +39,7 @@ class Action(ABC):
     # What selectors and the engine need to know of it.
     edits = True  # False if it only reports
     adds = False  # its targets are the calls that may lack the flag or keyword
+    is_on_code = False  # it writes code around values, and changes none of them
     reads_value = False
     heeds_any_case = False
     condemns_target = False  # the target is wrong with any value
@@ -60,6 +62,23 @@ class Action(ABC):
     @abstractmethod
     def propose(self, targets: Sequence[Any]) -> Iterator[Proposal]:
         """It gets all of a rule's targets at once, as one written value may serve several."""
+
+    # For fixes that may lie inside each other, or need imports.
+
+    def refusals_to_hold_back(self, proposals: Sequence[Proposal]) -> list[Proposal]:
+        """Those that may no longer stand once the fixes are made."""
+        return []
+
+    def first_round(self, fixes: list[Fix]) -> list[Fix]:
+        """The others are proposed again, once these are made."""
+        return fixes
+
+    def with_imports(self, fixes: list[Fix]) -> list[Fix]:
+        """It gets the fixes that are really made."""
+        return fixes
+
+    def may_change_imports(self, fixes: Sequence[Fix]) -> bool:
+        return False
 
     def shown(self) -> list[str]:
         """The lines by which `patcher show` explains it."""

@@ -12,8 +12,8 @@ from patcher.languages.python_ast.code_patterns import (
 )
 from patcher.recipe.keys import Invalid, Key, Trail
 from patcher.recipe.templates import fill
-from patcher.rules.actions.base import Action, ActionSetting
-from patcher.rules.actions.proposals import Proposal
+from patcher.rules.actions.base import Action, ActionSetting, Reach
+from patcher.rules.actions.proposals import Fix, Proposal
 from patcher.rules.pattern_targets import PatternTarget
 from patcher.rules.recipe_code import code_in
 
@@ -27,6 +27,7 @@ class CodeAction(Action):
     """It has new code for each of its rule's patterns."""
 
     works_on = (PatternTarget,)
+    is_on_code = True
 
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         super().__init__(written, setting)
@@ -65,10 +66,32 @@ class CodeAction(Action):
             return f"{target.label} should become `{new.rewrite.written}`"
         return f"{target.label} needs the code that `patcher show` gives for '{self._rule_id}'"
 
+    # `pattern_fixes` loads libcst, which a run on shell scripts does without.
+
     def propose(self, targets: Sequence[PatternTarget]) -> Iterator[Proposal]:
         from patcher.rules.actions.pattern_fixes import proposals
 
         return proposals(targets, self.new_code, self.aim)
+
+    def refusals_to_hold_back(self, proposals: Sequence[Proposal]) -> list[Proposal]:
+        from patcher.rules.actions.pattern_fixes import refusals_around_fixes
+
+        return refusals_around_fixes(proposals)
+
+    def first_round(self, fixes: list[Fix]) -> list[Fix]:
+        from patcher.rules.actions.pattern_fixes import innermost
+
+        return innermost(fixes)
+
+    def with_imports(self, fixes: list[Fix]) -> list[Fix]:
+        from patcher.rules.actions.pattern_fixes import with_imports
+
+        return with_imports(fixes)
+
+    def may_change_imports(self, fixes: Sequence[Fix]) -> bool:
+        from patcher.rules.actions.pattern_fixes import involves_an_import
+
+        return any(map(involves_an_import, fixes))
 
     def shown(self) -> list[str]:
         new = next(iter(self.new_code.values()))
@@ -96,6 +119,7 @@ class Rewrite(CodeAction):
     name = "rewrite"
     keys = {name: Key(str, "The Python code that takes the match's place", "")}
     borrows = BeforeMatch.name
+    reach = Reach.MATCH
 
     def _new_code(self, text: str, pattern: CodePattern, trail: Trail) -> NewCode:
         before = super()._new_code(text, pattern, trail).before
@@ -106,6 +130,7 @@ class Rewrite(CodeAction):
 class Rewrites(CodeAction):
     name = "rewrites"
     keys = {name: REWRITES}
+    reach = Reach.MATCH
 
     def _new_code(self, text: str, pattern: CodePattern, trail: Trail) -> NewCode:
         if text not in self._templates:
