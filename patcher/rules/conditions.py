@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import chain
 from typing import Any, NamedTuple
 
 from patcher.recipe.keys import Invalid, Key, Trail
@@ -15,6 +16,7 @@ from patcher.rules.targets import (
     ApiTarget,
     AttributeTarget,
     CommandTarget,
+    KeywordTarget,
     Rival,
     Target,
     VariableTarget,
@@ -26,6 +28,7 @@ from patcher.text.mapped import MappedText
 from patcher.text.notebooks import searchable
 from patcher.text.source import BOM, Source, Span
 from patcher.tree.board import Board
+from patcher.tree.leaves import literals
 from patcher.tree.list_items import items_of
 from patcher.tree.nodes import Tree, keyword_spellings
 from patcher.tree.values import Literal, Pieces, Unknown, Value, either, text_of, unknowns
@@ -90,6 +93,32 @@ class Conditions:
             sifting.add(target)
         sifting.note_rivals()
         return sifting.result
+
+    def note_keyword_rivals(self, targets: Sequence[KeywordTarget], *, only_values: bool) -> None:
+        """A condition on another keyword may hold for only some of the visits to one call.
+
+        It gets all the visits, as those that are exempt or another chip's count too.
+        """
+        if not any(each.keyword for each in self.all):
+            return
+        if self.read_value or any(each.chip for each in self.all):
+            return
+        kept = set(self.sift(targets, Board()).targets)
+        excused: dict[Span, list[Literal]] = {}
+        for target in targets:
+            if target not in kept:
+                excused.setdefault(target.use.span, []).extend(_literals_of(target))
+        for target in targets:
+            call = target.use.span
+            if target in kept and call in excused and not target.rival:
+                # A caller's own value can change without the others'.
+                is_passed_in = not all(call.holds(each.span) for each in _literals_of(target))
+                words = either(excused[call]) if only_values and is_passed_in else None
+                target.rival = Rival(_NOT_FOR_ALL, words)
+
+
+def _literals_of(target: Target) -> list[Literal]:
+    return literals(*chain.from_iterable(target.value.spellings))
 
 
 def _tests_value(condition: Condition) -> bool:

@@ -160,3 +160,19 @@ def test_a_call_stays_if_a_condition_excuses_one_of_its_visits():
     check_python(code, recipe=recipe)
     stays = code.replace("«k=1, |»", "k=1, ") + "go('b')\n"
     check_python(stays, "3 unresolved: only some of the calls", recipe=recipe)
+
+
+@pytest.mark.parametrize(
+    ("code", "messages"),
+    [
+        ("def go(j): kit.f(k=1, j=j)\ngo('a'); go('b')", ["2 unresolved: only some of the calls"]),
+        ("def go(j): kit.f(k=None, j=j)\ngo('a'); go('b')", ["2 unresolved: only some of the"]),
+        ("K = 1\ndef go(j): kit.f(k=K, j=j)\ngo('a'); go('b')", ["2 unresolved: only some of"]),
+        ("def go(j, k): kit.f(k=k, j=j)\ngo('a', «1|2»); go('b', 1)", []),
+    ],
+)
+def test_a_value_stays_if_an_excused_visit_shares_it(code, messages):
+    recipe = rule(
+        'call = "kit.f" & keyword = "k" & set = 2 & when = { keyword = "j", value = "a" }'
+    )
+    check_python(f"{HEAD}{code}\n", *messages, recipe=recipe)

@@ -14,12 +14,10 @@ from patcher.rules.selectors.call import CallSelector, asks_for_values, with_arg
 from patcher.rules.selectors.handed_functions import handed_on
 from patcher.rules.selectors.parameters import with_names
 from patcher.rules.targets import HIDDEN_ARGUMENTS, KeywordTarget, Rival, Target, TargetValue
-from patcher.tree.board import Board
 from patcher.tree.nodes import ApiUse, Keyword, Tree, keyword_spellings
 from patcher.tree.values import Origin, Unknown, Value
 
 _GIVEN_TWICE = Rival("another caller passes it to this line, so it would be given twice")
-_NOT_FOR_ALL = Rival("the rule's conditions hold for only some of the calls that this line makes")
 _FROM_ITS_CALLER = Unknown("the code that calls it", Origin.OUTSIDE)
 _KEYWORD_ONLY = "keyword-only"
 _POSITION = Key(
@@ -63,24 +61,13 @@ class KeywordSelector(Selector):
 
     def select(self, tree: Tree, is_named: IsNamed) -> Iterator[Target]:
         targets = list(self._in_calls(tree))
-        if self._setting.action.reach is Reach.WORDS:
-            self._note_differing_visits(targets)
+        action = self._setting.action
+        if action.edits:
+            only_values = action.reach is Reach.VALUE
+            self._setting.conditions.note_keyword_rivals(targets, only_values=only_values)
         yield from targets
-        if self._setting.action.adds:
+        if action.adds:
             yield from self._handed_on(tree)
-
-    def _note_differing_visits(self, targets: list[KeywordTarget]) -> None:
-        """A condition on another keyword may hold for only some of the visits to one call."""
-        conditions = self._setting.conditions
-        if not any(each.keyword for each in conditions.all):
-            return
-        if conditions.read_value or any(each.chip for each in conditions.all):
-            return
-        kept = set(conditions.sift(targets, Board()).targets)
-        excused = {target.use.span for target in targets if target not in kept}
-        for target in targets:
-            if target in kept and target.use.span in excused:
-                target.rival = target.rival or _NOT_FOR_ALL
 
     def _in_calls(self, tree: Tree) -> Iterator[KeywordTarget]:
         calls = tree.api_calls + [use for use in tree.implied_calls if use.add]
