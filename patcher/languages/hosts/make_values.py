@@ -42,6 +42,8 @@ _DOUBLED_DOLLAR = re.compile(r"\$\$")
 _STEPS_PER_REFERENCE = 3
 _KEEP_THE_WORDS = ("strip", "abspath", "realpath")
 _PRINT = ("info", "warning", "error")
+# In a function's last argument, a comma is plain text.
+_MOST_ARGUMENTS = {"if": 3, "foreach": 3} | dict.fromkeys((*_KEEP_THE_WORDS, *_PRINT), 1)
 
 
 class MakeKey(NamedTuple):
@@ -231,7 +233,7 @@ class MakeVariables:
         if name == "eval":
             self._evaluate(trimmed_span(inside))
             return EMPTY
-        first, *others = _arguments(inside)
+        first, *others = _arguments(inside, _MOST_ARGUMENTS.get(name))
         if name == "call":
             with self.with_locals(self._numbered(others, written)):
                 return self._named(trimmed_span(first), written)
@@ -297,13 +299,13 @@ class MakeVariables:
         return Unknown(reason, Origin.TRANSFORMED, written, inputs, self._flow.guards)
 
 
-def _arguments(inside: Span) -> list[Span]:
-    arguments = []
+def _arguments(inside: Span, most: int | None = None) -> list[Span]:
+    arguments: list[Span] = []
     start = inside.start
     depth = 0
     for found in re.finditer("[(),]", masked(inside)):
         depth += {"(": 1, ")": -1}.get(found[0], 0)
-        if found[0] == "," and not depth:
+        if found[0] == "," and not depth and len(arguments) + 1 != most:
             arguments.append(Span(inside.source, start, inside.start + found.start()))
             start = inside.start + found.end()
     return [*arguments, inside._replace(start=start)]

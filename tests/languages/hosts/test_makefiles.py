@@ -154,3 +154,13 @@ def test_it_is_read_as_it_is_saved_on_windows():
         data.replace(b"mvpu2.5", b"tflite_cpu"),
         [],
     )
+
+
+def test_a_comma_in_a_functions_last_argument_is_text():
+    for call in (
+        "ncc-tflite $(if $(X),-O3,--arch=mdla5.3,FIX) m",
+        "$(foreach m,a b,ncc-tflite --arch=mdla5.3,FIX $(m);)",
+        "$(foreach t,FIX,ncc-tflite --arch=mdla5.3,$(t) m;)",
+        "ncc-tflite $(strip --arch=mdla5.3,FIX) m",
+    ):
+        check_make(f"all:\n\t{call}\n")
