@@ -107,9 +107,9 @@ def _words_of(path: str, text: bytes) -> set[bytes]:
 
 def _words_for(path: str) -> list[bytes]:
     """Whoever runs or imports it spells one of these."""
-    folder, name = os.path.split(os.path.abspath(path))
+    name = os.path.basename(path)
     if name in ("__init__.py", "__main__.py"):
-        name = os.path.basename(folder)
+        name = os.path.basename(os.path.dirname(os.path.abspath(path)))
     ending = os.fsencode(extension(name))
     return [_longest_word(_stem(name)) or ending.lstrip(b"."), ending]
 

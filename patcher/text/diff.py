@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from patcher.text.changes import Change, apply_changes
 from patcher.text.ranges import Range
+from patcher.text.source import line_starts_in
 
 CONTEXT = 3
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -112,7 +113,7 @@ def _unchanged(lines: Sequence[str]) -> list[DiffLine]:
 
 
 def changed_lines(text: str, changes: Sequence[Change]) -> Iterator[ChangedLines]:
-    line_starts = [0] + [line_end.end() for line_end in re.finditer("\n", text)]
+    line_starts = line_starts_in(text)
     bounds = [*line_starts, len(text)]
     for first, last, together in _on_the_same_lines(changes, line_starts):
         before = text[bounds[first] : bounds[last + 1]]

@@ -7,7 +7,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 BOM = "\ufeff"
+_LINE_END = re.compile("\n")
 _ONE_PLAIN_WORD = re.compile(r"[^\s'\"]+")
+
+
+def line_starts_in(text: str) -> list[int]:
+    return [0, *map(re.Match.end, _LINE_END.finditer(text))]
 
 
 class Source:
@@ -22,7 +27,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0] + [line_end.end() for line_end in re.finditer("\n", self.text)]
+        return line_starts_in(self.text)
 
     @cached_property
     def newline(self) -> str:

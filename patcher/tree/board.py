@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from patcher.text.file_kinds import any_glob
 from patcher.text.source import Span
+from patcher.text.splitting import words_made_of
 from patcher.tree.comparisons import Is, Test, comparisons
 from patcher.tree.ladders import ChipLadder, bare_label
 from patcher.tree.letter_case import in_case_of
 
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+_names_in = words_made_of("_-")
 # A word, also inside a_name or aName, with any number that follows it.
 _NAME_PART = re.compile(
     r"([A-Z]+(?![a-z])|[A-Z]?[a-z]+)([-_]?[0-9]+[A-Za-z]?(?![a-z0-9])|[-_]?[0-9]+)?"
@@ -69,18 +71,16 @@ class Board:
         """Those that it names, also as a part of a longer name."""
         if not self.is_known:
             return []
-        chips: list[str] = []
-        for name in dict.fromkeys(_NAME.findall(text)):
-            chips += self._chips_in_name(name)
-        return list(dict.fromkeys(chips))
+        by_name = map(self._chips_in_name, dict.fromkeys(_names_in(text)))
+        return list(dict.fromkeys(chain.from_iterable(by_name)))
 
     def _find_chips_in_name(self, name: str) -> tuple[str, ...]:
         chips = []
         for word, number in _NAME_PART.findall(name):
-            for label in (word, word + number):
-                if self.is_chip(label):
-                    chips.append(label.lower())
-                    break
+            if self.is_chip(word):
+                chips.append(word.lower())
+            elif number and self.is_chip(word + number):
+                chips.append((word + number).lower())
         return tuple(chips)
 
     def is_named(self, label: str) -> bool:

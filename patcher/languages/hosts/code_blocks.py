@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token as MarkdownToken
 
 from patcher.languages.hosts.transcripts import as_text
-from patcher.text.source import Source, Span
+from patcher.text.source import Source, Span, line_starts_in
 
 _EXEMPT = re.compile(r"<!--\s*patcher:\s*ignore\b")
 _LANGUAGE = re.compile(r"[{. ]*([\w+-]*)")
@@ -39,7 +39,7 @@ def code_blocks(
     source: Source, headings: tuple[Heading, ...] = (), depth: int = 0
 ) -> Iterator[CodeBlock]:
     """`source` has LF for its line ends."""
-    line_starts = [0, *(end.end() for end in re.finditer("\n", source.text)), len(source.text)]
+    line_starts = [*line_starts_in(source.text), len(source.text)]
     tokens = _parser().parse(source.text.replace("\r", " "))
     is_exempt = False
     for index, token in enumerate(tokens):

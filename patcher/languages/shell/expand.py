@@ -73,14 +73,15 @@ def joined(value: Value, span: Span, separator: str = " ") -> Value:
 
 
 def _is_all_arguments(word: Word) -> bool:
-    match word.parts:
-        case [Parameter(name="@", quoted=True, operator="")]:
-            return True
-    return False
+    only = word.parts[0] if len(word.parts) == 1 else None
+    return isinstance(only, Parameter) and only.name == "@" and only.quoted and not only.operator
 
 
 def _may_have_braces(word: Word) -> bool:
-    return any(isinstance(part, Text) and "{" in part.text for part in word.parts)
+    for part in word.parts:
+        if isinstance(part, Text) and "{" in part.text:
+            return True
+    return False
 
 
 def _with_braces(shell: Shell, word: Word) -> Value:
@@ -129,9 +130,9 @@ def _span(shell: Shell, part: Part) -> Span:
 
 
 def _unsplit(shell: Shell, part: Part, word: Word) -> Value:
+    if isinstance(part, Text):  # by far the commonest, and `match` is slow
+        return _literal(shell, part, word)
     match part:
-        case Text():
-            return _literal(shell, part, word)
         case Parameter():
             value = _parameter(shell, part, splits=False)
             return joined(value, _span(shell, part)) if value.has_breaks else value

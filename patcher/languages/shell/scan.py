@@ -29,6 +29,9 @@ _SPECIALS = (
 )
 # Testing for their first characters first nearly halves the time of a search.
 _SPECIAL = re.compile(rf"""(?=[\\'"`$#()<>&|;\[\]{{}}!cdefistuw])(?:{_SPECIALS})""")
+# Most quotes and expansions are of these kinds, which hide nothing that the scan has to see.
+_PLAIN_VARIABLE = r"\$(?:[A-Za-z_][A-Za-z0-9_]*+|\{[A-Za-z_][A-Za-z0-9_]*+\}|[0-9@])"
+_PLAIN_PIECE = re.compile(rf"""{_PLAIN_VARIABLE}|'[^']*+'|"(?:[^"\\$`]++|{_PLAIN_VARIABLE})*+\"""")
 _CONTINUATION = re.compile(r"(?:\\(?:\r?\n|\Z))+")
 _DELIMITER = re.compile(r"""[ \t]*((?:[^\s;&|<>()'"\\]|\\.|'[^']*'|"[^"]*")+)""")
 _TIME_OPTION = re.compile(r"[ \t]+-p\b|(?![ \t]+-)")
@@ -61,6 +64,11 @@ class Scanner(PieceReader):
             self.substitutions.append(region)
         return region, stop
 
+    def piece_or_its_end(self, start: int, limit: int) -> tuple[int, list[Part] | None]:
+        """Few words are ever walked, so a plain piece is left for `word` to read."""
+        plain = None if self._in_backticks else _PLAIN_PIECE.match(self.text, start, limit)
+        return (plain.end(), None) if plain else self.piece(start, limit)
+
     def word(self, region: Region, start: int, end: int) -> Word:
         parts: list[Part] = []
         position = start
@@ -71,7 +79,7 @@ class Scanner(PieceReader):
                 break
             parts += self.plain(position, region.starts[index], bare, quoted=False)
             position, inner = region.constructs[index]
-            parts += inner
+            parts += self.piece(region.starts[index], position)[1] if inner is None else inner
         parts += self.plain(position, end, bare, quoted=False)
         return Word(Span(self.source, start, end), parts)
 
@@ -148,7 +156,7 @@ class _RegionScan:
             if continuation:
                 return self._continuation(start, continuation.end())
         if token in "\\'\"`$" or token in ("<(", ">("):
-            return self._construct(start, *self.scanner.piece(start, self.limit))
+            return self._construct(start, *self.scanner.piece_or_its_end(start, self.limit))
         if token == "#":
             return self._comment(start) if self._at_word_start(start) else end
         if token == "[":  # the subscript of an assignment may hold blanks
@@ -326,7 +334,7 @@ class _RegionScan:
         self._write(start, b" " * (end - start))
         return end
 
-    def _construct(self, start: int, end: int, parts: list[Part]) -> int:
+    def _construct(self, start: int, end: int, parts: list[Part] | None) -> int:
         self.region.starts.append(start)
         self.region.constructs.append((end, parts))
         self._fill(start, end)

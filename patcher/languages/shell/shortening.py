@@ -36,7 +36,8 @@ def idle_stretches(code: Code, needed: Collection[StatementText]) -> list[Range]
     taken_up_to = 0  # by the statements so far, and their here-documents
     for each, following in zip_longest(statements, statements[1:]):
         _, start, end = each.spans[0]
-        waits_for_body = any(body.end > end for body in each.spans[1:])
+        last_end = max(span.end for span in each.spans) if len(each.spans) > 1 else end
+        waits_for_body = last_end > end
         is_line_shared = following and "\n" not in code.source.text[end : following.spans[0].start]
         is_idle = not (each in needed or waits_for_body or is_line_shared or start < taken_up_to)
         if is_idle and is_in_a_run:
@@ -44,7 +45,7 @@ def idle_stretches(code: Code, needed: Collection[StatementText]) -> list[Range]
         elif is_idle:
             stretches.append((start, end))
         is_in_a_run = is_idle
-        taken_up_to = max(taken_up_to, *(span.end for span in each.spans))
+        taken_up_to = max(taken_up_to, last_end)
     return [(start, end) for start, end in stretches if end - start >= len(_FILLER)]
 
 

@@ -12,9 +12,10 @@ from patcher.languages.shell.scan import Scanner
 from patcher.languages.shell.sourced_files import command_may_follow
 from patcher.languages.shell.syntax import Statement, Unread
 from patcher.text.source import Span
+from patcher.text.splitting import words_made_of
 from patcher.tree.board import Board
 
-_WORD = re.compile(r"\w+", re.ASCII)
+_words_in = words_made_of("_")
 _VARIABLE = re.compile(r"\$\{?#?([A-Za-z_]\w*)|(?<![\w-])([A-Za-z_]\w*+)(?:\+?=|\[)", re.ASCII)
 _MAY_BE_SET = re.compile(r"(?<![\w$])(?<!\$\{)\w++|(?<=\$\{)\w++(?=:?=)", re.ASCII)
 _MAY_DEFINE = re.compile(r"\([ \t]*\)|function|alias")
@@ -46,12 +47,12 @@ class StatementText:
         self.statement = statement
         self.spans = [span]
         self.text = text  # without its comments
-        self.words = set(_WORD.findall(text))
+        self.words = set(_words_in(text))
 
     def add_here_document(self, body: Span) -> None:
         self.spans.append(body)
         self.text += "\n" + body.text
-        self.words.update(_WORD.findall(body.text))
+        self.words.update(_words_in(body.text))
 
     @cached_property
     def variables(self) -> set[str]:

@@ -93,7 +93,8 @@ class Region:
         self.start = start
         self.mask = mask
         self.starts: list[int] = []  # of its quotes and expansions, in order
-        self.constructs: list[tuple[int, list[Part]]] = []  # their ends and parts
+        # Their ends, and their parts unless those are left to be read with the word.
+        self.constructs: list[tuple[int, list[Part] | None]] = []
         self.outline: list[Statement] | None = None
         self.is_in_backticks = False
 

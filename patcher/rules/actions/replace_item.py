@@ -27,6 +27,7 @@ class ReplaceItem(Action):
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         super().__init__(written, setting)
         self._table: dict[str, str] = written[self.name]
+        self._new_texts: dict[str, str] = {}  # by the old, as each item is asked about often
         self._advice: str = written["advice"] or advice(self._table)
         self.faulty_values = FaultPattern(list(self._table), right=set(self._table.values()))
 
@@ -47,10 +48,10 @@ class ReplaceItem(Action):
                 yield fix_or_remark(target, item.pieces, aim, partial(respell, item.pieces, new))
 
     def _new_text(self, item: ListItem) -> str:
-        for glob, new in self._table.items():
-            if item.matches_any([glob]):
-                return new
-        return item.text
+        if item.text not in self._new_texts:
+            news = [new for glob, new in self._table.items() if item.matches_any([glob])]
+            self._new_texts[item.text] = news[0] if news else item.text
+        return self._new_texts[item.text]
 
     def _is_right(self, item: ListItem) -> bool:
         return self._new_text(item) == item.text
@@ -68,7 +69,8 @@ class ReplaceItem(Action):
             is_a_shape = isinstance(target, KeyTarget) and all(map(_is_a_number, items))
             for item in items:
                 new = self._new_text(item)
-                is_shared = any(each.word in in_unseen_lists for each in literals(*item.pieces))
+                written = literals(*item.pieces) if in_unseen_lists else []
+                is_shared = any(each.word in in_unseen_lists for each in written)
                 if new not in present or is_shared or is_a_shape or not target.value.complete:
                     needed.add(item.place)
                 present.add(new)
