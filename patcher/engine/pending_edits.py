@@ -25,11 +25,15 @@ class PendingEdits:
         self._found_text = snapshot.found_text
         self._changes_only_values = True
         self._may_change_imports = False
+        self._extended: set[Span] = set()  # the targets whose fixes insert text
 
     def add(self, decision: Decision) -> None:
         edits = decision.edits
         self.edits += edits
         self._may_change_imports |= decision.may_change_imports
+        for fix in decision.fixes:
+            if any(not edit.span.text for edit in fix.edits):
+                self._extended.add(fix.target.span)
         index = self._snapshot.job.index
         self._found_text |= index.search_script("\n".join(each.edit.text for each in edits))
         for rule, edit in edits:
@@ -62,6 +66,9 @@ class PendingEdits:
             return False
         edited = [_place(each.edit.span) for each in self.edits]
         if decision.may_change_imports or self._steering.touch(edited):
+            return True
+        # Text that is put after an unknown value touches nothing that was read.
+        if any(target.span in self._extended for target in decision.selected):
             return True
         own_edits = decision.edits
         needed = spans_read(decision.rule, decision.selected)

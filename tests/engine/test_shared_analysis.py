@@ -34,6 +34,13 @@ def test_a_rule_sees_what_an_earlier_one_wrote():
     check("ls\ncc «--old 1|--new 2»\n", recipe=first + second)
 
 
+def test_a_rule_sees_what_an_earlier_one_put_after_an_unknown_value():
+    first = rule('command = "cc" & flag = "--out" & add-suffix = "/"')
+    second = '[[rule]]\nid = "s"\nwhy = "w"\ncommand = "cc"\nflag = "--out"\nwarn = "a folder."\n'
+    second += 'when = { value = "*/", written = true }\n'
+    check('cc --out "$1«|/»"\n', "1 warning: a folder", recipe=first + second)
+
+
 def test_rules_whose_text_is_absent_are_not_run():
     recipe = 'summary = "test"\ninclude = "genio-no-mvpu"\n'
     for number in range(300):
