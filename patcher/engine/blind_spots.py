@@ -87,13 +87,15 @@ def _has_false_space_after_name(call: Call, tool: KnownTool) -> bool:
 def _report_unseen_flags(
     tree: Tree, on: ToolCall, flags: Sequence[Flag], snapshot: Snapshot, report: Report
 ) -> None:
+    starts = word_starts(on.arguments)
+    if not tree.overridable and not any(isinstance(start.value, Unknown) for start in starts):
+        return  # as for most calls, which spares the search for each flag
     present: list[FlagTarget] = []
     for flag in flags:
         present += flag_targets(tree, on, flag)
     if tree.overridable:
         _report_overrides(tree, on.call, present, report)
 
-    starts = word_starts(on.arguments)
     if any(_is_capped(start.value) for start in starts):
         text = "the arguments here are too many to follow. Check them by hand."
         report.add(on.call.span, "unresolved", text)

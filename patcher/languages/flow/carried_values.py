@@ -9,14 +9,9 @@ from patcher.tree.leaves import leaves
 from patcher.tree.values import Literal, Unknown, Value
 
 Lookup = Callable[[Hashable], Value | None]
-
-
-class Part(NamedTuple):
-    """A leaf of a value, by what stays the same from turn to turn."""
-
-    place: Span
-    row: str | None  # of the nearest record that holds it
-    is_followed: bool
+# A leaf of a value, by what stays the same from turn to turn: its place, and if it is followed.
+Part = tuple[Span, bool]
+_HAS_A_PLACE = Literal | Unknown
 
 
 class LogMark(NamedTuple):
@@ -46,7 +41,7 @@ class LoopLog:
 
     def selects_by(self, since: LogMark, carried: Writes, lookup: Lookup) -> bool:
         selecting = written_places(self.selectors[since.selectors :])
-        return any(part.place in selecting for part in HeldParts(lookup).of(*carried.values()))
+        return not selecting.isdisjoint(HeldParts(lookup).places(*carried.values()))
 
 
 def written_places(values: Iterable[Value | None]) -> set[Span]:
@@ -54,25 +49,25 @@ def written_places(values: Iterable[Value | None]) -> set[Span]:
     places = set()
     for leaf in leaves(*filter(None, values)):
         is_known = leaf.is_followed or bool(leaf.cells())
-        if is_known and isinstance(leaf, Literal | Unknown) and leaf.span:
+        if is_known and isinstance(leaf, _HAS_A_PLACE) and leaf.span:
             places.add(leaf.span.in_file())
     return places
 
 
 class _Contents(NamedTuple):
-    places: set[tuple[Span, bool]]  # and whether what is written there is followed
-    cells: dict[Hashable, str | None]  # and their names
+    parts: set[Part]
+    objects: list[Value]  # the leaves that have cells
 
 
 class HeldParts:
-    """The parts of values, at one point of the walk. Many variables hold the same objects."""
+    """The parts of values. Many variables, and many turns, hold the same ones."""
 
     def __init__(self, lookup: Lookup) -> None:
         self._lookup = lookup
         self._contents: dict[Value, _Contents] = {}
 
-    def of(self, *values: Value | None) -> Iterator[Part]:
-        """Also those inside lists and records."""
+    def by_row(self, *values: Value | None) -> Iterator[tuple[str | None, set[Part]]]:
+        """Also those now inside lists and records, each with the key of the nearest record."""
         waiting: list[tuple[str | None, Value | None]] = [(None, value) for value in values]
         opened = set()  # an object may hold itself
         while waiting:
@@ -81,23 +76,50 @@ class HeldParts:
                 continue
             if value not in self._contents:
                 self._contents[value] = _contents(value)
-            contents = self._contents[value]
-            for place, is_followed in contents.places:
-                yield Part(place, row, is_followed)
-            for cell, name in contents.cells.items():
-                if cell not in opened:
-                    opened.add(cell)
-                    waiting.append((name or row, self._lookup(cell)))
+            parts, objects = self._contents[value]
+            yield row, parts
+            for each in objects:
+                for name, cell in each.cells().items():
+                    if cell not in opened:
+                        opened.add(cell)
+                        waiting.append((name or row, self._lookup(cell)))
+
+    def places(self, *values: Value | None) -> set[Span]:
+        found: set[Span] = set()
+        for _, parts in self.by_row(*values):
+            found.update(place for place, _ in parts)
+        return found
 
 
 def _contents(value: Value) -> _Contents:
-    contents = _Contents(set(), {})
+    parts = set()
+    objects: dict[Hashable, Value] = {}  # the copies of an object share its cells
     for leaf in leaves(value):
-        if isinstance(leaf, Literal | Unknown) and leaf.span:
-            contents.places.add((leaf.span.in_file(), leaf.is_followed))
-        for name, cell in leaf.cells().items():
-            contents.cells.setdefault(cell, name)
-    return contents
+        if isinstance(leaf, _HAS_A_PLACE) and leaf.span:
+            parts.add((leaf.span.in_file(), leaf.is_followed))
+        cells = leaf.cells()
+        if cells:
+            objects.setdefault(cells[None], leaf)
+    return _Contents(parts, list(objects.values()))
+
+
+class ReachedParts:
+    """Each turn may make new objects, so these count as part of whatever has them."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        self._held = HeldParts(lookup)
+        self._parts: dict[tuple[Hashable, str | None], set[Part]] = {}  # by owner and row
+
+    def add(self, owners: Iterable[tuple[Hashable, Value | None]]) -> bool:
+        """Whether any owner now holds a part that it has not held before."""
+        has_gained = False
+        for owner, value in owners:
+            for row, parts in self._held.by_row(value):
+                known = self._parts.setdefault((owner, row), set())
+                if not parts <= known:
+                    known |= parts
+                    has_gained = True
+        return has_gained
 
 
 def is_copied(carried: Writes, written: Writes, lookup: Lookup) -> bool:
@@ -108,8 +130,7 @@ def is_copied(carried: Writes, written: Writes, lookup: Lookup) -> bool:
         # A key that the loop gives its first value has no old one to trace.
         if old is None and written_places([written[key]]):
             return True
-        for part in held_parts.of(old):
-            owners[part.place] = key
+        owners.update(dict.fromkeys(held_parts.places(old), key))
     if not owners:
         return False
     for key, value in written.items():

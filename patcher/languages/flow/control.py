@@ -10,7 +10,7 @@ from patcher import limits
 from patcher.languages.arm_text import WrittenRow
 from patcher.languages.context import Context
 from patcher.languages.flow.call_stack import CallStack
-from patcher.languages.flow.carried_values import HeldParts, LoopLog, is_copied
+from patcher.languages.flow.carried_values import LoopLog, ReachedParts, is_copied
 from patcher.languages.flow.journal import Journal, Writes
 from patcher.text.source import Source, Span
 from patcher.tree.comparisons import Test
@@ -437,28 +437,24 @@ class Flow:
     ) -> None:
         """Until a turn brings no value to a variable or a call that did not have it."""
         self._is_repeating = True
-        reached = self._reached(keys, first_turn)
+        reached = ReachedParts(self._journal.get)
+        reached.add(self._owners(keys, first_turn))
         while not self.is_exhausted:
             this_turn = self._call_mark()
             self.maybe(turn)
             # A value that reaches a cap loses its places, so only gains are counted.
-            gained = self._reached(keys, this_turn) - reached
-            if not gained:
+            if not reached.add(self._owners(keys, this_turn)):
                 break
-            reached |= gained
         else:
             self.tree.gaps.append((span, "there is too much code to follow this loop's turns"))
         self._is_repeating = False
 
-    def _reached(self, keys: Sequence[Hashable], turn: _CallMark) -> frozenset[Hashable]:
-        """Each turn may make new objects, so these count as part of whatever has them."""
-        owners = [(key, self._journal.get(key)) for key in keys]
-        held_parts = HeldParts(self._journal.get)
-        reached = []
-        for owner, value in [*owners, *self._watched_arguments(turn)]:
-            for part in held_parts.of(value):
-                reached.append((owner, part))
-        return frozenset(reached)
+    def _owners(
+        self, keys: Sequence[Hashable], turn: _CallMark
+    ) -> list[tuple[Hashable, Value | None]]:
+        """These variables, and the arguments of the turn's calls that a rule is about."""
+        variables = [(key, self._journal.get(key)) for key in keys]
+        return [*variables, *self._watched_arguments(turn)]
 
     def _call_mark(self) -> _CallMark:
         return _CallMark(len(self.tree.calls), len(self.tree.api_calls))
