@@ -45,7 +45,7 @@ def make_plan(
     engine: Engine, paths: Iterable[str], options: RunOptions, progress: Progress = no_progress
 ) -> Plan:
     """Works out every change, and writes nothing."""
-    selection = select(engine.index, paths, options)
+    selection = select(engine.index.file_globs, paths, options)
     project = engine.project(files.read, files.list_folder)
     seeker = Seeker(engine.index, project, options.strict or engine.board.is_being_ported)
     kinds = sort_by_kind(selection, engine.index)
@@ -58,8 +58,7 @@ def make_plan(
     return planner.finish(planner.run([[path] for path in sorted(planner.wanted)]))
 
 
-def select(index: RuleIndex, paths: Iterable[str], options: RunOptions) -> Selection:
-    globs = index.file_globs
+def select(globs: Sequence[str], paths: Iterable[str], options: RunOptions) -> Selection:
     selection = Selection(globs, options.excludes, honours_gitignore=options.honours_gitignore)
     for path in paths:
         selection.add(path, as_folder=options.as_folder)

@@ -1,8 +1,11 @@
 """Running the engine on scripts, here or in workers. A failure costs only its own scripts."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from itertools import chain
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
 from patcher.batch import files, garbage
 from patcher.batch.results import FileResult
@@ -13,16 +16,20 @@ from patcher.engine.findings import Finding
 from patcher.engine.mending import Engine, Mended, RunSetting
 from patcher.errors import NotPython, PatcherError
 from patcher.languages.front_ends import load_parsers
-from patcher.text.documents import Reader
+from patcher.languages.project.project import Project
 from patcher.text.file_kinds import STDIN, language_by_name, script_language
 from patcher.text.source import Source
+
+if TYPE_CHECKING:
+    from patcher.batch.bundles import Bundle
+    from patcher.engine.copies import Copies
+    from patcher.engine.shared_analysis import SharedAnalysis
 
 Progress = Callable[[str, int, int], None]  # what is being done, to how many, of how many
 # Starting workers costs about as much as analysing this many small shell scripts.
 _WORTH_WORKERS = 24
 _PYTHON_WEIGHT = 7
-_Job = TypeVar("_Job")
-_Done = TypeVar("_Done")
+_Done = TypeVar("_Done", covariant=True)
 
 
 class GroupResult(NamedTuple):
@@ -33,41 +40,84 @@ class GroupResult(NamedTuple):
     sourced: Collection[str] = ()
 
 
-def spread(
-    do_job: Callable[[_Job], _Done],
-    jobs: Sequence[_Job],
-    languages: Sequence[str],
-    processes: int | None,
-    died: Callable[[_Job], _Done],
-) -> Iterator[_Done]:
-    """In workers, if that pays. `languages` has one for each file to analyse."""
-    if processes is None:
+class Worker(Protocol[_Done]):
+    """What is done to each group of scripts, in whichever process gets it."""
+
+    def mend(self, scripts: Sequence[str]) -> _Done: ...
+
+    def died(self, scripts: Sequence[str]) -> _Done: ...
+
+    def needs_no_analysis(self, scripts: Sequence[str]) -> bool:
+        """Whether this process has mended a copy of them."""
+
+    def languages_of(self, scripts: Sequence[str]) -> list[str]:
+        """One for each analysis that it takes."""
+
+
+def mend_all(
+    worker: Worker[_Done],
+    groups: Sequence[Sequence[str]],
+    project: Project | None,
+    jobs: int | None,
+    progress: Progress,
+) -> list[_Done]:
+    """In no fixed order."""
+    bundles = [[group] for group in groups]
+    if len(groups) > 1:
+        from patcher.batch.bundles import bundled  # a run on one script starts without it
+
+        bundles = bundled(groups, project)
+    results: dict[tuple[str, ...], _Done] = {}
+    while bundles:
+        for answers in _spread(worker, bundles, jobs):
+            results.update(answers)
+            progress("reading", len(results), len(groups))
+        bundles = [[group] for group in groups if tuple(group) not in results]
+    return list(results.values())
+
+
+def _spread(
+    worker: Worker[_Done], bundles: Sequence[Bundle], jobs: int | None
+) -> Iterator[dict[tuple[str, ...], _Done]]:
+    """In other processes, if that pays."""
+    languages = []
+    for group in chain.from_iterable(bundles):
+        languages += worker.languages_of(group)
+    if jobs is None:
         weights = [_PYTHON_WEIGHT if each in ("python", "notebook") else 1 for each in languages]
-        processes = core_count() if sum(weights) >= _WORTH_WORKERS else 1
-    processes = min(processes, len(jobs))
-    tidily = _Tidy(do_job)
-    if processes <= 1:
-        return map(tidily, jobs)
+        jobs = core_count() if sum(weights) >= _WORTH_WORKERS else 1
+    jobs = min(jobs, len(bundles))
+    shift = _Shift(worker)
+    if jobs <= 1:
+        return map(shift.mend, bundles)
 
     for language in set(languages):
         load_parsers(language)
     garbage.keep_all_so_far()
-    return in_workers(tidily, jobs, processes, died)
+    return in_workers(shift.mend, bundles, jobs, shift.died)
 
 
-class _Tidy(Generic[_Job, _Done]):
-    """Collects each job's garbage before the next."""
+class _Shift(Generic[_Done]):
+    """One process's work. It collects each job's garbage before the next."""
 
-    def __init__(self, do_job: Callable[[_Job], _Done]) -> None:
-        self._do_job = do_job
+    def __init__(self, worker: Worker[_Done]) -> None:
+        self._worker = worker
         self._collector = garbage.Collector()
-        self._has_done_a_job = False  # in this process
+        self._has_done_a_job = False
 
-    def __call__(self, job: _Job) -> _Done:
+    def mend(self, bundle: Bundle) -> dict[tuple[str, ...], _Done]:
+        """Copies that need their own analysis after all are left, to be spread anew."""
         if self._has_done_a_job:
             self._collector.collect_after_job()
         self._has_done_a_job = True
-        return self._do_job(job)
+        results = {tuple(bundle[0]): self._worker.mend(bundle[0])}
+        for group in bundle[1:]:
+            if self._worker.needs_no_analysis(group):
+                results[tuple(group)] = self._worker.mend(group)
+        return results
+
+    def died(self, bundle: Bundle) -> dict[tuple[str, ...], _Done]:
+        return {tuple(bundle[0]): self._worker.died(bundle[0])}
 
 
 class Runner:
@@ -83,17 +133,18 @@ class Runner:
         self, groups: Sequence[Sequence[str]], jobs: int | None, progress: Progress
     ) -> list[GroupResult]:
         """The scripts of one group are mended together."""
-        languages: list[str] = []
-        for group in groups:
-            languages += map(self.language_of, group)
-        results = []
-        for result in spread(self.mend, groups, languages, jobs, died):
-            results.append(result)
-            progress("reading", len(results), len(groups))
-        return results
+        return mend_all(self, groups, self.setting.project, jobs, progress)
 
-    def language_of(self, path: str) -> str:
-        return "text" if path in self.setting.as_text else language_by_name(path)
+    def languages_of(self, scripts: Sequence[str]) -> list[str]:
+        as_text = self.setting.as_text
+        return ["text" if path in as_text else language_by_name(path) for path in scripts]
+
+    def needs_no_analysis(self, scripts: Sequence[str]) -> bool:
+        return self._copies.needs_no_analysis(scripts, self._read, self.setting)
+
+    def died(self, scripts: Sequence[str]) -> GroupResult:
+        text = "the process that read this file died. Check the free memory, or mend it by hand."
+        return _failed(scripts, PatcherError(text))
 
     def _read(self, path: str) -> tuple[str, bytes] | None:
         if path == STDIN:
@@ -101,15 +152,15 @@ class Runner:
         return files.read(path)
 
     @cached_property
-    def _mend_python(self) -> Callable[[Sequence[str], Reader, RunSetting], Mended]:
+    def _copies(self) -> Copies:
         from patcher.engine.copies import Copies  # a run on shell scripts starts without it
 
-        return Copies(self.engine).mend
+        return Copies(self.engine)
 
-    def mend(self, scripts: Sequence[str]) -> GroupResult:
-        mend = self._mend_python if script_language(scripts[0]) == "python" else self.engine.mend
+    def mend(self, scripts: Sequence[str], shared: SharedAnalysis | None = None) -> GroupResult:
+        mend = self._copies.mend if script_language(scripts[0]) == "python" else self.engine.mend
         try:
-            mended = mend(scripts, self._read, self.setting)
+            mended = mend(scripts, self._read, self.setting._replace(shared=shared))
         except PatcherError as error:
             return self._unreadable(scripts, error)
         except (RecursionError, MemoryError):
@@ -160,8 +211,3 @@ def results_of(mended: Mended, paths: Sequence[str]) -> list[FileResult]:
 
 def _failed(scripts: Sequence[str], error: PatcherError) -> GroupResult:
     return GroupResult(scripts, [FileResult.of(error, path) for path in scripts], [])
-
-
-def died(scripts: Sequence[str]) -> GroupResult:
-    text = "the process that read this file died. Check the free memory, or mend it by hand."
-    return _failed(scripts, PatcherError(text))

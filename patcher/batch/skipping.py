@@ -43,7 +43,7 @@ _ANY_TEXT = -1  # every bit
 class Seeker(NamedTuple):
     """One recipe's part in a search."""
 
-    index: RuleIndex
+    rules: RuleIndex
     project: Project
     strict: bool
     own_part: Callable[[int], int] = int  # of what the search found, as its index gives it
@@ -157,7 +157,7 @@ class _Chooser:
     def _sources_a_fault(self, glance: Glance, seeker: Seeker) -> bool:
         if not glance.sourced:
             return False
-        return seeker.index.may_have_fault(seeker.own_part(self._found_with[glance.path]))
+        return seeker.rules.may_have_fault(seeker.own_part(self._found_with[glance.path]))
 
     def _callers(self, number: int, project: Project) -> set[str]:
         """The files that may lead to the rules. The project is told that the others do not."""
@@ -223,7 +223,7 @@ class _Searcher:
             return Glance(path, is_unfit=True)
         wanted_by = []
         for number, found in self._concerned(self._search(plain_text.to_search(path, data))):
-            if self._seekers[number].index.may_have_fault(found):
+            if self._seekers[number].rules.may_have_fault(found):
                 wanted_by.append(number)
         return Glance(path, wanted_by=wanted_by) if wanted_by else None
 
@@ -240,7 +240,9 @@ class _Searcher:
         return self._with_verdicts(glance, data) if self._concerned(found) else glance
 
     def _with_verdicts(self, glance: Glance, data: bytes) -> Glance:
-        wanted, plain, takes_values = [], [], []
+        wanted: list[int] = []
+        plain: list[int] = []
+        takes_values = []
         for number, found in self._concerned(glance.found):
             index, project, strict, _ = self._seekers[number]
             if index.may_have_call(found) and project.interest.takes_values(data):

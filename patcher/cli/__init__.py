@@ -22,6 +22,7 @@ _COMMANDS = {
     "diagnose": ("diagnose", "diagnose"),
     "inspect": ("inspect", "inspect"),
     "list": ("recipes", "list_recipes"),
+    "scan": ("scan", "scan"),
     "show": ("recipes", "show"),
     "test": ("recipes", "test"),
     "undo": ("undo", "undo"),
@@ -92,6 +93,7 @@ def main() -> None:
     \b
     Examples:
       patcher diagnose board.log              which recipe cures this error?
+      patcher scan .                          which migrations does this project need?
       patcher apply g520 compile.sh           mend a script, and print the diff
       patcher apply g520 --dry-run toolkit/   only print the diff, for a whole folder
       patcher undo                            take the last run back

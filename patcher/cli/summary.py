@@ -56,7 +56,7 @@ def print_closing_lines(recipe: Recipe, plan: Plan, declined: int, *, writes: bo
         lines.append(f"{recipe.name}: {said}. Looked at {looked_at}.")
     else:
         lines.append(f"{recipe.name}: {said}.")
-    _say([*lines, *on_other_files(plan)])
+    _say([*lines, *_on_other_files(plan)])
 
 
 def print_closing_lines_of_chain(chain: Chain, declined: int, *, writes: bool) -> None:
@@ -70,12 +70,16 @@ def print_closing_lines_of_chain(chain: Chain, declined: int, *, writes: bool) -
     said = ", ".join(_tallies(chain.plan, declined, writes=writes)) or "nothing to mend"
     total = f"In all: {said}. Looked at {counted(counts(chain.plan)['files'], 'file')}."
     notes_last = sorted(reasons, key=lambda line: line.startswith("note"))
-    _say([*notes_last, *tallies, total, *on_other_files(chain.plan)])
+    _say([*notes_last, *tallies, total, *_on_other_files(chain.plan)])
 
 
-def on_other_files(plan: Plan) -> Iterator[str]:
+def _on_other_files(plan: Plan) -> Iterator[str]:
     if plan.searched:
         yield f"Found no fault in {counted(plan.searched, 'other text file')}."
+    yield from on_files_passed_over(plan)
+
+
+def on_files_passed_over(plan: Plan) -> Iterator[str]:
     passed_over = plan.passed_over - Counter(other=plan.searched)
     if passed_over:
         yield f"Passed over {', '.join(_passed_over(passed_over))}."

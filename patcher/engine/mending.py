@@ -1,8 +1,10 @@
 """Applies a recipe to files that belong together. It reads through `read`, and writes nothing."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from patcher.engine.blind_spots import report_blind_spots
 from patcher.engine.callers import Way, ways_from_callers, ways_to_targets
@@ -21,17 +23,19 @@ from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.languages.project.folders import Lister
 from patcher.languages.project.project import Project
-from patcher.rules.actions.rewrite import CodeAction
 from patcher.rules.index import RuleIndex
 from patcher.rules.rule import Recipe, Rule
 from patcher.rules.selectors.base import IsNamed
 from patcher.rules.tools import KnownTool
 from patcher.text.changes import Change, apply_changes
-from patcher.text.documents import Document, Reader
+from patcher.text.documents import Document, Reader, decode
 from patcher.text.notebooks import searchable
 from patcher.text.source import Source
 from patcher.tree.board import Board
 from patcher.tree.nodes import Call
+
+if TYPE_CHECKING:
+    from patcher.engine.shared_analysis import SharedAnalysis
 
 
 class Mended(NamedTuple):
@@ -52,6 +56,7 @@ class RunSetting(NamedTuple):
     as_text: Collection[str] = ()
     project: Project | None = None
     opened: Mapping[str, Collection[str]] = {}
+    shared: SharedAnalysis | None = None  # with other recipes, where one script is mended alone
 
 
 class Engine:
@@ -71,7 +76,7 @@ class Engine:
             is_several=chips.several_boards,
             is_being_ported=ports,
         )
-        self._context = Context(
+        self.context = Context(
             board=self.board,
             holders=self.index.holders,
             watches=self.index.watches,
@@ -86,7 +91,7 @@ class Engine:
         )
 
     def _asks_only_names(self, text: str) -> bool:
-        if not self._context.has_patterns:
+        if not self.context.has_patterns:
             return False
         rules = self.index.rules_for(self.index.search_script(text))
         return all(rule.selector.asks_only_names for rule in rules)
@@ -97,7 +102,34 @@ class Engine:
 
     def mend(self, paths: Sequence[str], read: Reader, setting: RunSetting) -> Mended:
         """Raises PatcherError if one of the paths cannot be read or parsed."""
-        context = self._context._replace(**setting._asdict())
+        context = self.context._replace(
+            is_named=setting.is_named,
+            as_text=setting.as_text,
+            project=setting.project,
+            opened=setting.opened,
+        )
+        mended = self._mend_with_others(paths, read, context, setting.shared)
+        return mended or self._mend_alone(paths, read, context)
+
+    def _mend_with_others(
+        self, paths: Sequence[str], read: Reader, context: Context, shared: SharedAnalysis | None
+    ) -> Mended | None:
+        """None if the result may differ from that of an analysis for this recipe alone."""
+        if not shared:
+            return None
+        try:
+            start = self._first_snapshot(paths, read, context._replace(may_try_less=True), shared)
+            mended = self._mend_from(start, read)
+        except TrialFailed:
+            return None
+        if start.job.has_had_a_trial and mended.findings:
+            return None
+        # The others' code may have taken the walk to a limit that this recipe's would not reach.
+        if shared.tree and shared.tree.gaps and (mended.findings or mended.changes):
+            return None
+        return mended
+
+    def _mend_alone(self, paths: Sequence[str], read: Reader, context: Context) -> Mended:
         with suppress(TrialFailed):
             start = self._first_snapshot(paths, read, context._replace(may_try_less=True))
             mended = self._mend_from(start, read)
@@ -110,7 +142,7 @@ class Engine:
         """The faults in a file that is only read as plain text."""
         report = Report()
         rules = self.index.rules_for(self.index.search_script(searchable(source.path, source.text)))
-        review_plain_text(source, rules, self._context.board, report)
+        review_plain_text(source, rules, self.context.board, report)
         return report.findings()
 
     def spells_no_fault(self, program: Source) -> bool:
@@ -151,10 +183,17 @@ class Engine:
         report.absorb(port.report)
         return port.snapshot
 
-    def _first_snapshot(self, paths: Sequence[str], read: Reader, context: Context) -> Snapshot:
-        workspace = Workspace(read, [*self.index.file_globs, *self.index.config_globs])
+    def _first_snapshot(
+        self,
+        paths: Sequence[str],
+        read: Reader,
+        context: Context,
+        shared: SharedAnalysis | None = None,
+    ) -> Snapshot:
+        globs = [*self.index.file_globs, *self.index.config_globs]
+        workspace = Workspace(read, globs, shared.decode if shared else decode)
         opened = {path: set(names) for path, names in context.opened.items()}
-        return Snapshot(Job(paths, workspace, self.index, context, opened=opened))
+        return Snapshot(Job(paths, workspace, self.index, context, shared, opened=opened))
 
     def _around_conflicts(self, start: Snapshot, read: Reader) -> RulePass | None:
         """A second run will not know which fixes this one dropped. It must drop the same."""
@@ -187,7 +226,7 @@ def _to_values(
     changes: Mapping[str, list[Change]], rules: Sequence[Rule]
 ) -> dict[str, list[Change]]:
     """What a port writes is meant for all that reads it, and a pattern only moves values."""
-    on_code = {rule.id for rule in rules if isinstance(rule.action, CodeAction)}
+    on_code = {rule.id for rule in rules if rule.action.is_on_code}
     found: dict[str, list[Change]] = {}
     for path, made in changes.items():
         found[path] = [

@@ -1,10 +1,12 @@
 """The files at one moment, and their analysis. Edits give a new snapshot, and leave this one."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from patcher import limits
 from patcher.engine.idle_rules import idle_rules
@@ -27,6 +29,9 @@ from patcher.text.ranges import Ranges
 from patcher.text.source import Edit, Source, Span
 from patcher.tree.nodes import Tree
 
+if TYPE_CHECKING:
+    from patcher.engine.shared_analysis import SharedAnalysis
+
 
 @dataclass(eq=False, repr=False)
 class Job:
@@ -36,6 +41,7 @@ class Job:
     workspace: Workspace
     index: RuleIndex
     context: Context  # each snapshot gives it its own `load` and `revision`
+    shared: SharedAnalysis | None = None  # with other recipes, of the one script as it was read
     has_had_a_trial: bool = False
     opened: dict[str, set[str]] = field(default_factory=dict)  # as in the context; it grows
     leads: dict[str, list[ProjectFile]] = field(default_factory=dict)  # by the scripts' paths
@@ -131,11 +137,16 @@ class Snapshot:
                 leads=self._leads(document),
                 opened=self.job.opened,
             )
-            tree = trees[source] = analyse(source, document.language, context)
+            tree = trees[source] = self._tree(source, document, context)
             seen.update([source, *tree.sourced])
             for sourced in tree.sourced:
                 trees.pop(sourced, None)
         return list(trees.values())
+
+    def _tree(self, source: Source, document: Document, context: Context) -> Tree:
+        if self.job.shared and not self._edited and not self.job.opened:
+            return self.job.shared.tree_for(document, context)
+        return analyse(source, document.language, context)
 
     def _leads(self, document: Document) -> list[ProjectFile]:
         path, project = document.source.path, self.job.context.project
@@ -189,10 +200,10 @@ class Snapshot:
     def places(self, fix: Fix) -> list[Place]:
         return [self.place(edit.span) for edit in fix.edits_in_file]
 
-    def after(self, edits: Sequence[RuleEdit]) -> "Snapshot | None":
+    def after(self, edits: Sequence[RuleEdit]) -> Snapshot | None:
         return self.with_edits([(rule.id, edit) for rule, edit in edits])
 
-    def with_edits(self, edits: Sequence[tuple[str, Edit]]) -> "Snapshot | None":
+    def with_edits(self, edits: Sequence[tuple[str, Edit]]) -> Snapshot | None:
         """None if the edits would break a file: it could not be saved, or not be read as well."""
         by_path: dict[str, list[Change]] = {}
         for made_by, (span, text) in edits:

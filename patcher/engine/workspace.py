@@ -8,19 +8,23 @@ from patcher.errors import PatcherError
 from patcher.text.documents import Document, Reader, decode
 from patcher.text.file_kinds import STDIN
 
+Decoder = Callable[[str, bytes, tuple[str, ...]], Document]
 # A file that many scripts source then has one `Source`, under which its parse is kept.
 _decode_shared = lru_cache(maxsize=16)(decode)
 
 
 class Workspace:
-    def __init__(self, read: Reader, text_globs: Sequence[str] = ()) -> None:
+    def __init__(
+        self, read: Reader, text_globs: Sequence[str] = (), decoder: Decoder = decode
+    ) -> None:
+        self._decode_script = decoder
         self._read = read
         self._text_globs = tuple(text_globs)
         self._by_given_path: dict[str, Document | None] = {}
         self.documents: dict[str, Document] = {}  # by real path
 
     def script(self, path: str) -> Document:
-        document = self._load(path, decode)
+        document = self._load(path, self._decode_script)
         if document is None:
             raise PatcherError("there is no such file. Check the path.", path)
         return document
@@ -28,9 +32,7 @@ class Workspace:
     def sourced(self, path: str) -> Document | None:
         return self._load(path, _decode_shared)
 
-    def _load(
-        self, path: str, decoder: Callable[[str, bytes, tuple[str, ...]], Document]
-    ) -> Document | None:
+    def _load(self, path: str, decoder: Decoder) -> Document | None:
         if path != STDIN:
             path = os.path.normpath(path)
         if path in self._by_given_path:

@@ -87,6 +87,14 @@ class Chips:
 
 
 @dataclass(eq=False, repr=False)
+class Migration:
+    needed_by: str = key("The release that needs the recipe, in a few words")
+    packages: dict[str, str] = key("Globs of packages, each with its releases that need the recipe")
+    needs_versions: bool = key("It adds to code that may be healthy", False)
+    outside_pip: bool = key("Its tool is mostly installed without pip, so scan says that", False)
+
+
+@dataclass(eq=False, repr=False)
 class Note:
     text: str = key("What to do next")
     only_for: dict[str, Strings] = key(ONLY_FOR, {})
@@ -136,6 +144,7 @@ class RecipeFile:
     release: dict[str, str] | Strings = key(
         "For a migration: the tool's names, as tests of its version use, each with its number", ()
     )
+    migration: Migration | None = key("When `patcher scan` runs the recipe", None)
     params: dict[str, Param] = key("Values that --set can give, used as {name}", {})
     fixed: dict[str, ParamValue] = key("Values for parameters of included recipes", {})
     ids: dict[str, str] = key("The ids that included rules have here, by their own", {})

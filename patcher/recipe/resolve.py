@@ -47,6 +47,7 @@ def resolve(recipe: LoadedRecipe, settings: Mapping[str, str] | None) -> Resolve
             fixed[name] = value if isinstance(value, tuple) else str(value)
     given = arguments(recipe.name, params, fixed, settings)
     settable = {name: param for name, param in params.items() if name not in fixed}
+    _check_migration(recipe, settable)
 
     notes = []
     for each in files:
@@ -64,6 +65,13 @@ def _check_params(recipe: LoadedRecipe, included: Mapping[str, Param]) -> None:
                 check_fixed(included[name], value, ("fixed", name))
     except Invalid as error:
         raise recipe.error(error) from None
+
+
+def _check_migration(recipe: LoadedRecipe, params: Mapping[str, Param]) -> None:
+    for name, param in params.items():
+        if recipe.file.migration and param.is_required:
+            problem = f"`patcher scan` has no value for the parameter '{name}'. Give it a default."
+            raise recipe.error(Invalid(("migration",), problem))
 
 
 def _add_with_includes(
