@@ -4,36 +4,36 @@ Their last steps are often common words, as in `kit.float` and `tensor.float()`.
 file's imports, and takes a variable for a module only if that module is handed around.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
-from patcher.languages.python.links import LinkedStatement, StatementLinks
 from patcher.languages.python_ast.module_outline import aliases_in
+from patcher.languages.python_ast.statement_words import StatementWords
 from patcher.tree.nodes import is_within
 
 
 class DottedUses:
-    def __init__(self, links: StatementLinks, names: Collection[str]) -> None:
-        self._statements = links.statements
+    def __init__(self, statements: Sequence[StatementWords], names: Collection[str]) -> None:
+        self._statements = statements
         self._names = names
         self._parents: dict[str, set[str]] = {}  # by the last step
         for name in names:
             parent, _, last = name.rpartition(".")
             self._parents.setdefault(last, set()).add(parent)
         self._aliases: dict[str, set[str]] = {}
-        for statement in links.statements:
+        for statement in statements:
             for alias, name in aliases_in(statement.node):
                 self._aliases.setdefault(alias, set()).add(name)
         self._handed_around: set[str] = set()
-        for statement in links.statements:
+        for statement in statements:
             for steps in _chains(statement):
                 self._handed_around.update(self._meanings(steps))
                 if steps[-1] == "import_module":
-                    self._handed_around.update(statement.words.strings)
+                    self._handed_around.update(statement.strings)
 
-    def statements(self) -> list[LinkedStatement]:
+    def statements(self) -> list[StatementWords]:
         return list(filter(self._may_use_one, self._statements))
 
-    def handing_around(self) -> list[LinkedStatement]:
+    def handing_around(self) -> list[StatementWords]:
         """Those that may give a variable one of the modules on the way to a name."""
         found = []
         for statement in self._statements:
@@ -47,17 +47,18 @@ class DottedUses:
         return found
 
     def _meanings(self, steps: list[str]) -> list[str]:
+        if steps[0] not in self._aliases and "*" not in self._aliases:
+            return []
         root, *rest = steps
         imported = [*self._aliases.get(root, ())]
         imported += [star.removesuffix("*") + root for star in self._aliases.get("*", ())]
         return [".".join([name, *rest]) for name in imported]
 
-    def _may_use_one(self, statement: LinkedStatement) -> bool:
-        words = statement.words
+    def _may_use_one(self, statement: StatementWords) -> bool:
         for _, imported in aliases_in(statement.node):
             if any(is_within(imported, name) for name in self._names):
                 return True
-        if "getattr" in words.names and not self._parents.keys().isdisjoint(words.strings):
+        if "getattr" in statement.names and not self._parents.keys().isdisjoint(statement.strings):
             return True
         return any(map(self._may_lead_to_one, _chains(statement)))
 
@@ -74,8 +75,8 @@ class DottedUses:
         return False
 
 
-def _chains(statement: LinkedStatement) -> Iterator[list[str]]:
-    for name in statement.words.names:
+def _chains(statement: StatementWords) -> Iterator[list[str]]:
+    for name in statement.names:
         yield [name]
-    for root, attributes in statement.words.chains:
+    for root, attributes in statement.chains:
         yield [root, *attributes]

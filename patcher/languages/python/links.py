@@ -51,9 +51,9 @@ class _Surroundings(NamedTuple):
 
 
 class LinkedStatement:
-    def __init__(self, node: ast.stmt, around: _Surroundings) -> None:
-        self.node = node
-        self.words = StatementWords(node)
+    def __init__(self, words: StatementWords, around: _Surroundings) -> None:
+        self.node = words.node
+        self.words = words
         self.around = around
         self.symbols: set[Symbol] = set()  # it matters if one of them does, and the other way
         self.needs: set[Symbol] = set()  # they matter if it does
@@ -69,7 +69,8 @@ class LinkedStatement:
 
 
 class StatementLinks:
-    def __init__(self, module: ast.Module) -> None:
+    def __init__(self, module: ast.Module, all_words: Iterable[StatementWords]) -> None:
+        self._words = {words.node: words for words in all_words}
         self.statements: list[LinkedStatement] = []
         self._users: dict[Symbol, list[LinkedStatement]] = {}
         self._is_set: set[Symbol] = {_ENVIRONMENT, _OPTIONS, _ANY_ATTRIBUTE, _EXITS}
@@ -77,6 +78,10 @@ class StatementLinks:
             self._add(top, _Surroundings(top))
         for statement in self.statements:
             self._link_chains(statement)
+
+    def statements_with(self, chosen: Iterable[StatementWords]) -> list[LinkedStatement]:
+        wanted = set(chosen)
+        return [each for each in self.statements if each.words in wanted]
 
     def is_set(self, symbol: Symbol) -> bool:
         """False for what is built in, or only imported."""
@@ -150,7 +155,7 @@ class StatementLinks:
         return needed
 
     def _add(self, node: ast.stmt, around: _Surroundings) -> None:
-        statement = LinkedStatement(node, around)
+        statement = LinkedStatement(self._words[node], around)
         self.statements.append(statement)
         self._link_names(statement)
         self._link_unnamed_state(statement)

@@ -18,7 +18,7 @@ from patcher.languages.project.project_file import uses_one_of
 from patcher.languages.python.dotted_uses import DottedUses
 from patcher.languages.python.links import LinkedStatement, StatementLinks
 from patcher.languages.python.local_text import statements_with_the_text
-from patcher.languages.python_ast.statement_words import StatementWords
+from patcher.languages.python_ast.statement_words import StatementWords, words_of_each
 from patcher.languages.shell.sourced_files import sourced_files
 from patcher.text.ranges import Range
 from patcher.tree.board import Board
@@ -48,20 +48,20 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
     """None if nothing in the file does."""
     if not context.concerns:
         return Excerpt(list(module.body), [])
-    links = StatementLinks(module)
-    starts = []
-    crossing = _leaving_the_file(links.statements, context)
-    for statement in links.statements:
-        words = statement.words
+    all_words = list(words_of_each(module.body))
+    crossing = _leaving_the_file(all_words, context)
+    with_text = list(crossing)
+    for words in all_words:
         if context.concerns(words.text) or _may_source_a_file(words, path, context):
-            starts.append(statement)
-    starts += crossing
-    dotted_uses = DottedUses(links, context.dotted_names) if context.dotted_names else None
+            with_text.append(words)
+    dotted_uses = DottedUses(all_words, context.dotted_names) if context.dotted_names else None
     if dotted_uses:
-        starts += dotted_uses.statements()
-    if not starts:
+        with_text += dotted_uses.statements()
+    if not with_text:
         return None
 
+    links = StatementLinks(module, all_words)
+    starts = links.statements_with(with_text)
     about_chips = [each for each in links.statements if _names_a_chip(each.words, context.board)]
     about_chips += _possible_siblings(links.statements, context.board)
     set_any_name = [each for each in links.statements if _may_set_any_name(each.words)]
@@ -81,23 +81,21 @@ def excerpt_that_matters(module: ast.Module, path: str, context: Context) -> Exc
     excerpt = _excerpt_with(wanted, module, links)
     if not dotted_uses or not context.only_names:
         return excerpt
-    on_releases = [each for each in links.statements if _ASKS_FOR_A_RELEASE.search(each.words.text)]
-    for_names = [*starts, *dotted_uses.handing_around(), *on_releases]
-    return excerpt._replace(
-        for_names=[_lines(each.node) for each in for_names if not each.words.nested]
-    )
+    on_releases = [words for words in all_words if _ASKS_FOR_A_RELEASE.search(words.text)]
+    for_names = [*with_text, *dotted_uses.handing_around(), *on_releases]
+    return excerpt._replace(for_names=[_lines(each.node) for each in for_names if not each.nested])
 
 
 def _leaving_the_file(
-    statements: Sequence[LinkedStatement], context: Context
-) -> list[LinkedStatement]:
+    all_words: Sequence[StatementWords], context: Context
+) -> list[StatementWords]:
     """Those that may run a script that matters, or use such a name of another module."""
     names: set[str] = set().union(*context.opened.values())
     for lead in context.leads:
         names |= lead.leading_names
     if not names and not context.leads:
         return []
-    return [each for each in statements if uses_one_of(each.words, names, context.leads)]
+    return [words for words in all_words if uses_one_of(words, names, context.leads)]
 
 
 def excerpt_with_statements(module: ast.Module, statements: set[ast.stmt]) -> Excerpt:

@@ -1,6 +1,7 @@
 """What one statement spells, short of the statements nested in it, and of its comments."""
 
 import ast
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from patcher.languages.python_ast.descent import nodes_below
@@ -9,6 +10,7 @@ from patcher.languages.python_ast.scopes import FunctionNode, name_bound_by, par
 
 class StatementWords:
     def __init__(self, statement: ast.stmt) -> None:
+        self.node = statement
         self.nested: list[ast.stmt] = []
         self.names: set[str] = set()  # that stand alone, not before a dot
         self.bound: set[str] = set()
@@ -87,3 +89,12 @@ class StatementWords:
             return []
         self.chains.append(("", attributes))
         return [root]
+
+
+def words_of_each(statements: Sequence[ast.stmt]) -> Iterator[StatementWords]:
+    """Also of those nested in them, at any depth."""
+    waiting = list(reversed(statements))
+    while waiting:
+        words = StatementWords(waiting.pop())
+        yield words
+        waiting += reversed(words.nested)
