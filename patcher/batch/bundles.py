@@ -1,7 +1,6 @@
 """The copies of a Python program go to one process, where one analysis may do for them all."""
 
 import os
-from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from patcher.batch import files
@@ -10,16 +9,16 @@ from patcher.languages.project.project import Project
 from patcher.text.file_kinds import script_language
 
 Bundle = list[Sequence[str]]  # of groups of scripts
+_WORTH_A_BUNDLE = 4000  # bytes. Each process may as well analyse a smaller program itself.
 
 
 def bundled(groups: Sequence[Sequence[str]], project: Project | None) -> list[Bundle]:
     """This is only a guess. `engine/copies.py` decides what is a copy."""
-    names = Counter(os.path.basename(group[0]) for group in groups)
     by_text: dict[Hashable, Bundle] = {}
     for number, group in enumerate(groups):
-        name = os.path.basename(group[0])
-        may_be_a_copy = len(group) == 1 and names[name] > 1 and script_language(name) == "python"
-        key = (name, hash(_bytes_of(group[0]))) if may_be_a_copy else number
+        is_a_program = len(group) == 1 and script_language(group[0]) == "python"
+        data = _bytes_of(group[0]) if is_a_program else b""
+        key = (len(data), hash(data)) if len(data) >= _WORTH_A_BUNDLE else number
         by_text.setdefault(key, []).append(group)
 
     bundles = []

@@ -1,7 +1,7 @@
 """A Python program that lies in many folders, as in a model zoo, is analysed in only one of them.
 
 While a program is mended, each question about the files around it is noted with its answer. The
-result then stands for a file of the same name and bytes whose own surroundings answer the same.
+result then stands for a file of the same bytes whose own surroundings answer the same.
 Whatever is not noted here rules that out. A property test holds the two ways equal.
 """
 
@@ -18,7 +18,7 @@ from patcher.languages.project.module_paths import Located
 from patcher.languages.project.project import Project
 from patcher.languages.project.project_file import ProjectFile
 from patcher.text.documents import Reader, decode
-from patcher.text.file_kinds import script_language
+from patcher.text.file_kinds import host_language, is_a_record, script_language
 
 _MOST_PROGRAMS = 1000  # that are remembered
 _MOST_SURROUNDINGS = 4  # for each of them
@@ -26,7 +26,7 @@ _ASKS_FOR_ITS_PATH = re.compile(rb"\$\{*0|BASH_SOURCE")  # in shell code
 
 
 class _Question(NamedTuple):
-    """Paths, also those in answers, start from the program's folder."""
+    """Paths, also those in answers, start from the program's folder. Its own is empty."""
 
     kind: str
     path: str
@@ -102,8 +102,9 @@ class _Witness:
     def __init__(self, path: str, data: bytes, read: Reader, project: Project) -> None:
         self.path = path
         self.data = data
-        self.key = os.path.basename(path), _digest(data)
-        self._folder = os.path.dirname(os.path.abspath(path))
+        self.key = _telling_name(path), _digest(data)
+        self._full_path = os.path.abspath(path)
+        self._folder = os.path.dirname(self._full_path)
         self._read = read
         self._project = project
         self.answers: dict[_Question, object] = {}
@@ -115,12 +116,15 @@ class _Witness:
         return all(self._answer(question) == answer for question, answer in answers.items())
 
     def _answer(self, question: _Question) -> object:
-        path = os.path.normpath(os.path.join(self._folder, question.path))
+        path = os.path.normpath(os.path.join(self._folder, question.path or self._full_path))
         if question.kind == "outline":
             return self._digest_of(path)
         ask = self._project.locate if question.kind == "locate" else self._project.member
         located = ask(path, question.name)
-        return (os.path.relpath(located.path, self._folder), located.name) if located else None
+        return (self._relative(located.path), located.name) if located else None
+
+    def _relative(self, path: str) -> str:
+        return "" if path == self._full_path else os.path.relpath(path, self._folder)
 
     def _digest_of(self, path: str) -> bytes | None:
         try:
@@ -130,7 +134,7 @@ class _Witness:
         return _digest(found[1]) if found else None
 
     def _note(self, kind: str, path: str, name: str = "") -> None:
-        question = _Question(kind, os.path.relpath(path, self._folder), name)
+        question = _Question(kind, self._relative(path), name)
         if question not in self.answers:
             self.answers[question] = self._answer(question)
 
@@ -160,6 +164,13 @@ class _Witness:
     def __getattr__(self, name: str) -> object:
         self.has_seen_all = False
         return getattr(self._project, name)
+
+
+def _telling_name(path: str) -> str:
+    """Nothing, unless the name has a say in how the file is read, as `__init__.py` has."""
+    name = os.path.basename(path)
+    is_special = name.startswith("_") or is_a_record(path) or host_language(path)
+    return name if is_special or not name.endswith(".py") else ""
 
 
 def _digest(data: bytes) -> bytes:

@@ -7,7 +7,7 @@ from patcher.batch import files
 from patcher.batch.bundles import bundled
 from patcher.engine.mending import Engine
 
-PROGRAM = "import os, near\nos.system('ncc-tflite --arch=mdla5.3,' + {})\n"
+PROGRAM = "import os, near\nos.system('ncc-tflite --arch=mdla5.3,' + {})\n" + "# long\n" * 600
 
 
 def test_copies_with_the_same_neighbours_are_bundled():
@@ -16,7 +16,7 @@ def test_copies_with_the_same_neighbours_are_bundled():
     write(texts | {"c/near.py": "", "e/other.py": program})
     project = Engine(load("genio-no-mvpu")).project(files.read, files.list_folder)
     bundles = bundled([[path] for path in (*texts, "e/other.py")], project)
-    assert bundles == [[["a/go.py"], ["b/go.py"]], [["c/go.py"]], [["d/go.py"]], [["e/other.py"]]]
+    assert bundles == [[["a/go.py"], ["b/go.py"], ["e/other.py"]], [["c/go.py"]], [["d/go.py"]]]
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

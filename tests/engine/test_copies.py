@@ -44,8 +44,11 @@ LINE = shapes(
     "build(<<value>>)",
     "make().save()",
     "print(near.kit.old)",
+    "from kit import old; print(old)",
+    "other('print(kit.old)')",
     value=st.sampled_from(["CHIP", "near.CHIP", "sys.argv[1]", "input()"]),
 )
+NAME = st.sampled_from([*["main.py"] * 3, "other.py", "near.py", "__init__.py", "history.py"])
 NEIGHBOURS = st.sampled_from(
     [
         {},
@@ -65,7 +68,7 @@ def mend_each(files, *, as_copies):
     setting = RunSetting(files.__contains__, project=engine.project(read, list_folder))
     mender = Copies(engine) if as_copies else engine
     results = []
-    for path in filter(lambda each: each.endswith("main.py"), files):
+    for path in filter(lambda each: files[each].startswith(START), files):
         mended = mender.mend([path], read, setting)
         texts = {name: document.source.text for name, document in mended.documents.items()}
         seen = {"with_callers": set(mended.with_callers), "sourced": set(mended.sourced)}
@@ -73,11 +76,14 @@ def mend_each(files, *, as_copies):
     return results
 
 
-@mostly_mended(st.lists(LINE, min_size=1, max_size=4), st.lists(NEIGHBOURS, min_size=2, max_size=3))
-def test_a_copy_gets_what_its_own_analysis_gives(lines, surroundings):
+PLACES = st.lists(st.tuples(NAME, NEIGHBOURS), min_size=2, max_size=3)
+
+
+@mostly_mended(st.lists(LINE, min_size=1, max_size=4), PLACES)
+def test_a_copy_gets_what_its_own_analysis_gives(lines, places):
     files = {}
-    for number, neighbours in enumerate([*surroundings, surroundings[0]]):
-        for name, text in {"main.py": START + "\n".join(lines), **neighbours}.items():
+    for number, (own_name, neighbours) in enumerate([*places, places[0]]):
+        for name, text in {**neighbours, own_name: START + "\n".join(lines)}.items():
             files[f"zoo/{number}/{name}"] = text
     alone = mend_each(files, as_copies=False)
     assert mend_each(files, as_copies=True) == alone
