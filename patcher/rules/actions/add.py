@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ from patcher.tree.values import (
     EMPTY,
     Break,
     Choice,
+    Concat,
     Literal,
     Origin,
     Unknown,
@@ -46,6 +48,7 @@ class Add(Action):
     keys = {
         name: Key(Constant | None, "Add it if missing; true for a bare flag", None),
         "caution": Key(str, "A warning that comes with each edit of `add`", "", needs=name),
+        "after": Key(str, "Globs of the words that the flag best follows", "", needs=name),
         "as-code": Key(bool, "The keyword's value is a library's name or call", False, needs=name),
     }
     works_on = (FlagTarget, KeywordTarget)
@@ -55,12 +58,16 @@ class Add(Action):
     def __init__(self, written: Mapping[str, Any], setting: ActionSetting) -> None:
         super().__init__(written, setting)
         self._caution: str = written["caution"]
+        self._after: list[str] = written["after"].split()
+        self._is_on_a_command = bool(written["command"])
         self._is_code: bool = written["as-code"]
         self._is_on_a_call = bool(written["call"])
         if self._is_code and isinstance(self._written, str):
             self._written = LibraryCode(self._written)
 
     def check(self, trail: Trail) -> None:
+        if self._after and not self._is_on_a_command:
+            raise Invalid((*trail, "after"), "it only has a meaning beside 'flag'.")
         if not self._is_code:
             return
         if not self._is_on_a_call:
@@ -86,7 +93,7 @@ class Add(Action):
     def _additions(self, targets: Sequence[CommandTarget | KeywordTarget]) -> Iterator[Proposal]:
         for target in targets:
             if isinstance(target, CommandTarget):
-                yield from _add_flag(target, self._written)
+                yield from _add_flag(target, self._written, self._after)
             elif not target.keyword:
                 yield _add_keyword(target, self._written)
 
@@ -111,7 +118,7 @@ def _add_keyword(target: KeywordTarget, value: Constant) -> Proposal:
     )
 
 
-def _add_flag(target: CommandTarget, value: Constant) -> Iterator[Proposal]:
+def _add_flag(target: CommandTarget, value: Constant, after: list[str]) -> Iterator[Proposal]:
     arguments, flag = target.on.arguments, target.wanted_flag
     assert flag
     present = {found.start for found in find_flag(arguments, flag, with_value=False)}
@@ -133,7 +140,9 @@ def _add_flag(target: CommandTarget, value: Constant) -> Iterator[Proposal]:
     elif hidden:
         yield Unseen(target, target.guards, hidden[0], " ".join(words))
     elif not any(is_word(start, "--help") for start in starts):
-        yield fix_or_remark(target, (), aim, partial(_insert, arguments, words))
+        last_of_the_command = target.label.split()[-1]
+        places = [*_places_after(after, last_of_the_command, arguments), *_places(arguments)]
+        yield fix_or_remark(target, (), aim, partial(_insert, places, words))
 
 
 def _words(flag: Flag, value: Constant) -> list[str]:
@@ -148,8 +157,7 @@ def _words(flag: Flag, value: Constant) -> list[str]:
     return [*before, f"{name}={as_text(value)}"]
 
 
-def _insert(arguments: Cursor, words: list[str]) -> list[Edit]:
-    places = _places(arguments)
+def _insert(places: list[_Place], words: list[str]) -> list[Edit]:
     for place in places:
         if place.end.word:
             with suppress(CannotEdit):
@@ -199,6 +207,32 @@ def _places(arguments: Cursor) -> list[_Place]:
             before_all_flags.append(place)
         has_had_flags |= any(are_flags)
     return [*before_all_flags, *before_a_flag, *at_the_end][::-1]
+
+
+def _places_after(globs: list[str], first_word: str, arguments: Cursor) -> Iterator[_Place]:
+    """Among the options. `first_word` is the one before the arguments."""
+    too_late, _ = _operands_of(arguments)
+    words = [first_word]
+    previous: Value = EMPTY
+    for cursor in _on_every_path(arguments) if globs else ():
+        value = cursor.value
+        if cursor in too_late:
+            return
+        if isinstance(value, Break):
+            last_words = [word for word in words if word][-len(globs) :]
+            if len(last_words) == len(globs) and all(map(_fits, last_words, globs)):
+                yield _Place(value, previous)
+            words.append("")
+        elif isinstance(value, Choice) and value.has_breaks:
+            words = [""]
+        elif not isinstance(value, Concat):
+            words[-1] += text_of([value])
+        previous = value
+
+
+def _fits(word: str, glob: str) -> bool:
+    """A lone `*` is a value or a positional word. After another flag, its value may follow."""
+    return fnmatchcase(word, glob) and not (glob == "*" and LOOKS_LIKE_FLAG.match(word))
 
 
 def _operands_of(arguments: Cursor) -> tuple[set[Cursor], set[Cursor]]:

@@ -33,6 +33,9 @@ class KeywordSelector(Selector):
         **CallSelector.keys,
         "keyword": Key(str, "A keyword argument of that call", ""),
         "position": _POSITION,
+        "after-arguments": Key(
+            int | None, "The keyword is none of the first so many arguments", None, needs="keyword"
+        ),
         "separator": SEPARATOR,
     }
     chosen_by = ("call", "keyword")
@@ -43,6 +46,8 @@ class KeywordSelector(Selector):
         self._callees = ApiNames("call", written, setting.release_names)
         self._name: str = written["keyword"]
         self._position: int | str | None = written["position"]
+        self._after_arguments: int | None = written["after-arguments"]
+        self._has_a_place = self._position is not None or self._after_arguments is not None
         self._parameters: Strings = written["parameters"]
         self._separators = written["separator"]
         self._setting = setting
@@ -55,6 +60,9 @@ class KeywordSelector(Selector):
         if isinstance(self._position, int) and self._position < 1:
             problem = f'the first argument is 1. Give a number from 1 on, or "{_KEYWORD_ONLY}".'
             raise Invalid((*trail, "position"), problem)
+        if self._after_arguments is not None and (self._position or self._after_arguments < 1):
+            problem = "it is a number from 1 on, for a rule without a `position`."
+            raise Invalid((*trail, "after-arguments"), problem)
         if self._name in self._parameters:
             problem = f"{self._name} is the rule's own keyword. Give its `position` instead."
             raise Invalid((*trail, "parameters"), problem)
@@ -105,6 +113,9 @@ class KeywordSelector(Selector):
 
     def _hiding(self, use: ApiUse) -> tuple[Value, ...]:
         """The arguments among which it may be."""
+        if self._after_arguments is not None:
+            later = tuple(each.value for each in use.positional[self._after_arguments :])
+            return later + use.unnamed + use.unplaced
         if self._position is None:
             return use.hidden
         if self._position == _KEYWORD_ONLY:
@@ -127,7 +138,7 @@ class KeywordSelector(Selector):
             value = TargetValue([(unknown,)], separators=self._separators)
         else:
             return None
-        if self._position is not None:
+        if self._has_a_place:
             # Actions and conditions then see it as if it had been given by name.
             keywords = {**use.keywords, self._name: keyword} if keyword else use.keywords
             use = replace(use, keywords=keywords, hidden=hiding)
@@ -149,7 +160,7 @@ class KeywordSelector(Selector):
         from patcher.languages.rough.python_names import api_uses
 
         tree = api_uses(rough, self._callees.last_steps)
-        if self._position is not None:
+        if self._has_a_place:
             tree.api_calls = with_arguments(tree.api_calls)
         return self.select(tree, any_file)
 
