@@ -418,3 +418,8 @@ def test_show_gives_the_pattern_and_its_code():
     head = 'params.p = { help = "h" }'
     write({"own.toml": on("kit.{p}($X)", "kit.g($X)", where={"X": "int()"}, head=head)})
     assert "where $X is int()\n    rewrite:\n    | kit.g($X)" in patcher("show", "own.toml").stdout
+
+
+def test_an_argument_that_is_wrapped_already_stays():
+    recipe = rule('pattern = "kit.load($P)" & rewrite = "kit.load(str($P))"')
+    check_python("import kit\nkit.load(«a|str(a)»)\nkit.load(str(b))\n", recipe=recipe)

@@ -13,7 +13,8 @@ from patcher.languages.python_ast.code_patterns import ONE, NewCode
 
 def is_done(match: Match, new: NewCode) -> bool:
     if new.rewrite:
-        return _stands_in(match, template_of(new.rewrite))
+        rewrite = template_of(new.rewrite)
+        return _stands_in(match, rewrite) or _has_wrapped_parts(match, rewrite)
     return new.before is not None and _has_lines_before(match, template_of(new.before))
 
 
@@ -35,6 +36,19 @@ def _stands_in(match: Match, rewrite: Template) -> bool:
             return True
         if outer is statement:
             break
+    return False
+
+
+def _has_wrapped_parts(match: Match, rewrite: Template) -> bool:
+    """As `load(str(x))` has, which was made from `load(x)`."""
+    matcher = ShapeMatcher(rewrite, match.program.names, is_new=True)
+    shape = matcher.match(rewrite.root, match.node, Shape({}))
+    if not shape:
+        return False
+    for name, nodes in _same_placeholders(match).captured.items():
+        for inner, outer in zip(shape.captured.get(name, ()), nodes, strict=False):
+            if inner is not outer and match.program.syntax.is_inside(inner, outer):
+                return True
     return False
 
 
