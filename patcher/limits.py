@@ -52,3 +52,12 @@ C_RECURSION = 2000
 NESTED_MATCHES = 20
 # Times that the rules run again on a file, each time without more of the fixes that conflict.
 CONFLICT_ROUNDS = 10
+# A fix that `learn` takes: its files, and the lines that it adds or removes.
+LEARNT_FILES = 100
+LEARNT_LINES = 2000
+# Differences whose guesses are replayed. The changes of any further ones are named as not learnt.
+LEARNT_DIFFERENCES = 300
+# Changed things, old times new, that are each compared with each. More are taken side by side.
+LEARNT_PAIRS = 40_000
+# Unchanged files that are analysed because they use a variable of a changed one.
+LEARNT_USERS = 10

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 import pytest
 from helpers import ROOT, patcher, write
+from learning import commit
 
 from patcher.cli import main
 from patcher.recipe import model
@@ -22,13 +23,13 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", (ROOT / page).read_text())
 
 
-def replay(page):
+def replay(page, part=slice(None)):
     """Runs each command that the page shows, and compares what it prints."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    assert blocks(page, "console")
-    for block in blocks(page, "console"):
+    assert blocks(page, "console")[part]
+    for block in blocks(page, "console")[part]:
         command, _, shown = block.removeprefix("$ ").partition("\n")
-        script = ["bash", "-c", f"{command} 2>&1"]
+        script = ["bash", "-c", f"{{ {command}; }} 2>&1"]
         assert subprocess.check_output(script, env=os.environ | {"PATH": path}, text=True) == shown
 
 
@@ -44,8 +45,10 @@ def test_the_port_of_the_fixture():
 
 def test_the_tutorial():
     page = "docs/tutorial.md"
-    write({"build.sh": blocks(page, "sh")[0], "lab.toml": blocks(page, "toml")[0]})
-    replay(page)
+    commit({"build.sh": blocks(page, "sh")[0], "export.py": blocks(page, "python")[0]})
+    replay(page, slice(None, -2))
+    write({"lab.toml": blocks(page, "toml")[0]})
+    replay(page, slice(-2, None))
 
 
 def test_the_recipe_of_patterns():

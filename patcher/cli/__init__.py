@@ -21,6 +21,7 @@ _COMMANDS = {
     "apply": ("apply", "apply"),
     "diagnose": ("diagnose", "diagnose"),
     "inspect": ("inspect", "inspect"),
+    "learn": ("learn", "learn"),
     "list": ("recipes", "list_recipes"),
     "scan": ("scan", "scan"),
     "show": ("recipes", "show"),

@@ -84,3 +84,8 @@ def _check_names(template: str, params: Mapping[str, ParamValue], trail: Trail) 
                 f"{{{name}}} is not a parameter.{suggestion(name, params)} "
                 f"Add [params.{name}], or write {{{{{name}}}}} for plain braces.",
             )
+
+
+def without_parameters(text: str) -> str:
+    """The template that gives just this text."""
+    return re.sub(r"(?<!\$)\{[A-Za-z_][\w-]*\}", r"{\g<0>}", text)

@@ -1,0 +1,5 @@
+"""One module for each kind of thing that a fix may change. `registry.py` lists them.
+
+Each has `differences(old, new)`, for the two sides of one file. It may guess freely, as nothing is
+kept that the replay does not bear out.
+"""

@@ -1,0 +1,1 @@
+"""Where a fix comes from: two files or folders, two texts, or git."""
