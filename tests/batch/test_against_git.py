@@ -11,6 +11,7 @@ from helpers import FAULTY, FIXED, patcher, tree, write
 from hypothesis import given
 from hypothesis import strategies as st
 
+from patcher.batch.git.patterns import IgnoreFile
 from patcher.batch.selection import Selection
 
 
@@ -162,3 +163,11 @@ def test_a_damaged_repository_is_an_error_and_the_run_goes_on(name, text):
     assert f".git/{name}: error: cannot" in result.stderr
     assert (result.exit_code, Path("a.sh").read_text()) == (2, FIXED)
     assert patcher("apply", "g520", "--no-ignore", ".").exit_code == 0
+
+
+@given(RULES, st.booleans())
+def test_the_sieve_lets_through_all_that_a_pattern_matches(rules, ignores_case):
+    source = IgnoreFile(rules.encode(), ignores_case=ignores_case)
+    for path in map(str.encode, [*PATHS, "d", "d/e", "D/E"]):
+        if source.verdict(path, is_folder=True) is not None:
+            assert source.sieve.may_match(b"above/" + path)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from patcher.batch import files
 from patcher.batch.git.patterns import IgnoreFile
 from patcher.batch.git.repository import Repository, git_folder
+from patcher.batch.git.sieve import Sieve
 from patcher.errors import PatcherError
 
 _MARKS = (".git", ".gitignore")
@@ -29,6 +30,7 @@ class Ignoring(NamedTuple):
     # The strongest first, each after the length of its own folder's prefix.
     sources: tuple[tuple[int, IgnoreFile], ...] = ()
     is_ignored: bool = False  # as a whole, so that no pattern can take a file back in
+    sieve: Sieve = Sieve()  # for all the sources
 
     def skips_file(self, name: str) -> bool:
         if not self.sources:
@@ -39,8 +41,7 @@ class Ignoring(NamedTuple):
     def below(self, name: str) -> Ignoring:
         """What a folder in this one inherits."""
         path = self.prefix + os.fsencode(name)
-        is_ignored = self._ignores(path, is_folder=True)
-        return Ignoring(self.errors, self.repository, path + b"/", self.sources, is_ignored)
+        return self._replace(prefix=path + b"/", is_ignored=self._ignores(path, is_folder=True))
 
     def skips_folder(self) -> bool:
         """The one in which these rules hold."""
@@ -63,6 +64,8 @@ class Ignoring(NamedTuple):
     def _ignores(self, path: bytes, is_folder: bool) -> bool:
         if self.is_ignored:
             return True
+        if not self.sieve.may_match(path):
+            return False
         for start, source in self.sources:
             verdict = source.verdict(path[start:], is_folder)
             if verdict is not None:
@@ -94,8 +97,9 @@ class Ignoring(NamedTuple):
         if not data:
             return self
         ignores_case = bool(self.repository and self.repository.settings.ignores_case)
-        source = len(self.prefix), _ignore_file(data, ignores_case=ignores_case)
-        return self._replace(sources=(source, *self.sources))
+        source = _ignore_file(data, ignores_case=ignores_case)
+        sources = (len(self.prefix), source), *self.sources
+        return self._replace(sources=sources, sieve=self.sieve.joined_with(source.sieve))
 
 
 def inherited_by(named: str, errors: list[PatcherError]) -> Ignoring:

@@ -4,9 +4,11 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
+
+from patcher.batch.git.sieve import sieve_for
 
 # Spaces at the end count only if escaped. A line that ends with a lone backslash does not match.
 _TRIMMED = re.compile(rb"((?:\\.|[^\\])*?) *", re.DOTALL)
@@ -63,13 +65,7 @@ class IgnoreFile:
     def __init__(self, data: bytes, *, ignores_case: bool) -> None:
         self._ignores_case = ignores_case
         self._patterns = list(_patterns(data))
-        # Most paths match no pattern at all, which these two tell at once.
-        on_names = [glob for kind, glob in self._patterns if not kind.is_on_path]
-        on_paths = [glob for kind, glob in self._patterns if kind.is_on_path]
-        names = _Globs(on_names, is_on_path=False, ignores_case=ignores_case)
-        self._has_name = lru_cache(maxsize=4096)(names.match)  # `src` is in many folders
-        self._on_paths = _Globs(on_paths, is_on_path=True, ignores_case=ignores_case)
-        self._has_paths = bool(on_paths)
+        self.sieve = sieve_for(glob for _, glob in self._patterns)
 
     @cached_property
     def _latest_first(self) -> list[tuple[_PatternKind, _Globs]]:
@@ -87,8 +83,6 @@ class IgnoreFile:
     def verdict(self, path: bytes, is_folder: bool) -> bool | None:
         """Whether it ignores a path, given from its own folder. None if it has no say."""
         name = path.rpartition(b"/")[2]
-        if not self._has_name(name) and not (self._has_paths and self._on_paths.match(path)):
-            return None
         for kind, globs in self._latest_first:
             if is_folder or not kind.needs_folder:
                 if globs.match(path if kind.is_on_path else name):
