@@ -37,6 +37,7 @@ _HOST_NAME = re.compile(
     r"(?:(?P<dockerfile>dockerfile|containerfile)|(?:gnu)?makefile)(?:[-_.].*)?", re.IGNORECASE
 )
 _REQUIREMENTS = re.compile(r"(?i)(?:requirements[^/]*|(?:\A|/)requirements/[^/]+)\.(?:txt|in)\Z")
+_LISTS = (".txt", ".in")
 REQUIREMENTS_COMMAND = "pip install"  # whose arguments such a file holds, without naming it
 # After such a name, these say that the file is about it.
 _NO_HOST = (".dockerignore", ".html", ".json", ".rst", ".toml", ".txt")
@@ -82,7 +83,7 @@ def host_language(path: str) -> Language | None:
     """For a file that has code inside it, by its name."""
     ending = extension(path)
     language = _HOST_EXTENSIONS.get(ending)
-    if not language and _lists_requirements(path):
+    if ending in _LISTS and _lists_requirements(path):
         return "requirements"
     if not language:
         name = _HOST_NAME.fullmatch(path.rpartition(os.sep)[2])
@@ -93,7 +94,7 @@ def host_language(path: str) -> Language | None:
 
 
 def _lists_requirements(path: str) -> bool:
-    return extension(path) in (".txt", ".in") and bool(_REQUIREMENTS.search(path))
+    return extension(path) in _LISTS and bool(_REQUIREMENTS.search(path))
 
 
 def with_implied_text(path: str, data: bytes) -> bytes:
