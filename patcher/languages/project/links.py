@@ -7,15 +7,22 @@ from patcher.languages.project import mentions
 from patcher.languages.project.folders import Folders
 from patcher.languages.project.module_paths import ModulePaths
 
+# By a file's path and the hash of its bytes. No recipe has a part in them, so recipes can share it.
+ScriptsNamed = dict[tuple[str, int], set[str]]
+
 
 class Links:
-    def __init__(self, folders: Folders, module_paths: ModulePaths) -> None:
+    def __init__(self, folders: Folders, module_paths: ModulePaths, known: ScriptsNamed) -> None:
         self._folders = folders
+        self._known = known
         self._module_paths = module_paths
 
     def of(self, path: str, data: bytes) -> tuple[list[str], list[str]]:
         """The scripts, and the modules. `path` is absolute."""
-        scripts = set(self._scripts_named(path, data))
+        key = path, hash(data)
+        if key not in self._known:
+            self._known[key] = set(self._scripts_named(path, data))
+        scripts = self._known[key]
         modules: set[str] = set()
         added = mentions.added_to_path(data)
         for name in mentions.imported_names(data):

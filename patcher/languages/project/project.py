@@ -13,7 +13,7 @@ from patcher.errors import PatcherError
 from patcher.languages.project import mentions
 from patcher.languages.project.folders import Folders, Lister
 from patcher.languages.project.interest import Interest
-from patcher.languages.project.links import Links
+from patcher.languages.project.links import Links, ScriptsNamed
 from patcher.languages.project.module_paths import Located, ModulePaths
 from patcher.languages.project.project_file import ProjectFile, names_one_of
 from patcher.text.documents import Reader, decode
@@ -30,7 +30,9 @@ class Project:
         list_folder: Lister,
         interest: Interest,
         tied_statements: int = limits.TIED_STATEMENTS,
+        scripts_named: ScriptsNamed | None = None,
     ) -> None:
+        self._scripts_named = {} if scripts_named is None else scripts_named
         self._read = read
         self._is_over = cache(partial(ProjectFile.has_more_tied_statements, limit=tied_statements))
         self.interest = interest
@@ -50,7 +52,7 @@ class Project:
 
     @cached_property
     def _links(self) -> Links:
-        return Links(self.folders, self.module_paths)
+        return Links(self.folders, self.module_paths, self._scripts_named)
 
     def rule_out(self, paths: set[str]) -> None:
         """Files that are known to lead nowhere, by their paths from the current folder."""
