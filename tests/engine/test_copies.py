@@ -105,3 +105,18 @@ def test_only_a_copy_in_the_same_surroundings_is_spared(other_files, analyses):
         results = mend_each(files, as_copies=True)
     assert [list(each.changes) for each in results] == [["a/main.py"], ["b/main.py"]]
     assert mend.call_count == analyses
+
+
+@pytest.mark.parametrize(
+    ("line", "second_name", "neighbours"),
+    [
+        ("from kit import old; print(old)", "__init__.py", {}),
+        ("os.system(f'tool --chip={CHIP}')", "main.py", {"near.py": "CHIP = '{}'\n"}),
+        ("os.system('. ./env.sh; tool --chip=$CHIP')", "main.py", {"env.sh": "CHIP={}\n"}),
+    ],
+)
+def test_a_name_or_a_neighbours_text_may_make_the_difference(line, second_name, neighbours):
+    files = {"a/main.py": START + line, f"b/{second_name}": START + line}
+    for name, text in neighbours.items():
+        files |= {f"a/{name}": text.format("old"), f"b/{name}": text.format("new")}
+    assert mend_each(files, as_copies=True) == mend_each(files, as_copies=False)
