@@ -48,7 +48,7 @@ class _SeparateEdits(FileResult):
         return self.changes
 
 
-class Chain(NamedTuple):
+class RecipeChain(NamedTuple):
     turns: list[Turn]
     plan: Plan  # of them all, on the real files
 
@@ -101,11 +101,11 @@ class ChainPlanner:
         self._options = options
         self._progress = progress
 
-    def plan(self, engines: Sequence[Engine], approve: Approval | None = None) -> Chain:
+    def plan(self, engines: Sequence[Engine], approve: Approval | None = None) -> RecipeChain:
         """Works out every change, and writes nothing."""
         turns = self._take_turns(engines, Overlay(), approve)
         self._look_back(turns)
-        return Chain(turns, _put_together(turns))
+        return RecipeChain(turns, _put_together(turns))
 
     def _take_turns(
         self, engines: Sequence[Engine], state: Overlay, approve: Approval | None = None

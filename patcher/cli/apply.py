@@ -35,7 +35,7 @@ from patcher.text import diff
 from patcher.text.file_kinds import STDIN
 
 if TYPE_CHECKING:
-    from patcher.batch.chain import Chain
+    from patcher.batch.chain import RecipeChain
 
 
 @click.command(short_help="Mend scripts, and print the diff.")
@@ -184,7 +184,7 @@ def _plan(
     reviewer: Reviewer | None,
     *,
     quiet: bool,
-) -> tuple[Plan, Chain | None]:
+) -> tuple[Plan, RecipeChain | None]:
     """With only the changes that the user accepts. Several recipes also give their chain."""
     progress = output.ProgressLine(enabled=sys.stderr.isatty() and not quiet)
 

@@ -13,10 +13,12 @@ from patcher.text.changes import Change
 from patcher.text.source import Source
 
 if TYPE_CHECKING:
-    from patcher.batch.chain import Chain
+    from patcher.batch.chain import RecipeChain
 
 
-def of_run(recipe: Recipe, plan: Plan, chain: Chain | None, *, written: bool) -> dict[str, object]:
+def of_run(
+    recipe: Recipe, plan: Plan, chain: RecipeChain | None, *, written: bool
+) -> dict[str, object]:
     """A run of several recipes has a chain, and says which of them each entry is from."""
     results = [*plan.results, *map(FileResult, plan.skipped)]
     results.sort(key=lambda result: result.path)
@@ -30,7 +32,7 @@ def of_run(recipe: Recipe, plan: Plan, chain: Chain | None, *, written: bool) ->
     }
 
 
-def _of_file(result: FileResult, chain: Chain | None) -> dict[str, object]:
+def _of_file(result: FileResult, chain: RecipeChain | None) -> dict[str, object]:
     source = Source(result.path, result.text)
     return {
         "path": result.path,
@@ -40,7 +42,7 @@ def _of_file(result: FileResult, chain: Chain | None) -> dict[str, object]:
     }
 
 
-def _of_edit(edit: Change, source: Source, chain: Chain | None) -> dict[str, object]:
+def _of_edit(edit: Change, source: Source, chain: RecipeChain | None) -> dict[str, object]:
     if chain:
         recipe, own_part = chain.maker_of(edit)
         return _of_edit(own_part, source, None) | {"recipe": recipe.name}
@@ -48,7 +50,7 @@ def _of_edit(edit: Change, source: Source, chain: Chain | None) -> dict[str, obj
     return {"rule": edit.rules[0], "line": source.line(edit.start), "old": old, "new": edit.text}
 
 
-def _of_finding(finding: Finding, chain: Chain | None) -> dict[str, object]:
+def _of_finding(finding: Finding, chain: RecipeChain | None) -> dict[str, object]:
     message: dict[str, object] = {"level": finding.level, "line": finding.line}
     message["text"] = finding.text
     if finding.cell:

@@ -15,7 +15,7 @@ from patcher.engine.porting import PORT, WHY_PORT
 from patcher.rules.rule import Recipe
 
 if TYPE_CHECKING:
-    from patcher.batch.chain import Chain
+    from patcher.batch.chain import RecipeChain
 
 _LONGEST_LIST = 160
 
@@ -59,7 +59,7 @@ def print_closing_lines(recipe: Recipe, plan: Plan, declined: int, *, writes: bo
     _say([*lines, *_on_other_files(plan)])
 
 
-def print_closing_lines_of_chain(chain: Chain, declined: int, *, writes: bool) -> None:
+def print_closing_lines_of_chain(chain: RecipeChain, declined: int, *, writes: bool) -> None:
     reasons: dict[str, None] = {}  # recipes may include the same rules
     tallies = []
     for turn in chain.turns:
