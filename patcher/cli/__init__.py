@@ -97,6 +97,7 @@ def main() -> None:
       patcher scan .                          which migrations does this project need?
       patcher apply g520 compile.sh           mend a script, and print the diff
       patcher apply g520 --dry-run toolkit/   only print the diff, for a whole folder
+      patcher learn --since HEAD > fix.toml   make a recipe of a fix that you made by hand
       patcher undo                            take the last run back
     """
     garbage.collect_rarely()

@@ -27,6 +27,9 @@ def print_explanation(loaded: LoadedRecipe) -> None:
     proof = proof_of(loaded)
     if proof:
         _print_wrapped(f"Proven: {proof.in_words()} ({EXTENTS[proof.extent].meaning})")
+    if file.migration:
+        packages = [name + releases for name, releases in file.migration.packages.items()]
+        _print_wrapped(f"Needed by: {file.migration.needed_by} ({'; '.join(packages)})")
 
     rules: list[str] = []
     for rule in recipe.rules:
