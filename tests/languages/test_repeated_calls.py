@@ -16,7 +16,7 @@ def many(function):
 
 def test_a_list_of_test_cases_is_not_walked_to_its_end():
     """To walk them all would take more steps than the limit allows."""
-    function = "check() {\n" + "tester $1; OK=$?\n" * 100 + "}\n"
+    function = "judge() { OK=$1; }\ncheck() {\n" + "tester $1; judge $?\n" * 100 + "}\n"
     check_files({"all.sh": function + many("check") * 60 + "./one.sh 256 FIX\n", **ONE})
 
 
@@ -27,6 +27,9 @@ def test_a_list_of_test_cases_is_not_walked_to_its_end():
         ("f() { export SIZE=$1; }", "f «2048|256»\n./env.sh"),
         ("f() { ALL=($1 ${ALL[0]}); }", "f «2048|256»\n./one.sh ${ALL[0]}"),
         ('f() { "$@"; }', "g() { ./one.sh $1; }\nf g «2048|256»"),
+        ("g() { ./one.sh $1; }\nf() { g $2; }", "f a «2048|256»"),
+        ("g() { SIZE=$1; }\nf() { g $1; }", "f «2048|256»\n./one.sh $SIZE"),
+        ("g_one() { ./one.sh $1; }\ng_word3() { :; }\nf() { g_$1 $2; }", "f one «2048|256»"),
         ("f() { $RUN $1; }\nRUN=true", "RUN=./one.sh\nf «2048|256»"),
         ("f() { $RUN $1; RUN=true; }\nRUN=true", "RUN=./one.sh\nf «2048|256»"),
         ("f() { ./$1.sh «2048|256»; }", "f one"),

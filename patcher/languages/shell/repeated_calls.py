@@ -98,12 +98,25 @@ class RepeatedCalls:
         context = self._flow.context
         given = " ".join(word.text for word in words)
         for call in calls:
-            if call.is_followed or context.watches(call):
+            if context.watches(call) or (_may_be_a_function(call) and not _is_by_its_name(call)):
                 return True
             for program in call.programs:
                 if program.name and (program.name in given or program.name in ("source", ".")):
                     return True
         return names_one_of("\n".join({call.span.text for call in calls}), context.leads)
+
+
+def _may_be_a_function(call: Call) -> bool:
+    """Or a script that was entered."""
+    return call.is_followed or any(
+        each.direct and each.path.isidentifier() for each in call.programs
+    )
+
+
+def _is_by_its_name(call: Call) -> bool:
+    """With other words it runs the same function, whose own calls are looked at too."""
+    name = call.programs[0].path if call.programs else ""
+    return name.isidentifier() and name in call.span.text.split()
 
 
 def _circumstances(guards: Guards) -> frozenset[Hashable]:
