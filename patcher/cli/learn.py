@@ -42,7 +42,7 @@ def learn(
     output.write(recipe.encode())
     for finding in verdict.findings:
         output.finding(finding)
-    notes = [*fix.notes, *verdict.notes] if rules else []
+    notes = [*fix.notes, *verdict.notes]
     if any("when" in rule.to_do for rule in rules):
         notes.append(_NARROWED)
     for note in notes:

@@ -26,20 +26,26 @@ _FIRST_WORD_VARIABLE = re.compile(r"""(?m)(?:^|[;&|(]|\btime |\bsudo )[ \t@]*"?\
 
 class Comparer:
     def __init__(self, fix: HandFix) -> None:
-        """Raises PatcherError if a changed script does not parse."""
+        """Raises PatcherError if the fix is in one file, and that does not parse."""
         self._fix = fix
         self._concerns: dict[str, Callable[[str], bool]] = {}
         self._crossing: set[str] = set()  # whose walk goes on into the files that they use
         self._wanted: dict[str, Side] = {}
         self._found: dict[str, tuple[Contents, list[Difference]]] = {}
         users: dict[str, list[str]] = {}
-        for path in fix.old:
+        for path in list(fix.old):
             runs = _changed_runs(path, fix)
             script = document(path, fix.old)
             self._concerns[path] = _has_one_of(_telling_words(runs, script.source.text))
             if script.language != "python":
                 self._crossing.add(path)
-            self._start_at(path)
+            try:
+                self._start_at(path)
+            except PatcherError as error:
+                if len(fix.old) == 1 and not fix.findings:
+                    raise
+                fix.leave_out(path, error)
+                continue
             variables = []
             for old_lines, _ in runs:
                 for indent, name in _ASSIGNED.findall("\n".join(old_lines)):
@@ -62,12 +68,17 @@ class Comparer:
         old = self._checked_side(path, fix.old, "before", fix.old_paths)
         new = self._wanted[path] = self._checked_side(path, fix.new, "after", fix.shown_as)
         self._found[path] = _read_by(new, fix.old), _between(old, new)
+        if new.document.language == "text" and not new.tree.configs:
+            fix.notes.append(f"{fix.shown_as.get(path, path)} is of a kind that no rule edits.")
 
     def _checked_side(
         self, path: str, contents: Contents, when: str, names: Mapping[str, str]
     ) -> Side:
         try:
-            return self._side(path, contents)
+            side = self._side(path, contents)
+            if side.tree.failure:  # of a config, or of a file with code inside it
+                raise side.tree.failure
+            return side
         except PatcherError as error:
             shown = names.get(error.path, error.path)
             raise PatcherError(f"{when} the fix, {error.text}", shown, error.line) from None

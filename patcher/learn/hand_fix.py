@@ -11,6 +11,8 @@ from patcher.engine.findings import Finding
 from patcher.errors import PatcherError
 from patcher.languages.project.folders import Listing
 from patcher.text.documents import Document, Reader, decode
+from patcher.text.file_kinds import is_notebook
+from patcher.text.notebooks import failure_of, without_outputs
 
 Contents = Mapping[str, bytes]
 
@@ -31,7 +33,7 @@ class HandFix:
 
     def add(self, path: str, old: bytes, new: bytes) -> None:
         old, new = as_if_clean(old), as_if_clean(new)
-        if old == new:
+        if old == new or have_the_same_cells(path, old, new):
             return
         if len(self.old) == limits.LEARNT_FILES:
             raise PatcherError(
@@ -51,8 +53,12 @@ class HandFix:
         else:
             self.add(path, old, new)
 
-    def cannot_learn(self, path: str, reason: str) -> None:
-        self.findings.append(Finding(path, None, "unresolved", f"not learnt: {reason}"))
+    def cannot_learn(self, path: str, reason: str, line: int | None = None) -> None:
+        self.findings.append(Finding(path, line, "unresolved", f"not learnt: {reason}"))
+
+    def leave_out(self, path: str, error: PatcherError) -> None:
+        del self.old[path], self.new[path]
+        self.cannot_learn(error.path or path, error.text, error.line)
 
     @property
     def is_empty(self) -> bool:
@@ -74,6 +80,16 @@ class HandFix:
 def as_if_clean(data: bytes) -> bytes:
     """An editor, or git, may change line ends and the byte-order mark. That is no part of a fix."""
     return data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+
+
+def have_the_same_cells(path: str, one: bytes, other: bytes) -> bool:
+    """A notebook's outputs change whenever it is run."""
+    if not is_notebook(path):
+        return False
+    sources = decode(path, one).source, decode(path, other).source
+    if any(map(failure_of, sources)):
+        return False
+    return without_outputs(sources[0]).text == without_outputs(sources[1]).text
 
 
 def document(path: str, contents: Contents) -> Document:

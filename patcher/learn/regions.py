@@ -17,7 +17,8 @@ from patcher.text.source import Source
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _COMMAND = re.compile(r"(?s)(?:\\.|&&(?!\s)|;(?!\s)|&(?!&)|[^\n;&])*+(?:&&|;\n?|\n)?")
 _COMMENT = re.compile(r"(?<!\S)#[^\n\"']*(?=\n|\Z)|(?m:^[ \t]*#.*)")
-_TOKEN = re.compile(r"(?:(?<![\w-])--?)?\w+(?:\.\d+)*|[^\s\w'\"\\]")
+_TOKEN = re.compile(r"(?:(?<![\w-])--?)?\w+(?:\.\d+)*|\\\n|[^\s\w'\"\\]")
+_ALIAS = re.compile(r"(?m)^([ \t]*import [\w.]+) as \w+")
 _NEAR = 8  # lines
 _SAME_LINE = 0.5  # the overlap from which a line is another's new form
 
@@ -74,8 +75,8 @@ def regions(old: str, replayed: str, wanted: str, *, is_python: bool) -> list[Co
 
 
 def tokens(text: str) -> list[str]:
-    """Without comments, blanks, quotes and the backslashes that join lines."""
-    return _TOKEN.findall(_COMMENT.sub("", text))
+    """Without comments, blanks and quotes, and the names under which things are imported."""
+    return _TOKEN.findall(_COMMENT.sub("", _ALIAS.sub(r"\1", text)))
 
 
 def _tokens_to_edit(one: list[str], other: list[str]) -> int:

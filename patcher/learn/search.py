@@ -21,10 +21,15 @@ class _Trial(NamedTuple):
     detour: int
     extras: int  # places that the fix left, or changed in another way
     places: int  # that it made right, or more nearly so
+    is_exact: bool  # nothing is left to do at those
 
-    @property
-    def merit(self) -> tuple[int, int]:
-        return -self.detour, -self.extras
+    def is_better_than(self, other: "_Trial") -> bool:
+        if (self.detour, self.extras) != (other.detour, other.extras):
+            return (self.detour, self.extras) < (other.detour, other.extras)
+        # A wider rule may gain more. Only the same one, in a better layout, is welcome to.
+        rule, rival = self.guess[0], other.guess[0]
+        is_the_same = (rule.selector, rule.action_name) == (rival.selector, rival.action_name)
+        return is_the_same and self.gain > other.gain
 
 
 class RuleSearch:
@@ -57,9 +62,9 @@ class RuleSearch:
     def _best_trial(self, difference: Difference) -> _Trial | None:
         best = None
         for trial in self._trials(difference.guesses):
-            if not best or trial.merit > best.merit:
+            if not best or trial.is_better_than(best):
                 best = trial
-            if best.merit == (0, 0):
+            if best.is_exact and not best.extras:
                 break
         if best and (best.extras or self._has_a_narrowed_twin(best.guess[0])):
             return self._narrowed(best, difference) or best
@@ -92,6 +97,7 @@ class RuleSearch:
     def _judged(self, guess: Guess, changed: Mapping[str, bytes]) -> _Trial:
         files = {}
         gain = detour = extras = places = 0
+        is_exact = True
         for path in changed:
             kept = []
             for region in regions_of(path, self._working, changed, self._fix.new):
@@ -104,11 +110,12 @@ class RuleSearch:
                 gain += progress.gain
                 detour += progress.detour
                 places += 1
+                is_exact &= region.replayed == region.wanted
                 end = region.old_start + len(region.old)
                 kept.append(Change(region.old_start, end, region.replayed, ()))
             working = document(path, self._working)
             files[path] = working.encode(apply_changes(working.source.text, kept))
-        return _Trial(guess, files, gain, detour, extras, places)
+        return _Trial(guess, files, gain, detour, extras, places, is_exact)
 
 
 def _only_where(mark: Mapping[str, str], guess: Guess) -> Guess:

@@ -1,26 +1,15 @@
 """What the finished recipe does to the old files, against what the fix did."""
 
-import ast
-import re
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from patcher.engine.findings import Finding
-from patcher.errors import PatcherError
-from patcher.languages.python_ast import parsing
-from patcher.languages.python_ast.code_patterns import STRING_OR_COMMENT
-from patcher.learn.differences.python_code import imports_in, shape_of
-from patcher.learn.hand_fix import Contents, HandFix, document
+from patcher.engine.findings import Finding, Level
+from patcher.learn import layout
+from patcher.learn.hand_fix import Contents, HandFix, document, have_the_same_cells
 from patcher.learn.pairing import differing_blocks
 from patcher.learn.regions import ComparedText
 from patcher.learn.replay import regions_of
-from patcher.text.source import Source
 
 _LONGEST_QUOTE = 60
-# Where the shell reads the same either way. A flag's value may follow an `=` or a blank.
-_NEEDLESS_QUOTES = re.compile(r"""(["'])([\w./,:=+-]+)\1""")
-_QUOTE_BEFORE_A_NAME = re.compile(r"""(?<!\S)(["'])(-[\w-]+=)""")
-_JOINED_VALUE = re.compile(r"(?<!\S)(--[\w-]+)=")
 
 
 class Verdict:
@@ -28,11 +17,10 @@ class Verdict:
         self._fix = fix
         self.findings = list(fix.findings)
         self.notes: list[str] = []
+        result = {**fix.old, **replayed}
         for path in fix.old:
-            found = regions_of(path, fix.old, replayed, fix.new)
-            is_python = document(path, fix.old).language == "python"
-            for region in _with_imports_pooled(found) if is_python else found:
-                self._judge(path, region, is_python)
+            if not have_the_same_cells(path, result[path], fix.new[path]):
+                self._judge_file(path, result)
 
     @property
     def missed(self) -> int:
@@ -42,24 +30,40 @@ class Verdict:
     def extras(self) -> int:
         return sum(finding.level == "warning" for finding in self.findings)
 
-    def _judge(self, path: str, region: ComparedText, is_python: bool) -> None:
-        if region.replayed == region.wanted:
-            return
-        shown = self._fix.shown_as.get(path, path)
-        first_line = region.line - self._fix.added_lines
-        if region.old == region.wanted:
-            for line, text in _changed_lines(region.wanted, region.replayed, is_on_new=False):
-                text = f"the recipe also makes this edit, which the fix did not: {text}"
-                self.findings.append(Finding(shown, max(1, first_line + line), "warning", text))
-        elif region.replayed != region.old and _mean_the_same(region, is_python):
-            text = "the recipe makes this change, in another layout."
-            self.notes.append(f"{shown}:{max(1, first_line)}: {text}")
+    def _judge_file(self, path: str, result: Contents) -> None:
+        fix = self._fix
+        regions = regions_of(path, fix.old, result, fix.new)
+        replayed, wanted = document(path, result), document(path, fix.new)
+        if wanted.language == "python":
+            alike = layout.same_code(regions, replayed.source.text, wanted.source.text)
         else:
-            is_begun = region.replayed != region.old
-            start = "not learnt, beyond the recipe's own edit" if is_begun else "not learnt"
-            for line, text in _changed_lines(region.replayed, region.wanted, is_on_new=True):
-                text = f"{start}: {text}"
-                self.findings.append(Finding(shown, max(1, first_line + line), "unresolved", text))
+            alike = layout.same_words(regions)
+        for region in regions:
+            if region.replayed == region.wanted:
+                continue
+            if region in alike:
+                place = f"{fix.shown_as.get(path, path)}:{max(1, region.line - fix.added_lines)}"
+                self.notes.append(f"{place}: the recipe writes this in another layout.")
+            elif region.old == region.wanted:
+                start = "the recipe also makes this edit, which the fix did not"
+                self._name_each_line(path, region, "warning", start)
+            elif region.replayed == region.old:
+                self._name_each_line(path, region, "unresolved", "not learnt")
+            else:
+                self._name_each_line(
+                    path, region, "unresolved", "not learnt, after the recipe's edit"
+                )
+
+    def _name_each_line(self, path: str, region: ComparedText, level: Level, start: str) -> None:
+        """Lines are numbered as in the file that has the fix."""
+        if level == "warning":
+            lines = _changed_lines(region.wanted, region.replayed, is_on_new=False)
+        else:
+            lines = _changed_lines(region.replayed, region.wanted, is_on_new=True)
+        shown = self._fix.shown_as.get(path, path)
+        for offset, text in lines:
+            line = max(1, region.line + offset - self._fix.added_lines)
+            self.findings.append(Finding(shown, line, level, f"{start}: {text}"))
 
 
 def _changed_lines(old_text: str, new_text: str, *, is_on_new: bool) -> Iterator[tuple[int, str]]:
@@ -95,57 +99,3 @@ def _quoted(line: str) -> str:
     if len(text) > _LONGEST_QUOTE:
         text = f"{text[:_LONGEST_QUOTE]}..."
     return f"`{text}`" if text else "an empty line"
-
-
-def _mean_the_same(region: ComparedText, is_python: bool) -> bool:
-    texts = region.replayed, region.wanted
-    modules = list(map(_parsed, texts))
-    if is_python and modules[0] and modules[1]:
-        return len({(shape_of(_parsed(text)), *_comments_and_indent(text)) for text in texts}) == 1
-    return not is_python and _shell_words(region.replayed) == _shell_words(region.wanted)
-
-
-def _shell_words(text: str) -> list[str]:
-    """A run of blanks in quotes stays in its word."""
-    text = _QUOTE_BEFORE_A_NAME.sub(r"\2\1", text.replace("\\\n", ""))
-    text = _JOINED_VALUE.sub(r"\1 ", _NEEDLESS_QUOTES.sub(r"\2", text))
-    return re.findall(r"""\A[ \t]+|(?:"[^"]*"|'[^']*'|\S)+|\n""", text)
-
-
-def _comments_and_indent(code: str) -> list[str]:
-    found = re.findall(STRING_OR_COMMENT, code, re.DOTALL)
-    indent = code[: len(code) - len(code.lstrip(" \t"))]
-    return [indent, *(each for each in found if each.startswith("#"))]
-
-
-def _parsed(code: str) -> ast.Module | None:
-    code = textwrap.dedent(code)
-    try:
-        return parsing.parse(Source("", code + " pass" if code.endswith(":\n") else code))
-    except PatcherError:
-        return None
-
-
-def _with_imports_pooled(regions: Sequence[ComparedText]) -> list[ComparedText]:
-    """The recipe may put an import on another line than the user did, to the same effect."""
-    others = []
-    replayed: set[object] = set()
-    wanted: set[object] = set()
-    for region in regions:
-        imports = [_only_imports(text) for text in (region.old, region.replayed, region.wanted)]
-        if imports[1] is None or imports[2] is None or not any(imports):
-            others.append(region)
-        else:
-            replayed.update(imports[1])
-            wanted.update(imports[2])
-    has_edited_imports = any(each.replayed != each.old for each in regions if each not in others)
-    return others if has_edited_imports and replayed == wanted else list(regions)
-
-
-def _only_imports(code: str) -> list[object] | None:
-    module = _parsed(code)
-    if not module or "#" in code:
-        return None
-    if not all(isinstance(each, ast.Import | ast.ImportFrom) for each in module.body):
-        return None
-    return list(imports_in(module))

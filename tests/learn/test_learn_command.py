@@ -145,7 +145,23 @@ def test_rules_that_are_wrong_together_are_found_out():
 def test_another_layout_is_no_other_change():
     result = learn('npuc --q «F16|"F32"» m.onnx\n')
     assert_learnt(result)
-    assert "new/build.sh:1: the recipe makes this change, in another layout" in result.stderr
+    assert "new/build.sh:1: the recipe writes this in another layout" in result.stderr
+
+
+def test_a_notebooks_outputs_are_no_change():
+    cell = (
+        '{"cell_type": "code", "outputs": [«|{"text": "ok"}»], "source": ["!npuc --q «F16|F32»"]}'
+    )
+    assert_learnt(learn(f'{{"cells": [{cell}], "nbformat": 4}}', "a.ipynb"))
+
+
+def test_a_broken_file_among_several_is_named():
+    commit({"a.py": "a = 1\n", "b.sh": OLD, "c.bat": OLD})
+    write({"a.py": "a = (\n", "b.sh": NEW, "c.bat": NEW})
+    result = patcher("learn", "--since", "HEAD")
+    assert (result.exit_code, rules_of(result.stdout)) == (1, [RULE])
+    assert "a.py:1: unresolved: not learnt: after the fix, Python" in result.stderr
+    assert "c.bat is of a kind that no rule edits" in result.stderr
 
 
 def test_the_example_of_a_long_file_is_small():
@@ -165,6 +181,7 @@ def test_the_example_of_a_long_file_is_small():
         (["a.sh", "binary.sh"], "binary.sh:1: error: this is a binary file"),
         (["a.sh", "broken.sh"], "broken.sh:1: error: after the fix,"),
         (["broken.py", "a.py"], "broken.py:2: error: before the fix, Python"),
+        (["a.json", "broken.json"], "broken.json:1: error: after the fix,"),
         (["a.sh", "long.sh"], "Give only the files with the fix"),
         (["a.sh"], "Give OLD and NEW"),
         ([], "Give OLD and NEW"),
@@ -180,6 +197,7 @@ def test_bad_input(words, message):
     write({"a.sh": OLD, "same.sh": OLD, "crlf.sh": OLD.replace("\n", "\r\n"), "a.py": "a = 1\n"})
     write({"binary.sh": "\0", "broken.sh": "if then fi (\n", "broken.py": "a = 1\nb = (\n"})
     write({"a.json": "{}", "a.yaml": "a: 1", "long.sh": "a\n" * (limits.LEARNT_LINES + 1)})
+    write({"broken.json": "{"})
     result = patcher("learn", *words)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr

@@ -32,6 +32,7 @@ NPUC = 'command = "npuc" & flag = '
         ("npuc m.onnx«| --opt 2»", '"--opt" & add = ["2"]'),
         ("npuc -v «|--relax »m.onnx", '"--relax" & add = true & after = "-v"'),
         ("npuc «|--relax »m.onnx", '"--relax" & add = true & after = "npuc"'),
+        ("npuc -v \\\n«|  --relax \\\n»  -w", '"--relax" & add = true & after = "-v"'),
         ("npuc --for a«| --for b»", '"--for" & add-another = "b"'),
         ("npuc --only a «|--only »b", '"--only" & repeat = true'),
         ("npuc «--in=|»m.onnx -v", '"--in" & to-argument = true'),

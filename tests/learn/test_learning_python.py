@@ -51,6 +51,12 @@ def test_an_options_default_is_learnt_as_the_keyword_that_it_reaches():
             "from kit.a import x«, y|\nfrom kit.b import y»\nx(y)",
             'module = "kit.a.y" & move-to = "kit.b.y"',
         ),
+        ("import «old|new as old»\nold.go()", 'module = "old" & move-to = "new"'),
+        (
+            "«from kit.old import A|import kit»\n«A|kit.A»()",
+            'pattern = "kit.old.A()" & rewrite = "kit.A()"',
+        ),
+        ('import kit\nf"{kit.«a|b»(1)} {c}"', 'pattern = "kit.a" & rewrite = "kit.b"'),
         ("import kit as k\nf(«k.float|float»)", 'pattern = "kit.float" & rewrite = "float"'),
         ("from kit import «Old|New»\n«Old|New»(1)", 'pattern = "kit.Old" & rewrite = "kit.New"'),
         (
@@ -123,6 +129,8 @@ def test_a_string_stays_text():
     "marked",
     [
         'print("«a|b»")',
+        'import kit\nprint(f"{kit.NAME} «a|b»")',
+        "import kit\n«|import os\n»kit.go()",
         'import logging\nlogging.info("«a|b»")',
         "def f(items):\n    items.«append|extend»(1)",
         "import kit\n«x|y» = kit.go()",

@@ -125,7 +125,7 @@ def _parts_of_a_call(children: list[_Pair], old: ast.Call, new: ast.Call) -> lis
 
 def _corresponding_children(old: ast.AST, new: ast.AST) -> list[_Pair] | None:
     """None if the two nodes themselves differ."""
-    if type(old) is not type(new) or isinstance(old, ast.JoinedStr | ast.Constant):
+    if type(old) is not type(new) or isinstance(old, ast.Constant):
         return None
     pairs: list[_Pair] = []
     for (name, one), (_, other) in zip(ast.iter_fields(old), ast.iter_fields(new), strict=True):

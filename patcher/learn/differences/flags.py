@@ -47,11 +47,11 @@ class FlagComparison:
             yield self._difference(old, list(self._renamings(old, new)))
         for old in gone:
             yield self._difference(old, list(self._removals(old)))
-        for new in added:
-            yield self._difference(None, list(self._additions(new)))
         for old, new in kept:
             yield from self._value_changes(old, new)
             yield from self._positional_changes(old, new)
+        for new in added:
+            yield self._difference(None, list(self._additions(new)))
 
     def _rule(self, option: GivenFlag, action: dict[str, Any], **more: object) -> LearntRule:
         selector = {"command": self._line.command, "flag": option.name, **more}

@@ -19,6 +19,7 @@ _COMMON_MEMBERS = frozenset().union(*map(dir, (list, dict, set, str, bytes, io.S
 _TELLING_NAME = re.compile(r"[a-z]_[a-z]|[a-z][A-Z]")
 _ANY_OBJECT = "this takes any object. Give its type with `where`"
 _ONLY_THIS_TYPE = 'add "?" to take objects of unknown type too'
+_NO_PATTERNS = ast.Expr | ast.JoinedStr | ast.FormattedValue | ast.Constant
 _OTHER_ARGUMENTS = "$$$ARGS"
 
 
@@ -33,7 +34,10 @@ class PatternMaker:
     def rewrites(self, chain: Sequence[tuple[ast.AST, ast.AST]]) -> Iterator[Difference]:
         """From the least code that holds a change, outward. The nodes are resolved."""
         for old, new in chain:
-            if not isinstance(old, ast.expr | ast.stmt) or isinstance(old, ast.Expr):
+            if not isinstance(old, ast.expr | ast.stmt) or isinstance(old, _NO_PATTERNS):
+                continue
+            # What is put around a name at one place is not for all its uses.
+            if isinstance(old, ast.Name) and shape_of(old) in map(shape_of, ast.walk(new)):
                 continue
             if short := _without_common_arguments(old, new):
                 yield from self._difference(short[0], rewrite=[short[1]])

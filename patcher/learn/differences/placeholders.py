@@ -26,6 +26,8 @@ class Placeholders:
     def _look_into(self, node: ast.AST) -> None:
         if isinstance(node, ast.Name) and is_a_library_name(node):
             self.library_names.append(node.id)
+        if isinstance(node, ast.JoinedStr):
+            return
         for child in ast.iter_child_nodes(node):
             is_the_callee = isinstance(node, ast.Call) and child is node.func
             is_assigned = isinstance(getattr(child, "ctx", None), ast.Store | ast.Del)
@@ -104,6 +106,6 @@ class _Filler(ast.NodeTransformer):
             return ast.Name(self._names[shape_of(node)], ast.Load())
         if self._code and isinstance(node, ast.Constant) and node.lineno == node.end_lineno:
             return ast.Name(self._code.written(node), ast.Load())
-        if self._code and isinstance(node, ast.JoinedStr):  # a placeholder in it would be text
+        if isinstance(node, ast.JoinedStr):  # a placeholder in it would be text
             return node
         return self.generic_visit(node)

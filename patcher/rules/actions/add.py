@@ -35,12 +35,15 @@ from patcher.tree.values import (
 from patcher.tree.word_edits import add_words
 
 _ENDS_OPTIONS = ("--", ";", "+")  # the last two end `find -exec`
+_NEXT_LINE = re.compile(r"[ \t]*\\(?P<line_break>\r?\n[ \t]*)")
+_LAST_LINE = re.compile(r"\\(?P<line_break>\r?\n[ \t]*)-\S+(?: [^-\s]\S*)*\Z")
 _LIBRARY_CODE = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)+(\(\))?")
 
 
 class _Place(NamedTuple):
     end: Break
     last_piece: Value  # of the word that it ends
+    may_start_a_line: bool = False
 
 
 class Add(Action):
@@ -161,7 +164,8 @@ def _insert(places: list[_Place], words: list[str]) -> list[Edit]:
     for place in places:
         if place.end.word:
             with suppress(CannotEdit):
-                return [place.end.word.insert_after(words)]
+                edit = place.end.word.insert_after(words)
+                return [_on_its_own_line(edit) if place.may_start_a_line else edit]
     # A string that is split may serve other commands too, so it comes last.
     for place in places:
         last = place.last_piece
@@ -169,6 +173,24 @@ def _insert(places: list[_Place], words: list[str]) -> list[Edit]:
             with suppress(CannotEdit):
                 return [add_words(last, words)]
     raise CannotEdit("there is no safe place for it")
+
+
+def _on_its_own_line(edit: Edit) -> Edit:
+    """In a command that has a line for each flag."""
+    source, place, _ = edit.span
+    line_start = source.line_start(place)
+    following = _NEXT_LINE.match(source.text, place)
+    is_at_the_end = source.text.startswith(("\n", "\r\n"), place) or place == len(source.text)
+    if not following and is_at_the_end:
+        following = _LAST_LINE.search(source.text, source.line_start(max(line_start - 1, 0)), place)
+    if not following or not edit.text.startswith(" "):
+        return edit
+    on_a_new_line = Edit(edit.span, f" \\{following['line_break']}{edit.text[1:]}")
+    try:
+        on_a_new_line.in_file()
+    except CannotEdit:  # the host takes no line break
+        return edit
+    return on_a_new_line
 
 
 def _is_before_a_blank(literal: Literal) -> bool:
@@ -221,7 +243,7 @@ def _places_after(globs: list[str], first_word: str, arguments: Cursor) -> Itera
         if isinstance(value, Break):
             last_words = [word for word in words if word][-len(globs) :]
             if len(last_words) == len(globs) and all(map(_fits, last_words, globs)):
-                yield _Place(value, previous)
+                yield _Place(value, previous, may_start_a_line=True)
             words.append("")
         elif isinstance(value, Choice) and value.has_breaks:
             words = [""]
