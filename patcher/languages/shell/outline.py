@@ -54,6 +54,14 @@ def outline(
     return region.outline
 
 
+def _parse(mask: bytes) -> Node:
+    """tree-sitter is slow over blanks, and a shortened script may be little else."""
+    root = _PARSER.parse(_with_semicolons(mask.rstrip()) + b"\n").root_node
+    if root.has_error:  # how far that reaches may depend on them
+        return _PARSER.parse(_with_semicolons(mask) + b"\n").root_node
+    return root
+
+
 def _with_semicolons(mask: bytes) -> bytes:
     """tree-sitter sometimes joins two lines into one command, but never across a semicolon."""
     return _COMMAND_END.sub(lambda end: end[1] + b";" if end[1] else end[0], mask)
@@ -75,7 +83,7 @@ class _Outliner:
         self._depth = 0
 
     def program(self) -> list[Statement]:
-        root = _PARSER.parse(_with_semicolons(self._region.mask) + b"\n").root_node
+        root = _parse(self._region.mask)
         if root.is_error:
             return [self._unread(root)]
         statements: list[Statement] = []
