@@ -7,7 +7,7 @@ file's words about scripts and modules, and only those that name such a file are
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 from ahocorasick_rs import BytesAhoCorasick
@@ -61,39 +61,56 @@ class LinkText:
         return b" ".join(parts)
 
 
-def callers_of(
-    goals: Collection[str], links: Mapping[str, bytes], selection: Selection, project: Project
-) -> set[str]:
-    """Those that are linked to a goal, however indirectly, or to a file that the run lacks."""
-    leaving = _those_that_may_leave(links, selection.folders, project.folders)
-    if not goals and not leaving:
-        return set()
-    users: dict[bytes, list[str]] = {}
-    for path, text in links.items():
-        for word in _words_of(path, text):
-            users.setdefault(word, []).append(path)
+class LinkedFiles:
+    """It remembers what it learns of each file, so one serves several recipes."""
 
-    @cache
-    def linked_files(path: str) -> set[str]:
+    def __init__(self, links: Mapping[str, bytes], selection: Selection, project: Project) -> None:
+        self._links = links
+        self._selection = selection
+        self._project = project
+        self._linked_from = cache(self._find_linked)
+
+    def callers_of(self, goals: Collection[str]) -> set[str]:
+        """Those that are linked to a goal, however indirectly, or to a file that the run lacks."""
+        callers = set(self._leaving)
+        linked_to: dict[str, list[str]] = {}
+        seen_words = set()
+        waiting = [*goals, *callers]
+        while waiting:
+            goal = waiting.pop()
+            for word in _words_for(goal):
+                if word in seen_words:
+                    continue
+                seen_words.add(word)
+                for path in self._users.get(word, ()):
+                    for linked in self._linked_from(path):
+                        linked_to.setdefault(linked, []).append(path)
+            new = set(linked_to.pop(goal, ())) - callers
+            callers |= new
+            waiting += new
+        return callers
+
+    @cached_property
+    def _leaving(self) -> list[str]:
+        folders, covers = self._selection.folders, self._selection.covers
+        suspects = _those_that_may_leave(self._links, folders, self._project.folders)
+        return [path for path in suspects if not all(map(covers, self._linked_from(path)))]
+
+    @cached_property
+    def _users(self) -> dict[bytes, list[str]]:
+        """By each word that they have."""
+        users: dict[bytes, list[str]] = {}
+        for path, text in self._links.items():
+            for word in _words_of(path, text):
+                users.setdefault(word, []).append(path)
+        return users
+
+    def _find_linked(self, path: str) -> set[str]:
         try:
             data = searchable_bytes(path, files.read_bytes(path) or b"")
         except PatcherError:  # the search has noted that
             return set()
-        return {os.path.relpath(each) for each in project.linked_files(path, data)}
-
-    callers = {path for path in leaving if not all(map(selection.covers, linked_files(path)))}
-    linked_to: dict[str, list[str]] = {}
-    waiting = [*goals, *callers]
-    while waiting:
-        goal = waiting.pop()
-        for word in _words_for(goal):
-            for path in users.pop(word, ()):
-                for linked in linked_files(path):
-                    linked_to.setdefault(linked, []).append(path)
-        new = set(linked_to.pop(goal, ())) - callers
-        callers |= new
-        waiting += new
-    return callers
+        return {os.path.relpath(each) for each in self._project.linked_files(path, data)}
 
 
 def _words_of(path: str, text: bytes) -> set[bytes]:

@@ -10,7 +10,7 @@ from patcher.batch.results import FileResult
 from patcher.batch.runner import GroupResult, Progress, Runner
 from patcher.batch.selection import Selection
 from patcher.batch.shared_files import settle
-from patcher.batch.skipping import Seeker, Skim, skim
+from patcher.batch.skipping import SearchParty, Seeker, Skim, skim
 from patcher.engine.callers import Way
 from patcher.engine.findings import Finding, still_standing
 from patcher.engine.mending import Engine, RunSetting
@@ -49,10 +49,8 @@ def make_plan(
     project = engine.project(files.read, files.list_folder)
     seeker = Seeker(engine.index, project, options.strict or engine.board.is_being_ported)
     kinds = sort_by_kind(selection, engine.index)
-    search = engine.index.search_file
-    [skimmed] = skim(
-        kinds.scripts, kinds.hosts, selection, [seeker], search, options.jobs, progress
-    )
+    party = SearchParty([seeker], engine.index.search_file, project)
+    [skimmed] = skim(kinds.scripts, kinds.hosts, selection, party, options.jobs, progress)
     planner = Planner(engine, project, kinds, skimmed, options, progress)
     # Each script is tried alone, as only its analysis shows which other files it reads.
     return planner.finish(planner.run([[path] for path in sorted(planner.wanted)]))

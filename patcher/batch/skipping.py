@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from patcher.batch import files, garbage, plain_text
-from patcher.batch.linking import LinkText, callers_of
+from patcher.batch.linking import LinkedFiles, LinkText
 from patcher.batch.runner import Progress
 from patcher.batch.selection import Selection
 from patcher.batch.shares import SHARE, in_shares, searchers
@@ -49,6 +49,12 @@ class Seeker(NamedTuple):
     own_part: Callable[[int], int] = int  # of what the search found, as its index gives it
 
 
+class SearchParty(NamedTuple):
+    seekers: Sequence[Seeker]
+    search: Callable[[bytes], int]  # for the text of them all
+    project: Project  # that sees each link between files which any of theirs sees
+
+
 class Glance(NamedTuple):
     """What a file's own bytes say. Recipes are given by their numbers."""
 
@@ -72,8 +78,7 @@ def skim(
     scripts: Sequence[str],
     hosts: Collection[str],
     selection: Selection,
-    seekers: Sequence[Seeker],
-    search: Callable[[bytes], int],
+    party: SearchParty,
     jobs: int | None,
     progress: Progress,
 ) -> list[Skim]:
@@ -82,6 +87,7 @@ def skim(
     A script that cannot be read is wanted, so that it is reported. A host is left to the search of
     plain text, and so is any other file that may have a fault.
     """
+    seekers, search, project = party
     # These come last, so that the parsers are loaded while they are searched.
     texts = selection.others.difference(hosts)
     paths = [*scripts, *sorted(hosts), *sorted(texts)]
@@ -106,7 +112,7 @@ def skim(
                 garbage.keep_all_so_far()
 
     sourcing.spread()
-    chooser = _Chooser(scripts, hosts, selection, glances, sourcing)
+    chooser = _Chooser(scripts, hosts, selection, glances, sourcing, project)
     no_text = {glance.path for glance in at_texts if glance.is_unfit}
     fit = texts.union(hosts).difference(no_text, chooser.unfit_hosts)
     skims = []
@@ -127,11 +133,13 @@ class _Chooser:
         selection: Selection,
         glances: Sequence[Glance],
         sourcing: "_SourcingGraph",
+        project: Project,
     ) -> None:
         self._scripts = set(scripts)
         self._selection = selection
         self._glances = glances
-        self._links = {glance.path: glance.links for glance in glances if glance.links}
+        links = {glance.path: glance.links for glance in glances if glance.links}
+        self._linked = LinkedFiles(links, selection, project)
         self._found_with = {
             each.path: sourcing.found_with(each) for each in glances if each.sourced
         }
@@ -163,7 +171,7 @@ class _Chooser:
         """The files that may lead to the rules. The project is told that the others do not."""
         goals = {each.path for each in self._glances if number in each.takes_values_for}
         goals = goals & self._scripts | self._selection.named
-        callers = callers_of(goals, self._links, self._selection, project)
+        callers = self._linked.callers_of(goals)
         project.rule_out(self._scripts - goals - callers)
         return callers
 

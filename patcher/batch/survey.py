@@ -11,13 +11,14 @@ from patcher.batch import files
 from patcher.batch.joint_search import JointSearch
 from patcher.batch.plan import Plan, Planner, RunOptions, no_progress, select, sort_by_kind
 from patcher.batch.runner import GroupResult, Progress, mend_all
-from patcher.batch.skipping import Seeker, skim
+from patcher.batch.skipping import SearchParty, Seeker, skim
 from patcher.engine.mending import Engine
 from patcher.engine.shared_analysis import SharedAnalysis, route_of
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
+from patcher.languages.project.links import ScriptsNamed
 from patcher.recipe.model import Chips
-from patcher.rules.rule import Recipe
+from patcher.rules.rule import Recipe, Rule
 from patcher.text.notebooks import searchable_bytes
 
 
@@ -51,14 +52,17 @@ def _planners(
     kinds = sort_by_kind(selection, engines[0].index)
     joint = JointSearch([engine.index.in_files for engine in engines])
     list_folder = cache(files.list_folder)
+    scripts_named: ScriptsNamed = {}
     seekers = []
     for engine in engines:
-        project = engine.project(files.read, list_folder)
+        project = engine.project(files.read, list_folder, scripts_named)
         own_part = joint.reader_for(engine.index.in_files)
         seekers.append(Seeker(engine.index, project, options.strict, own_part))
 
-    scripts, hosts = kinds.scripts, kinds.hosts
-    skims = skim(scripts, hosts, selection, seekers, joint.search, options.jobs, progress)
+    # With no rules it takes no module for a library, and so it sees every link.
+    project = _engine_of([]).project(files.read, list_folder, scripts_named)
+    party = SearchParty(seekers, joint.search, project)
+    skims = skim(kinds.scripts, kinds.hosts, selection, party, options.jobs, progress)
     planners = []
     for engine, seeker, skimmed in zip(engines, seekers, skims, strict=True):
         planners.append(Planner(engine, seeker.project, kinds, skimmed, options, progress))
@@ -130,7 +134,11 @@ class _Team:
         rules = []
         for number in numbers:
             rules += self._runners[number].engine.recipe.rules
-        return Engine(Recipe("", rules, {}, [], Chips())).context
+        return _engine_of(rules).context
+
+
+def _engine_of(rules: list[Rule]) -> Engine:
+    return Engine(Recipe("", rules, {}, [], Chips()))
 
 
 def _may_share(engine: Engine) -> bool:

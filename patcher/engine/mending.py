@@ -22,6 +22,7 @@ from patcher.engine.workspace import Workspace
 from patcher.errors import PatcherError
 from patcher.languages.context import Context
 from patcher.languages.project.folders import Lister
+from patcher.languages.project.links import ScriptsNamed
 from patcher.languages.project.project import Project
 from patcher.rules.index import RuleIndex
 from patcher.rules.rule import Recipe, Rule
@@ -96,9 +97,12 @@ class Engine:
         rules = self.index.rules_for(self.index.search_script(text))
         return all(rule.selector.asks_only_names for rule in rules)
 
-    def project(self, read: Reader, list_folder: Lister) -> Project:
+    def project(
+        self, read: Reader, list_folder: Lister, scripts_named: ScriptsNamed | None = None
+    ) -> Project:
         """It remembers what it learns of each file, so one serves a whole run."""
-        return Project(read, list_folder, RulesOnValues(self.recipe.rules, self.index))
+        interest = RulesOnValues(self.recipe.rules, self.index)
+        return Project(read, list_folder, interest, scripts_named=scripts_named)
 
     def mend(self, paths: Sequence[str], read: Reader, setting: RunSetting) -> Mended:
         """Raises PatcherError if one of the paths cannot be read or parsed."""
