@@ -70,6 +70,9 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
     _work = work
     # On Ctrl-C a worker just ends. The main process has the last word.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # The main process may load parsers meanwhile. The run waits for that, so it gets a core first.
+    with suppress(OSError):
+        os.nice(1)
 
 
 def _run_batch(batch: Sequence[Any]) -> list[Any]:
