@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +25,7 @@ class Row(NamedTuple):
     limit: float | None = None  # for the ratio of the two times
     is_slow: bool = False  # it is timed only once
     differences: Callable[[], str] | None = None  # between the two results, as text to print
+    other_peers: Sequence[Command] = ()  # the slowest of them all is then the peer
 
 
 def all_rows(folder: Path, samples: Samples) -> Iterator[Row]:
@@ -32,6 +33,11 @@ def all_rows(folder: Path, samples: Samples) -> Iterator[Row]:
     yield from _trees(folder, samples)
     for repository in samples.repositories:
         yield _repository(folder, repository)
+        # Only the first, as each migration has to be timed alone to find the slowest.
+        if repository == samples.repositories[0]:
+            yield _scan(folder / "repository", f"all of {repository.resolve().name}")
+    if not samples.repositories:
+        yield _scan(folder / "python", f"{len(samples.programs):,} Python files")
     yield _numpy(folder, samples)
     yield from _large_program(folder, samples)
     yield from _idle_code(folder)
@@ -63,6 +69,18 @@ def _repository(folder: Path, original: Path) -> Row:
     )
     work = f"trt10 on all of {original.resolve().name}, {count:,} files"
     return Row(work, ours, _one_pattern(copy), 4)
+
+
+def _scan(tree: Path, what: str) -> Row:
+    """Each migration has a planted fault, so the table must list them all."""
+    names = workloads.write_fault_of_each_migration(tree / "migrations")
+    ours = Command("", [_BIN / "patcher", "scan", tree], b"  patcher apply ", len(names))
+    peers = []
+    for name in names:
+        proof = f"+++ b/{tree.name}/migrations/{name}/".encode()
+        peers.append(_apply(tree, 1, name, f"{name}, the slowest alone")._replace(proof=proof))
+    work = f"scan of {what}, {len(names)} migrations"
+    return Row(work, ours, peers[0], 3, other_peers=peers[1:])
 
 
 def _numpy(folder: Path, samples: Samples) -> Row:

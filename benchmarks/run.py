@@ -10,7 +10,7 @@ import click
 from chart import bars
 from rows import Row, all_rows
 from samples import public_samples, samples_at_hand
-from timing import Timing, compare
+from timing import Timing, compare, slowest
 
 _MEMORY_LIMIT_MB = 200
 
@@ -62,6 +62,8 @@ def main(
         for row in all_rows(Path(folder), samples):
             if only not in row.work:
                 continue
+            if row.other_peers:
+                row = row._replace(peer=slowest([row.peer, *row.other_peers], Path(folder)))
             ours, peer = compare(row.ours, row.peer, Path(folder), 1 if row.is_slow else runs)
             click.echo(_table_line(row, ours, peer))
             if row.peer.name == "ast-grep":

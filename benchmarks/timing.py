@@ -40,6 +40,12 @@ def compare(ours: Command, peer: Command, folder: Path, runs: int) -> tuple[Timi
     return _typical(our_timings), _typical(peer_timings)
 
 
+def slowest(commands: Sequence[Command], folder: Path) -> Command:
+    """By one run of each, after a run that warms the caches."""
+    _measure(commands[0], folder)
+    return max(commands, key=lambda command: _measure(command, folder).seconds)
+
+
 def _typical(timings: Sequence[Timing]) -> Timing:
     seconds = statistics.median(timing.seconds for timing in timings)
     return Timing(seconds, max(timing.megabytes for timing in timings))

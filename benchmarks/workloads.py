@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
 
+from patcher.recipe.migrations import shortlist
+
 FAULTS = (
     b"ncc-tflite --arch=mdla5.3,mvpu2.5 model.tflite\n",
     b'TARGETS=mdla5.3,mvpu2.5\n$NCC_TFLITE --arch "$TARGETS" model.tflite\n',
@@ -105,6 +107,16 @@ def write_python_tree(root: Path, programs: Sequence[Path]) -> Path:
         folder.mkdir(exist_ok=True)
         shutil.copyfile(program, folder / f"module{number}.py")
     return root
+
+
+def write_fault_of_each_migration(root: Path) -> list[str]:
+    """Those that `scan` runs without --versions, each in a folder of its name. Gives the names."""
+    names = []
+    for recipe, _ in shortlist(None).to_run:
+        example = next(each for each in recipe.file.example if each.after)
+        write(root / recipe.name / example.file, example.before.encode())
+        names.append(recipe.name)
+    return names
 
 
 def write_numpy_tree(root: Path, original: Path | None) -> Path:
