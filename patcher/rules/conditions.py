@@ -247,7 +247,10 @@ class _Sifting:
 
     def _of_other_flag(self, condition: Condition, target: Target) -> Iterator[Answer]:
         assert target.on
-        for other in flag_targets(target.tree, target.on, target.on.tool.flag(condition.flag)):
+        flag = target.on.tool.flag(condition.flag)
+        if not _tests_value(condition):  # its value may have hundreds of spellings
+            flag = replace(flag, takes_value=False)
+        for other in flag_targets(target.tree, target.on, flag):
             for pieces in other.each_spelling():
                 yield self._of_value(condition, other, pieces)
 
