@@ -13,6 +13,7 @@ from patcher.learn.writing import can_be_written, recipe_text
 _SHORT_FILE = 6  # lines
 _LONGEST_FILE = 40
 _MOST_LINES = 12
+_MOST_TRIED_ALONE = 5
 
 ExampleTable = dict[str, str]
 
@@ -22,7 +23,9 @@ def examples_for(
 ) -> list[ExampleTable]:
     """The user's own file if it is short, and else lines that are made to show each rule."""
     own = {os.path.basename(path): document(path, fix.old).source.text for path in fix.old}
-    choices = [_of_samples(samples), _short_ones(own, _LONGEST_FILE)]
+    choices = [_of_samples(samples)]
+    choices += [_of_samples([sample]) for sample in samples[:_MOST_TRIED_ALONE]]
+    choices.append(_short_ones(own, _LONGEST_FILE))
     if len(fix.old) == 1:
         choices.insert(0, _short_ones(own, _SHORT_FILE))
     for texts in choices:

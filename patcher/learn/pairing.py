@@ -23,12 +23,17 @@ class Paired(NamedTuple, Generic[_Item]):
     added: list[_Item]
 
 
+def common_start(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
+    length = 0
+    while length < min(len(old), len(new)) and old[length] == new[length]:
+        length += 1
+    return length
+
+
 def differing_blocks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[ChangedRun]:
     # Without the common ends, difflib is quick, and does not take a line for its twin elsewhere.
     shorter = min(len(old), len(new))
-    start = 0
-    while start < shorter and old[start] == new[start]:
-        start += 1
+    start = common_start(old, new)
     end = 0
     while end < shorter - start and old[-1 - end] == new[-1 - end]:
         end += 1

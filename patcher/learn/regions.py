@@ -19,6 +19,7 @@ _COMMAND = re.compile(r"(?s)(?:\\.|&&(?!\s)|;(?!\s)|&(?!&)|[^\n;&])*+(?:&&|;\n?|
 _COMMENT = re.compile(r"(?<!\S)#[^\n\"']*(?=\n|\Z)|(?m:^[ \t]*#.*)")
 _TOKEN = re.compile(r"(?:(?<![\w-])--?)?\w+(?:\.\d+)*|\\\n|[^\s\w'\"\\]")
 _ALIAS = re.compile(r"(?m)^([ \t]*import [\w.]+) as \w+")
+_MOST_TOKENS_IN_ORDER = 5000  # as in a config on one line. difflib is quadratic.
 _NEAR = 8  # lines
 _SAME_LINE = 0.5  # the overlap from which a line is another's new form
 
@@ -80,6 +81,8 @@ def tokens(text: str) -> list[str]:
 
 
 def _tokens_to_edit(one: list[str], other: list[str]) -> int:
+    if len(one) > _MOST_TOKENS_IN_ORDER:
+        return _tokens_to_find(one, other)
     return sum(len(block.old) + len(block.new) for block in differing_blocks(one, other))
 
 
@@ -154,7 +157,8 @@ def _near_ones_joined(blocks: list[ChangedRun]) -> list[ChangedRun]:
 
 def _likeness(old: list[str], new: list[str]) -> float:
     shared = overlap(old, new)
-    return shared if shared >= _SAME_LINE else 0
+    # One line that stays must outweigh two that are merely alike.
+    return shared**3 if shared >= _SAME_LINE else 0
 
 
 def _joined(runs: list[range]) -> list[range]:

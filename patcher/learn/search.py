@@ -9,9 +9,12 @@ from patcher.errors import PatcherError
 from patcher.learn.comparison import Comparer
 from patcher.learn.guesses import Difference, Guess, LearntRule, Sample
 from patcher.learn.hand_fix import HandFix, document
+from patcher.learn.merging import merged
 from patcher.learn.replay import regions_of, replay
 from patcher.learn.writing import can_be_written, recipe_text
 from patcher.text.changes import Change, apply_changes
+
+_TRIED_ONE_BY_ONE = 20
 
 
 class _Trial(NamedTuple):
@@ -46,18 +49,31 @@ class RuleSearch:
             pass
 
     def _explain_one_more(self) -> bool:
-        for difference in self._comparer.differences(self._working):
+        differences = self._comparer.differences(self._working)
+        for difference in differences:
             key = repr((difference.guesses, difference.marks))
             if key in self._tried or len(self._tried) == limits.LEARNT_DIFFERENCES:
                 continue
             self._tried.add(key)
-            best = self._best_trial(difference)
+            best = self._with_its_like(difference, differences) or self._best_trial(difference)
             if best:
                 self._working.update(best.files)
                 self.rules += best.guess
                 self.samples += filter(None, [difference.sample])
                 return True
         return False
+
+    def _with_its_like(self, first: Difference, differences: list[Difference]) -> _Trial | None:
+        """One table for many values of one flag, as a replay for each would take too long."""
+        likeliest = [each.guesses[0] for each in differences if each.guesses]
+        if not first.guesses or len(likeliest) <= _TRIED_ONE_BY_ONE:
+            return None
+        selector = first.guesses[0][0].selector
+        rules = merged([guess[0] for guess in likeliest if guess[0].selector == selector])
+        if len(rules) > 1 or rules == first.guesses[0]:
+            return None
+        trial = next(self._trials([rules]), None)
+        return trial if trial and not trial.detour and not trial.extras else None
 
     def _best_trial(self, difference: Difference) -> _Trial | None:
         best = None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from patcher.engine.findings import Finding, Level
 from patcher.learn import layout
 from patcher.learn.hand_fix import Contents, HandFix, document, have_the_same_cells
-from patcher.learn.pairing import differing_blocks
+from patcher.learn.pairing import common_start, differing_blocks
 from patcher.learn.regions import ComparedText
 from patcher.learn.replay import regions_of
 
@@ -87,7 +87,7 @@ def _changed_lines(old_text: str, new_text: str, *, is_on_new: bool) -> Iterator
 def _change_between(old: str, new: str) -> str:
     if old.split() == new.split():
         return f"the blanks in {_quoted(new)} change"
-    same = differing_blocks(old, new)[0].old.start
+    same = common_start(old, new)
     if same > _LONGEST_QUOTE // 2:  # the part that differs must show
         start = same - _LONGEST_QUOTE // 4
         old, new = f"...{old[start:]}", f"...{new[start:]}"

@@ -4,6 +4,8 @@ import pytest
 from helpers import check, check_python
 from learning import check_learnt, learn, rules_of
 
+from patcher import limits
+
 NPUC = 'command = "npuc" & flag = '
 
 
@@ -16,6 +18,8 @@ NPUC = 'command = "npuc" & flag = '
         ("npuc --arch a«,gpu|»", '"--arch" & remove-item = "gpu"'),
         ("npuc --arch a«|,cpu»", '"--arch" & add-item = "cpu"'),
         ("npuc --on 'a;«b|c»'", '"--on" & separator = ";" & replace-item = { b = "c" }'),
+        ("npuc --from «x://a/b|x://c»", '"--from" & map = { "x://a/b" = "x://c" }'),
+        ("npuc --in /a:/«b|c»", '"--in" & separator = ":" & replace-item = { "/b" = "/c" }'),
         ("npuc --size 1,3,«8,8|9,9»", '"--size" & map = { "1,3,8,8" = "1,3,9,9" }'),
         ("npuc --size 1 «8|9» m", '"--size" & words = 2 & map = { "1 8" = ["1", "9"] }'),
         ("npuc «--old|--new» $X", '"--old" & rename = "--new"'),
@@ -146,6 +150,13 @@ def test_one_value_that_changed_in_two_ways():
         NPUC + '"--q" & map = { A = "B" } & when = { flag = "--chip", value = "k1" }',
         NPUC + '"--q" & map = { A = "C" } & when = { flag = "--chip", value = "k2" }',
     )
+
+
+def test_more_values_than_could_be_tried_one_by_one(monkeypatch):
+    monkeypatch.setattr(limits, "LEARNT_DIFFERENCES", 3)
+    result = learn("".join(f"npuc --q «a{number}|b{number}»\n" for number in range(30)))
+    assert result.exit_code == 0
+    assert len(rules_of(result.stdout)[0]["map"]) == 30
 
 
 def test_a_models_name_sets_no_call_apart():

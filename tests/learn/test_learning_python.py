@@ -54,7 +54,7 @@ def test_an_options_default_is_learnt_as_the_keyword_that_it_reaches():
         ("import «old|new as old»\nold.go()", 'module = "old" & move-to = "new"'),
         (
             "«from kit.old import A|import kit»\n«A|kit.A»()",
-            'pattern = "kit.old.A()" & rewrite = "kit.A()"',
+            'pattern = "kit.old.A" & rewrite = "kit.A"',
         ),
         ('import kit\nf"{kit.«a|b»(1)} {c}"', 'pattern = "kit.a" & rewrite = "kit.b"'),
         ("import kit as k\nf(«k.float|float»)", 'pattern = "kit.float" & rewrite = "float"'),
@@ -115,6 +115,15 @@ def test_a_rewritten_call_is_found_under_other_names():
     check_python('import kit as k\n«k.utils.save(a or b, "x")|(a or b).save("x")»\n', recipe=recipe)
 
 
+def test_lines_that_come_and_go_around_one_that_stays():
+    check_learnt(
+        "import kit\nc = kit.C()\n«|c.new = False\n»data = c.convert()\n«c.close_all()\n|»",
+        'pattern = "$C.convert()" & where = { C = "kit.C()" } & before = "$C.new = False"',
+        'pattern = "$C.close_all()" & where = { C = "kit.C()" } & remove = true',
+        name="a.py",
+    )
+
+
 def test_python_in_a_readme():
     marked = "```python\nimport kit\n```\nThen:\n```python\nkit.«old|new»(3)\n```\n"
     check_learnt(marked, 'pattern = "kit.old" & rewrite = "kit.new"', name="README.md")
@@ -129,6 +138,8 @@ def test_a_string_stays_text():
     "marked",
     [
         'print("«a|b»")',
+        "def f(args):\n    show(«args.image_width|640»)",
+        'import argparse\nargparse.ArgumentParser().add_argument("-a", help="the «old|new» one")',
         'import kit\nprint(f"{kit.NAME} «a|b»")',
         "import kit\n«|import os\n»kit.go()",
         'import logging\nlogging.info("«a|b»")',

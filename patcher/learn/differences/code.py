@@ -107,6 +107,9 @@ def _chains(old: ast.AST, new: ast.AST) -> Iterator[list[_Pair]]:
 def _parts_of_a_call(children: list[_Pair], old: ast.Call, new: ast.Call) -> list[_Pair]:
     """A new callee is a change by itself only if it is a new name for the same arguments."""
     callees, *arguments = children
+    changed = [(one, other) for one, other in arguments if shape_of(one) != shape_of(other)]
+    if {shape_of(one) for one, _ in changed} & {shape_of(other) for _, other in changed}:
+        return [(old, new)]  # an argument has moved
     is_a_name = isinstance(old.func, ast.Name) and isinstance(new.func, ast.Name)
     is_a_method = False
     if isinstance(old.func, ast.Attribute) and isinstance(new.func, ast.Attribute):
@@ -115,12 +118,10 @@ def _parts_of_a_call(children: list[_Pair], old: ast.Call, new: ast.Call) -> lis
         is_a_method = shape_of(old.func.value) == shape_of(new.func.value)
     if shape_of(old.func) == shape_of(new.func):
         return arguments
-    has_same_arguments = all(shape_of(one) == shape_of(other) for one, other in arguments)
-    if (is_a_name or is_a_method) and has_same_arguments:
+    if (is_a_name or is_a_method) and not changed:
         return [callees]
     # The whole call comes last, unless the arguments' changes are learnt without it.
-    inner = [(one, other) for one, other in arguments if not isinstance(one, ast.Constant)]
-    return [*inner, (old, new)]
+    return [*changed, (old, new)]
 
 
 def _corresponding_children(old: ast.AST, new: ast.AST) -> list[_Pair] | None:

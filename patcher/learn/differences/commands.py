@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from patcher.learn.differences import flag_names, flag_values
 from patcher.learn.differences.command_lines import CommandLine, command_lines
-from patcher.learn.differences.flags import FlagComparison, shell_sample
+from patcher.learn.differences.command_pairs import CommandPair, shell_sample
 from patcher.learn.differences.sides import Side
 from patcher.learn.guesses import Difference, LearntRule, Rank
 from patcher.learn.pairing import changed_pairs, overlap
@@ -18,7 +19,9 @@ def differences(old: Side, new: Side) -> Iterator[Difference]:
         if renaming:
             yield renaming
         if before.program == after.program:
-            yield from FlagComparison(before, after).differences()
+            pair = CommandPair(before, after)
+            yield from flag_names.differences(pair)
+            yield from flag_values.differences(pair)
 
 
 def _likeness(old: CommandLine, new: CommandLine) -> float:
@@ -57,4 +60,4 @@ def _renaming(old: CommandLine, new: CommandLine) -> Difference | None:
             action = {"rename": new.program.rpartition(".")[2], "python-module": new.program}
             guesses.append([LearntRule(selector, action)])
     rank = Rank.PROGRAM, old.is_a_go_between, -len(old_phrase)
-    return Difference(rank, guesses, shell_sample(old, old_phrase, []))
+    return Difference(rank, guesses, shell_sample(old, old_phrase[1:]))

@@ -33,7 +33,7 @@ class _SectionPair(NamedTuple):
 def differences(old: Side, new: Side) -> Iterator[Difference]:
     for before, after in best_pairs(old.tree.configs, new.tree.configs, _likeness).pairs:
         comparison = _KeyComparison(before, is_an_unnamed_ini(old.document))
-        for place in _places(before.root, after.root):
+        for place in _places(before, after):
             if not place.old.is_list:
                 yield from comparison.differences(place)
 
@@ -49,10 +49,11 @@ def _entries(section: Section) -> dict[str, Entry]:
     return {entry.name: entry for entry in section.entries()}
 
 
-def _places(old: Section, new: Section) -> list[_SectionPair]:
-    """The sections that both sides have. One that aliases repeat is taken once."""
-    places = [_SectionPair((), old, new)]
-    seen = {old}
+def _places(old: Config, new: Config) -> list[_SectionPair]:
+    """The sections that both sides have, and that may differ. Aliases do not repeat one."""
+    has_variables = bool(old.writer or not old.file)
+    places = [_SectionPair((), old.root, new.root)]
+    seen = {old.root}
     for place in places:
         new_entries = _entries(place.new)
         if place.old.is_list and len(new_entries) != len(_entries(place.old)):
@@ -60,7 +61,8 @@ def _places(old: Section, new: Section) -> list[_SectionPair]:
         for name, entry in _entries(place.old).items():
             others = new_entries[name].sections() if name in new_entries else ()
             for inner, other in zip(entry.sections(), others, strict=False):
-                if inner not in seen and len(place.path) < limits.CONFIG_NESTING:
+                may_differ = has_variables or inner.span.text != other.span.text
+                if may_differ and inner not in seen and len(place.path) < limits.CONFIG_NESTING:
                     seen.add(inner)
                     step = int(name) if place.old.is_list else name
                     places.append(_SectionPair((*place.path, step), inner, other))
@@ -102,6 +104,8 @@ class _KeyComparison:
             if values and values[0].constant is not None:
                 yield self._difference(place, entry, {"add": values[0].constant})
         for name in filter(new.__contains__, old):
+            if old[name].sections() and not old[name].takes_items:  # it is a place of its own
+                continue
             before = _values(old[name])
             after = _values(new[name])
             for one, other_value in changed_values(before, after):

@@ -42,8 +42,13 @@ def differences(old: Side, new: Side) -> Iterator[Difference]:
         is_standard = before.name.partition(".")[0] in sys.stdlib_module_names
         rank = Rank.LAST_RESORT if is_standard else Rank.KEYWORD
         for name, guesses, shown in _guesses(before, after, new.tree):
-            marks = _marks(before, name)
-            yield Difference((rank,), guesses, _sample(before.name, shown), marks)
+            is_prose = any(
+                each.is_text and " " in each.text for each in before.values.get(name, ())
+            )
+            if not (is_standard and is_prose):  # such as an option's help
+                yield Difference(
+                    (rank,), guesses, _sample(before.name, shown), _marks(before, name)
+                )
 
 
 def _calls(tree: Tree) -> list[_LibraryCall]:

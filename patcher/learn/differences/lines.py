@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from patcher.learn.differences.command_lines import command_lines
-from patcher.learn.differences.flags import shell_sample
+from patcher.learn.differences.command_pairs import shell_sample
 from patcher.learn.differences.sides import Side
 from patcher.learn.guesses import Difference, LearntRule, Rank, Sample
 from patcher.learn.pairing import differing_blocks
@@ -36,7 +36,7 @@ def _set_up(old: Side, added: list[str], rest: str) -> Iterator[Difference]:
     for line in lines:
         if line.program.lower().replace("_", "-") in next_line:
             rule = LearntRule({"command": line.command}, {"before": text}, variable=line.variable)
-            sample = shell_sample(line, [line.program, *line.subcommand[:1]], [])
+            sample = shell_sample(line, line.subcommand[:1])
             yield Difference(_LAST, [[rule]], sample)
             return
 

@@ -13,11 +13,13 @@ def differences(old: Side, new: Side) -> Iterator[Difference]:
     for before, after in programs(old, new):
         gone = [each for each in before.imports if each not in after.imports]
         added = [each for each in after.imports if each not in before.imports]
+        new_uses = {each: _uses(each, after) for each in added}
         for one in gone:
+            uses = _uses(one, before)
             for other in added:
                 is_absolute = not one.module.startswith(".") and not other.module.startswith(".")
-                if is_absolute and _uses(one, before) == _uses(other, after):
-                    yield from _move(one, other, is_used=bool(_uses(one, before)))
+                if is_absolute and uses == new_uses[other]:
+                    yield from _move(one, other, is_used=bool(uses))
 
 
 def _uses(imported: ImportedPart, code: PythonCode) -> set[str]:

@@ -1,6 +1,7 @@
 """The words of a command line, sorted into flags and the plain words after each."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -18,11 +19,29 @@ class GivenFlag:
     written: list[str]  # its own words
     joined: str | None = None  # the value after its `=`
     following: list[str] = field(default_factory=list)  # its value, or positional words, or both
+    own_words: list[str] = field(default_factory=list)  # those that are seen to be its value
 
     @property
     def value(self) -> str | None:
         """As far as the words alone can tell."""
-        return next(iter(self.following), None) if self.joined is None else self.joined
+        if self.joined is None and self.following:
+            return self.following[0]
+        return self.joined
+
+    @property
+    def has_a_value(self) -> bool:
+        return self.joined is not None or bool(self.own_words)
+
+    @property
+    def words(self) -> list[str]:
+        return [*self.written, *self.own_words]
+
+    def take_as_its_value(self, words: Counter[str]) -> None:
+        """The plain words that came or went with it."""
+        for word in self.following:
+            if self.joined is not None or words[word] <= self.own_words.count(word):
+                return
+            self.own_words.append(word)
 
 
 def options_in(words: Sequence[str], name_suffixes: Sequence[str]) -> list[GivenFlag]:

@@ -123,7 +123,10 @@ class PatternMaker:
         for member in holes.owners:
             is_own = member.attr in self.old.own_functions or dotted_text(member.value) == "self"
             is_telling = _TELLING_NAME.search(member.attr) or _OTHER_ARGUMENTS in pattern
-            if is_telling and not is_own and member.attr not in _COMMON_MEMBERS:
+            # Code that merely stopped reading a member says nothing of other objects.
+            owner = holes.names.get(shape_of(member.value), "")
+            stays = any(owner in code for code in action.values())
+            if is_telling and stays and not is_own and member.attr not in _COMMON_MEMBERS:
                 return True
         return False
 

@@ -7,13 +7,20 @@ from contextlib import suppress
 from typing import Any
 
 from patcher.learn.guesses import Guess, LearntRule
-from patcher.learn.pairing import changed_pairs, differing_blocks
+from patcher.learn.pairing import changed_pairs, common_start, differing_blocks
 from patcher.recipe.constants import Constant
 from patcher.tree.nodes import Keyword
 from patcher.tree.values import options_of, text_of
 
 UNKNOWN = "\0"
-_SEPARATORS = (",", ";", " ", ":", "+")
+# By each separator, the values that look like its lists. A sentence and a web address are none.
+_LISTS = {
+    ",": re.compile(r"[^\s,]+(?:, ?[^\s,]+)+"),
+    ";": re.compile(r"[^\s;]+(?:; ?[^\s;]+)+;?"),
+    " ": re.compile(r"\S+(?: +\S+){1,15}"),
+    ":": re.compile(r"[/.\0][^\s:]*(?::[/.\0][^\s:]*)+"),
+}
+_LONGEST_VALUE = 200
 _FILE_NAME = re.compile(r"/|\.[A-Za-z]\w*\Z")
 _SHAPE = re.compile(r"[\[(]?-?\d+(?:(?:, ?| )-?\d+){2,}[\])]?|[\[({].*|.*[\])}]")
 _NAME = re.compile(r"\w+(?:[.-]\w+)*|.", re.DOTALL)
@@ -41,19 +48,31 @@ def value_guesses(
     selector: dict[str, Any], old: str, new: str, usual_separators: Sequence[str] = (",",)
 ) -> Iterator[Guess]:
     """The narrowest first. Each names the old value, so that it leaves every other."""
-    if old and not _SHAPE.fullmatch(old):
-        for separator in dict.fromkeys([*usual_separators, *_SEPARATORS]):
-            is_usual = separator in usual_separators
-            if separator in old or (is_usual and separator in new):
-                of_a_list = selector if is_usual else selector | {"separator": separator}
-                yield from item_guesses(of_a_list, _items(old, separator), _items(new, separator))
+    if "\n" in old.strip():  # a text or a script, which no other file will have as it is
+        return
+    for separator in _separators_of(old, new, usual_separators):
+        of_a_list = (
+            selector if separator in usual_separators else selector | {"separator": separator}
+        )
+        yield from item_guesses(of_a_list, _items(old, separator), _items(new, separator))
     if UNKNOWN not in old + new:
-        yield [LearntRule(selector, {"map": {old: new}})]
+        if len(old) <= _LONGEST_VALUE:
+            yield [LearntRule(selector, {"map": {old: new}})]
         return
     if parts := _replaced_names(old, new):
         yield [LearntRule(selector, {"replace-part": parts})]
     if old.endswith(UNKNOWN) and new.startswith(old) and "command" in selector:
         yield [LearntRule(selector, {"add-suffix": new.removeprefix(old)})]
+
+
+def _separators_of(old: str, new: str, usual: Sequence[str]) -> list[str]:
+    if not old or _SHAPE.fullmatch(old):  # in 1,3,8,8 it is the position that counts
+        return []
+    found = [separator for separator in usual if separator in old + new]
+    for separator, pattern in _LISTS.items():
+        if separator not in found and (pattern.fullmatch(old) or pattern.fullmatch(new)):
+            found.append(separator)
+    return found
 
 
 def _items(text: str, separator: str) -> list[str]:
@@ -75,12 +94,7 @@ def item_guesses(selector: dict[str, Any], old: list[str], new: list[str]) -> It
 
 def _likeness_of_items(old: str, new: str) -> float:
     """Any item may take another's place. One that begins alike is likelier to."""
-    same_start = 0
-    for one, other in zip(old, new, strict=False):
-        if one != other:
-            break
-        same_start += 1
-    return 1 + same_start / len(old + new)
+    return 1 + common_start(old, new) / len(old + new)
 
 
 def _replaced_names(old: str, new: str) -> dict[str, str]:
