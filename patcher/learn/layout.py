@@ -19,6 +19,22 @@ _JOINED_VALUE = re.compile(r"(?<!\S)(--[\w-]+)=")
 _WORD_OR_LINE_END = re.compile(r"""\A[ \t]+|(?:"[^"]*"|'[^']*'|\S)+|\n""")
 
 
+def differs_only_in_blanks(region: ComparedText) -> bool:
+    """As many editors change them when they save. After a backslash, a blank has a meaning."""
+    return _without_blanks(region.replayed) == _without_blanks(region.wanted)
+
+
+def _without_blanks(text: str) -> list[str]:
+    lines: list[str] = []
+    for line in text.split("\n"):
+        trimmed = line.rstrip()
+        if trimmed.endswith("\\"):
+            lines.append(line)
+        elif trimmed or (lines and lines[-1].endswith("\\")):
+            lines.append(trimmed)
+    return lines
+
+
 def same_words(regions: Sequence[ComparedText]) -> list[ComparedText]:
     """Of those that the recipe edits, in any file but Python."""
     edited = [each for each in regions if each.replayed != each.old]

@@ -15,6 +15,7 @@ _LONGEST_QUOTE = 60
 class Verdict:
     def __init__(self, fix: HandFix, replayed: Contents) -> None:
         self._fix = fix
+        self._replayed = replayed
         self.findings = list(fix.findings)
         self.notes: list[str] = []
         result = {**fix.old, **replayed}
@@ -38,10 +39,13 @@ class Verdict:
             alike = layout.same_code(regions, replayed.source.text, wanted.source.text)
         else:
             alike = layout.same_words(regions)
+        has_other_blanks = False
         for region in regions:
             if region.replayed == region.wanted:
                 continue
-            if region in alike:
+            if self._replayed and layout.differs_only_in_blanks(region):
+                has_other_blanks = True
+            elif region in alike:
                 place = f"{fix.shown_as.get(path, path)}:{max(1, region.line - fix.added_lines)}"
                 self.notes.append(f"{place}: the recipe writes this in another layout.")
             elif region.old == region.wanted:
@@ -53,6 +57,9 @@ class Verdict:
                 self._name_each_line(
                     path, region, "unresolved", "not learnt, after the recipe's edit"
                 )
+        if has_other_blanks:
+            text = "empty lines, and blanks at the ends of lines, are not learnt."
+            self.notes.append(f"{fix.shown_as.get(path, path)}: {text}")
 
     def _name_each_line(self, path: str, region: ComparedText, level: Level, start: str) -> None:
         """Lines are numbered as in the file that has the fix."""

@@ -20,6 +20,22 @@ def test_two_command_lines():
     assert_learnt(patcher("learn", "--before", f"$ {OLD}", "--after", NEW))
 
 
+def test_a_command_line_with_placeholders():
+    line = "npuc --q {} <your model> --out <folder>"
+    assert_learnt(patcher("learn", "--before", line.format("F16"), "--after", line.format("F32")))
+
+
+def test_blanks_that_an_editor_trims_are_no_change():
+    result = learn("echo a«  |»\n«\n|»npuc --q «F16|F32» m.onnx« |\n»")
+    assert_learnt(result)
+    assert "blanks at the ends of lines, are not learnt" in result.stderr
+
+
+@pytest.mark.parametrize("marked", ["echo a« |»\n", "npuc --q «F16|F32» \\« |»\n  m.onnx\n"])
+def test_blanks_that_are_the_fix_or_have_a_meaning(marked):
+    assert learn(marked).exit_code == 1
+
+
 def test_two_lines_of_python_need_no_imports():
     result = patcher("learn", "--before", "np.zeros(n, np.int)", "--after", "np.zeros(n, int)")
     assert "np is taken for the module numpy" in result.stderr

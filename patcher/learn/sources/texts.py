@@ -16,6 +16,7 @@ from patcher.text.source import Source
 _PROMPT = re.compile(r"\A\$ ")
 # Much shell is valid Python too, like `Q=F16` and `cc --fast`. This is not shell.
 _ONLY_IN_PYTHON = re.compile(r"(?m)^(?:import|from) |[\w\]]\(| = |^\w+(?:\.\w+)+$")
+_PLACEHOLDER = re.compile(r"<[A-Za-z][\w ./-]*(?<! )>")
 _LONGEST_ALIAS = 3
 
 
@@ -32,6 +33,10 @@ def between(before: str, after: str) -> HandFix:
         old, new = _with_imports(old, new, fix)
     elif _is_python(old) or (_is_python(new) and not parsing.is_valid(old)):
         raise PatcherError("one text is Python, and the other is not. Give two of a kind.")
+    elif _PLACEHOLDER.search(old + new):  # only a guide may have those
+        path = "example.md"
+        old, new = f"```sh\n{old}```\n", f"```sh\n{new}```\n"
+        fix.added_lines = 1
     fix.add(path, os.fsencode(old), os.fsencode(new))
     fix.shown_as[path], fix.old_paths[path] = "--after", "--before"
     return fix
