@@ -128,11 +128,11 @@ def test_recipes_that_follow_a_script_into_different_files():
 def test_a_limit_that_only_another_recipes_code_reaches():
     depth = limits.CALL_DEPTH + 2
     functions = [f"f{number}() {{ f{number + 1}; }}\n" for number in range(depth)]
-    write({"a.sh": f"two --mode a\n{''.join(functions)}f{depth}() {{ one --size $1; }}\nf0\n"})
+    write({"a.sh": f"two --mode b\n{''.join(functions)}f{depth}() {{ one --size $1; }}\nf0\n"})
     both = engines(on_flag("one", "--size"), on_flag("two"))
     deep, plain = survey(both, ["."], RunOptions())
     assert deep.results[0].has("unresolved")
-    assert plain.results[0].status == "changed"
+    assert (plain.results[0].right, plain.results[0].findings) == (True, [])
 
 
 def test_copies_of_a_program_with_other_neighbours():
