@@ -31,7 +31,7 @@ def learn_from(fix: HandFix) -> Lesson:
     rules = merged(search.rules)
     recipe = recipe_text(rules, examples_for(rules, fix, search.samples))
     # What is judged is the very text that is printed, with all its rules together.
-    verdict = Verdict(fix, replay(recipe, fix, fix.old, comparer.entries))
+    verdict = Verdict(fix, replay(recipe, fix, fix.old, comparer.starts))
     return Lesson(recipe, rules, verdict)
 
 

@@ -28,12 +28,12 @@ def loaded(text: str) -> LoadedRecipe:
 
 
 def replay(
-    recipe: str, fix: HandFix, contents: Contents, entries: Sequence[StartFile]
+    recipe: str, fix: HandFix, contents: Contents, starts: Sequence[StartFile]
 ) -> dict[str, bytes]:
     """The files that it changes. Raises PatcherError if the recipe is not valid."""
     engine = Engine(compile_recipe(loaded(recipe), {}))
     paths = []
-    for path, reads_others in entries:
+    for path, reads_others in starts:
         if reads_others or engine.index.file_globs or engine.index.config_globs:
             paths.append(path)
         elif engine.index.may_have_fault(engine.index.search_file(_searchable(path, contents))):

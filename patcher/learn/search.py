@@ -102,7 +102,7 @@ class RuleSearch:
         for guess in filter(can_be_written, guesses):
             try:
                 changed = replay(
-                    recipe_text(guess), self._fix, self._working, self._comparer.entries
+                    recipe_text(guess), self._fix, self._working, self._comparer.starts
                 )
             except PatcherError:  # the script's text makes no valid rule
                 continue

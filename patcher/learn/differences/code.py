@@ -27,24 +27,33 @@ def _in_block(
     maker: PatternMaker, old: Sequence[ast.AST], new: Sequence[ast.AST]
 ) -> Iterator[Difference]:
     old, new = _without_imports(old), _without_imports(new)
-    for block in differing_blocks(list(map(shape_of, old)), list(map(shape_of, new))):
-        gone, added = old[block.old.start : block.old.stop], new[block.new.start : block.new.stop]
-        places = paired_places(list(map(_outline, gone)), list(map(_outline, added)), _likeness)
-        old_start = new_start = 0
-        for left, right in [*places, (len(gone), len(added))]:
-            removed, inserted = gone[old_start:left], added[new_start:right]
+    for run in differing_blocks(list(map(shape_of, old)), list(map(shape_of, new))):
+        outlines = [_outline(old[i]) for i in run.old], [_outline(new[i]) for i in run.new]
+        old_start, new_start = run.old.start, run.new.start
+        for left, right in paired_places(*outlines, _likeness):
+            left, right = run.old[left], run.new[right]
+            pair = old[left], new[right]
+            yield from _without_a_pair(maker, old[old_start:left], new[new_start:right], pair)
+            yield from _in_statement(maker, *pair)
             old_start, new_start = left + 1, right + 1
-            # At the end of the run, these are the statement after it, which has not changed.
-            one = old[block.old.start + left : block.old.start + left + 1]
-            other = new[block.new.start + right : block.new.start + right + 1]
-            if len(removed) == 1 and inserted:
-                yield from _ranked(maker.replacement(removed[0], inserted), is_inner=False)
-            elif inserted and one and not removed:
-                yield from _ranked(maker.insertion(inserted, one[0], other[0]), is_inner=True)
-            for statement in () if inserted else removed:
-                yield from _ranked(maker.removal(statement), is_inner=False)
-            if left < len(gone):
-                yield from _in_statement(maker, one[0], other[0])
+        following = (old[run.old.stop], new[run.new.stop]) if run.old.stop < len(old) else None
+        removed, inserted = old[old_start : run.old.stop], new[new_start : run.new.stop]
+        yield from _without_a_pair(maker, removed, inserted, following)
+
+
+def _without_a_pair(
+    maker: PatternMaker,
+    removed: Sequence[ast.AST],
+    inserted: Sequence[ast.AST],
+    following: _Pair | None,
+) -> Iterator[Difference]:
+    if not inserted:
+        for statement in removed:
+            yield from maker.removal(statement)
+    elif len(removed) == 1:
+        yield from maker.replacement(removed[0], inserted)
+    elif following and not removed:
+        yield from maker.insertion(inserted, *following)
 
 
 def _without_imports(statements: Sequence[ast.AST]) -> list[ast.AST]:
@@ -60,12 +69,6 @@ def _likeness(old: tuple[bool, list[str]], new: tuple[bool, list[str]]) -> float
     return shared if old[0] == new[0] and shared >= _SAME_STATEMENT else 0
 
 
-def _ranked(found: Iterator[Difference], *, is_inner: bool) -> Iterator[Difference]:
-    """What lies inside other changes is learnt first, so that they need not repeat it."""
-    for difference in found:
-        yield difference._replace(rank=(Rank.CODE, not is_inner))
-
-
 def _in_statement(maker: PatternMaker, old: ast.AST, new: ast.AST) -> Iterator[Difference]:
     blocks = [name for name in _BLOCKS if isinstance(getattr(old, name, None), list)]
     for name in blocks:
@@ -78,7 +81,7 @@ def _in_statement(maker: PatternMaker, old: ast.AST, new: ast.AST) -> Iterator[D
             found = list(islice(maker.rewrites(chain), _MOST_GUESSES))
             if found:
                 guesses = [guess for each in found for guess in each.guesses]
-                yield Difference((Rank.CODE, False), guesses, found[0].sample)
+                yield Difference((Rank.CODE,), guesses, found[0].sample)
 
 
 def _head(statement: ast.AST) -> list[ast.AST]:

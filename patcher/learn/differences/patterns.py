@@ -12,7 +12,7 @@ from typing import Any
 from patcher.languages.python_ast.code_patterns import dotted_text
 from patcher.learn.differences.placeholders import Placeholders
 from patcher.learn.differences.python_code import PythonCode, shape_of
-from patcher.learn.guesses import Difference, LearntRule, Sample
+from patcher.learn.guesses import Difference, LearntRule, Rank, Sample
 from patcher.tree.nodes import Tree
 
 _COMMON_MEMBERS = frozenset().union(*map(dir, (list, dict, set, str, bytes, io.StringIO)))
@@ -93,20 +93,23 @@ class PatternMaker:
             rule.to_do["pattern"] = _ANY_OBJECT
         is_a_statement = isinstance(old, ast.stmt | ast.Call)
         line = pattern if is_a_statement else f"result = {pattern}"
-        yield Difference((), [[rule]], _sample(line, holes.library_names, where))
+        # What lies inside a statement is learnt first, so that its own rule need not repeat that.
+        rank = (Rank.CODE,) if before else (Rank.CODE, 1)
+        yield Difference(rank, [[rule]], _sample(line, holes.library_names, where))
 
     def _types(self, holes: Placeholders) -> dict[str, str]:
         """What the analysis knows of each object whose member the pattern names."""
         where = {}
-        for member in holes.owners:
+        for member in holes.members:
             placeholder = holes.names.get(shape_of(member.value))
+            if not placeholder:
+                continue
             written = self.old.written(member)
-            for use in (*self._tree.api_calls, *self._tree.api_attributes) if placeholder else ():
+            for use in (*self._tree.api_calls, *self._tree.api_attributes):
                 owner, _, name = use.names[0].rpartition(".")
                 is_known = "()" in owner and not owner.startswith("?")
-                if placeholder and is_known and name == member.attr:
-                    if use.span.text.startswith(written):
-                        where[placeholder[1:]] = owner
+                if is_known and name == member.attr and use.span.text.startswith(written):
+                    where[placeholder[1:]] = owner
         return where
 
     def _names_a_library(
@@ -120,7 +123,7 @@ class PatternMaker:
                 return True
         if where or holes.library_names:
             return False
-        for member in holes.owners:
+        for member in holes.members:
             is_own = member.attr in self.old.own_functions or dotted_text(member.value) == "self"
             is_telling = _TELLING_NAME.search(member.attr) or _OTHER_ARGUMENTS in pattern
             # Code that merely stopped reading a member says nothing of other objects.

@@ -17,7 +17,7 @@ class Placeholders:
 
     def __init__(self, old: ast.AST, new: Sequence[ast.AST]) -> None:
         self.names: dict[str, str] = {}  # by the shape of the code that each stands for
-        self.owners: list[ast.Attribute] = []  # members of an object that a placeholder stands for
+        self.members: list[ast.Attribute] = []  # of objects, which the pattern spells
         self.library_names: list[str] = []  # that the pattern spells
         self._in_old = _shapes([old])
         self._in_new = _shapes(new)
@@ -29,19 +29,12 @@ class Placeholders:
         if isinstance(node, ast.JoinedStr):
             return
         for child in ast.iter_child_nodes(node):
-            is_the_callee = isinstance(node, ast.Call) and child is node.func
-            is_assigned = isinstance(getattr(child, "ctx", None), ast.Store | ast.Del)
-            is_the_subject = is_the_callee or isinstance(node, ast.Expr)
-            if is_assigned and not isinstance(child, ast.Name):
-                is_the_subject = True
-            if not is_the_subject and self._may_vary(child):
+            if not _is_the_subject(child, node) and self._may_vary(child):
                 self._name(child, node.arg if isinstance(node, ast.keyword) else None)
-                if isinstance(node, ast.Attribute):
-                    self.owners.append(node)
             else:
                 self._look_into(child)
-                if isinstance(node, ast.Attribute) and not is_a_library_name(child):
-                    self.owners.append(node)
+        if isinstance(node, ast.Attribute):
+            self.members.append(node)
 
     def _may_vary(self, node: ast.AST) -> bool:
         if not isinstance(node, ast.expr) or isinstance(node, ast.Starred | ast.Slice):
@@ -80,6 +73,15 @@ class Placeholders:
         filler = _Filler(self.names, code)
         copy = deepcopy(node)
         return ast.unparse(filler.generic_visit(copy) if is_the_pattern else filler.visit(copy))
+
+
+def _is_the_subject(child: ast.AST, parent: ast.AST) -> bool:
+    """What is called or assigned is what a pattern is about, also where it stays."""
+    if isinstance(parent, ast.Call) and child is parent.func:
+        return True
+    if isinstance(child, ast.Attribute | ast.Subscript) and not isinstance(child.ctx, ast.Load):
+        return True
+    return isinstance(parent, ast.Expr)
 
 
 def _is_on_self(node: ast.AST) -> bool:
