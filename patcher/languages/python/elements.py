@@ -17,6 +17,9 @@ _COMMA = re.compile(r"[ \t]*,")
 _COMMA_AND_BLANKS = re.compile(r"\s*,\s*")
 _LINE_END = re.compile(r"[ \t]*(#.*?)?(?P<newline>\r?\n|\Z)")
 _BINDS_LOOSELY = re.compile(r"\b(if|or|and|lambda)\b|^\*")
+_ENDS_WITH_A_STRING = re.compile(r"""(?:\A|\A[\w.]+\s*\+\s*)f?(?:"[^"\n]*"|'[^'\n]*')\Z""")
+_NAME = re.compile(r"[\w.]+")
+_IS_TEXT = re.compile(r"""str\([^()]*\)|f?(?:"[^"\n]*"|'[^'\n]*')\s*\+\s*[\w.]+""")
 
 
 def as_code(constant: Constant, quote: str = '"') -> str:
@@ -72,6 +75,21 @@ class Element(WrittenWord):
         self.span = span
         self._in_tuple = in_tuple
         self._statement = statement
+
+    def append(self, text: str) -> Edit:
+        """It may be a path object, which cannot be added to."""
+        source, _, end = span = self.span
+        quote = usual_quote([each.span for each in self.siblings])
+        ending = as_code(text, quote)
+        if span.text.startswith("*") or re.search(r"""["'{}\\]""", ending[1:-1]):
+            raise CannotEdit(f"{text!r} cannot be added to that expression")
+        if _ENDS_WITH_A_STRING.search(span.text):
+            return Edit(Span(source, end - 1, end - 1), text)
+        if _NAME.fullmatch(span.text):
+            return Edit(span, f"f{quote}{{{span.text}}}{text}{quote}")
+        if _IS_TEXT.fullmatch(span.text):
+            return Edit(span.at_end(), f" + {ending}")
+        return Edit(span, f"str({span.text}) + {ending}")
 
     def element(self, words: Sequence[str]) -> str:
         if len(words) > 1 and self._statement and self._statement.takes_one:

@@ -31,8 +31,6 @@ class AddSuffix(Action):
 
     def _edits(self, target: FlagTarget | ArgumentTarget) -> list[Edit]:
         """Where the value is used, since a variable that holds it may have other uses."""
-        from patcher.languages.word_endings import add_ending
-
         texts = [text_of(pieces) for pieces in target.value.spellings]
         if target.value.partial or any(text.endswith(self._written) for text in texts):
             raise CannotEdit("only some of the values that it may have need that")
@@ -46,7 +44,7 @@ class AddSuffix(Action):
         for end in _ends(target):
             word = end.value.word if isinstance(end.value, Break) else None
             if word:
-                edits.append(add_ending(word, self._written))
+                edits.append(word.append(self._written))
             else:
                 edits += map(self._after_last_piece, target.value.spellings)
         return list(dict.fromkeys(edits))
