@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from patcher.batch import files
 from patcher.batch.overlay import Overlay
-from patcher.batch.plan import Plan, RunOptions, in_reading_order, make_plan
+from patcher.batch.plan import Plan, in_reading_order, make_plan
 from patcher.batch.results import FileResult
 from patcher.batch.runner import Progress
+from patcher.batch.selection import RunOptions
 from patcher.engine.findings import Finding
 from patcher.engine.mending import Engine
 from patcher.rules.rule import Recipe

@@ -10,7 +10,7 @@ import sys
 from functools import cache
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_BLOCKS_BETWEEN_FULL_COLLECTIONS = 200_000  # about 15 MB
+_BLOCKS_BETWEEN_FULL_COLLECTIONS = 600_000  # about 45 MB
 
 
 @cache  # once is enough

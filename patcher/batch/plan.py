@@ -8,7 +8,7 @@ from patcher.batch import files, plain_text
 from patcher.batch.readers import names_changed, readers_of
 from patcher.batch.results import FileResult
 from patcher.batch.runner import GroupResult, Progress, Runner
-from patcher.batch.selection import Selection
+from patcher.batch.selection import RunOptions, Selection, select
 from patcher.batch.shared_files import settle
 from patcher.batch.skipping import SearchParty, Seeker, Skim, skim
 from patcher.engine.callers import Way
@@ -18,15 +18,6 @@ from patcher.errors import PatcherError
 from patcher.languages.project.project import Project
 from patcher.rules.index import RuleIndex
 from patcher.text.file_kinds import STDIN, host_language, matches_glob
-
-
-class RunOptions(NamedTuple):
-    excludes: Sequence[str] = ()
-    honours_gitignore: bool = True
-    strict: bool = False
-    jobs: int | None = None
-    stdin: bytes = b""
-    as_folder: bool = False  # named files are treated like those found in a folder
 
 
 class Plan(NamedTuple):
@@ -54,13 +45,6 @@ def make_plan(
     planner = Planner(engine, project, kinds, skimmed, options, progress)
     # Each script is tried alone, as only its analysis shows which other files it reads.
     return planner.finish(planner.run([[path] for path in sorted(planner.wanted)]))
-
-
-def select(globs: Sequence[str], paths: Iterable[str], options: RunOptions) -> Selection:
-    selection = Selection(globs, options.excludes, honours_gitignore=options.honours_gitignore)
-    for path in paths:
-        selection.add(path, as_folder=options.as_folder)
-    return selection
 
 
 class FilesByKind(NamedTuple):

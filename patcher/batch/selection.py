@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from patcher.batch import files
@@ -184,6 +184,25 @@ class Selection:
         except PatcherError:
             return True  # it may be a script, so the failure is reported when it is read
         return bool(script_language(path, head))
+
+
+class RunOptions(NamedTuple):
+    excludes: Sequence[str] = ()
+    honours_gitignore: bool = True
+    strict: bool = False
+    jobs: int | None = None
+    stdin: bytes = b""
+    as_folder: bool = False  # named files are treated like those found in a folder
+    walked: Callable[[], Selection | None] | None = None  # by another process, with no globs
+
+
+def select(globs: Sequence[str], paths: Iterable[str], options: RunOptions) -> Selection:
+    if options.walked and not globs and (walked := options.walked()):
+        return walked
+    selection = Selection(globs, options.excludes, honours_gitignore=options.honours_gitignore)
+    for path in paths:
+        selection.add(path, as_folder=options.as_folder)
+    return selection
 
 
 def _environment_around(path: str) -> str:

@@ -9,8 +9,9 @@ from functools import cache, lru_cache, partial
 
 from patcher.batch import files
 from patcher.batch.joint_search import JointSearch
-from patcher.batch.plan import Plan, Planner, RunOptions, no_progress, select, sort_by_kind
+from patcher.batch.plan import Plan, Planner, no_progress, sort_by_kind
 from patcher.batch.runner import GroupResult, Progress, mend_all
+from patcher.batch.selection import RunOptions, select
 from patcher.batch.skipping import SearchParty, Seeker, skim
 from patcher.engine.mending import Engine
 from patcher.engine.shared_analysis import SharedAnalysis, route_of

@@ -4,6 +4,7 @@ import os
 import signal
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import Any, TypeVar
 
 _Work = TypeVar("_Work")
@@ -16,6 +17,13 @@ def core_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def import_the_pool() -> None:
+    """For a process that would otherwise only wait."""
+    import_module("concurrent.futures.process")
+    import_module("multiprocessing.popen_fork")
+    import_module("multiprocessing.synchronize")
 
 
 def in_workers(

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import click
 
 from patcher.batch import files
-from patcher.batch.plan import Plan, RunOptions, make_plan
+from patcher.batch.plan import Plan, make_plan
 from patcher.batch.results import FileResult
+from patcher.batch.selection import RunOptions
 from patcher.cli import diagnose_complaints, output, summary
-from patcher.cli.apply import print_diffs
+from patcher.cli.applying import print_diffs
 from patcher.cli.arguments import ANY_PATH, color_option, text_or_json_option
 from patcher.cli.messages import print_findings
 from patcher.diagnose.complaints import Complaint

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import click
 
 from patcher import limits
-from patcher.batch.plan import Plan, RunOptions, select
+from patcher.batch.plan import Plan
 from patcher.batch.results import FileResult
+from patcher.batch.selection import RunOptions, select
 from patcher.batch.survey import survey
 from patcher.cli import output, scan_report
 from patcher.cli.arguments import (

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from patcher import limits
 from patcher.batch import files
-from patcher.batch.plan import RunOptions, make_plan
+from patcher.batch.plan import make_plan
+from patcher.batch.selection import RunOptions
 from patcher.batch.survey import survey
 from patcher.engine import shared_analysis, snapshot
 from patcher.engine.mending import Engine

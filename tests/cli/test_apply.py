@@ -203,3 +203,18 @@ def test_a_parser_is_imported_only_when_a_file_needs_it(script, parsers):
     prelude = f"import atexit, sys; atexit.register(lambda: print({loaded}))"
     output = spawn("apply", "g520", ".", prelude=prelude).communicate()[0]
     assert output.decode().splitlines()[-1] == parsers
+
+
+def test_a_folder_that_another_process_lists_gives_the_same():
+    write({"a/one.sh": FAULTY, "a/.gitignore": "two.sh\n", "a/two.sh": FAULTY, "a/b.bat": FAULTY})
+    command = ["apply", "genio-no-mvpu", "--dry-run", "--exclude", "x", "a", "missing.sh", "--jobs"]
+    here, beside = patcher(*command, 1), patcher(*command, 2)
+    assert (beside.exit_code, beside.output) == (here.exit_code, here.output)
+    assert "missing.sh: error" in beside.stderr
+    assert "+++ b/a/one.sh" in beside.stdout
+
+
+def test_an_error_in_that_process_is_shown():
+    result = patcher("apply", "genio-no-mvpu", "--exclude", "!", "--jobs", 2, ".")
+    assert result.exit_code == 2
+    assert "is not a pattern" in result.stderr
