@@ -126,6 +126,8 @@ class ApiNames:
             for_a_target.append([origin, written])
             if self._is_library_only is False and _OF_A_MODULE.fullmatch(glob):
                 for_a_fault += ways_to_spell(glob, origin, self._short_names)
+            elif self._is_library_only is False:
+                for_a_fault.append([origin, written, *_text_of_makers(steps)])
             else:
                 for_a_fault.append([origin, written])
         return NeededText(for_a_fault, for_a_target, last_names)
@@ -153,6 +155,12 @@ def _written_steps(glob: str) -> list[str]:
     if len(steps) > 1 and steps[-1] in ("__len__", "__getitem__"):
         steps.pop()
     return steps
+
+
+def _text_of_makers(steps: Sequence[str]) -> list[OneOf]:
+    """An object is known by the steps that made it, so the file that uses it spells them."""
+    spelled = [step for step in steps[1:-1] if not step.startswith("__")]
+    return [_as_a_name(step) for step in spelled if fixed_part(step)]
 
 
 def _as_a_name(step: str) -> OneOf:
