@@ -23,6 +23,7 @@ from patcher.recipe.catalogue import LoadedRecipe, find
 from patcher.recipe.model import RecipeFile
 from patcher.recipe.validate import parse
 from patcher.rules.compile import compile_recipe
+from patcher.rules.index import RuleIndex
 
 ROOT = Path(__file__).parent.parent
 FAULTY, FIXED = (f"ncc-tflite --arch=mdla5.3,{item} m\n" for item in ("mvpu2.5", "tflite_cpu"))
@@ -46,6 +47,12 @@ def load(recipe, **settings):
         return compile_recipe(find(recipe), settings)
     entry = LoadedRecipe("own.toml", "own.toml", recipe, parse(RecipeFile, recipe, "own.toml"))
     return compile_recipe(entry, settings)
+
+
+def is_parsed(code, recipe):
+    """Whether a folder run takes a file with this text for one that may have a fault."""
+    index = RuleIndex(load(recipe).rules)
+    return index.may_have_fault(index.search_file(code.encode()))
 
 
 class Mended(NamedTuple):

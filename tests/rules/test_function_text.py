@@ -2,18 +2,12 @@
 
 import pytest
 
-from patcher.rules.index import RuleIndex
-from tests.helpers import load, mend, rule
+from tests.helpers import is_parsed, mend, rule
 
 RECIPE = rule(
     'call = ["kit.load", "kit.part.save"] & library-only = false'
     ' & keyword = "k" & position = "keyword-only" & add = 1'
 )
-
-
-def is_parsed(code):
-    index = RuleIndex(load(RECIPE).rules)
-    return index.may_have_fault(index.search_file(code.encode()))
 
 
 @pytest.mark.parametrize(
@@ -40,7 +34,7 @@ def is_parsed(code):
 )
 def test_each_way_to_call_it_is_parsed(code):
     assert "k=1" in mend({"a.py": code}, RECIPE).files["a.py"]
-    assert is_parsed(code)
+    assert is_parsed(code, RECIPE)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +45,7 @@ def test_each_way_to_call_it_is_parsed(code):
     ],
 )
 def test_the_word_alone_is_not_enough(code):
-    assert not is_parsed(code)
+    assert not is_parsed(code, RECIPE)
 
 
 def test_values_that_were_not_followed_do_not_concern_a_rule_that_only_adds():

@@ -2,18 +2,12 @@
 
 import pytest
 
-from patcher.rules.index import RuleIndex
-from tests.helpers import load, mend, rule
+from tests.helpers import is_parsed, mend, rule
 
 RECIPE = rule(
     'attribute = ["kit.Part().size", "kit.*.get_part().size", "kit.*.add_*().size"]'
     ' & library-only = false & unresolved = "It is gone."'
 )
-
-
-def is_parsed(code):
-    index = RuleIndex(load(RECIPE).rules)
-    return index.may_have_fault(index.search_file(code.encode()))
 
 
 @pytest.mark.parametrize(
@@ -29,7 +23,7 @@ def is_parsed(code):
 )
 def test_each_way_to_make_the_object_is_parsed(code):
     assert any("It is gone." in each.text for each in mend({"a.py": code}, RECIPE).findings)
-    assert is_parsed(code)
+    assert is_parsed(code, RECIPE)
 
 
 @pytest.mark.parametrize(
@@ -37,4 +31,4 @@ def test_each_way_to_make_the_object_is_parsed(code):
 )
 def test_the_library_and_the_word_are_not_enough(code):
     assert mend({"a.py": code}, RECIPE).findings == []
-    assert not is_parsed(code)
+    assert not is_parsed(code, RECIPE)
